@@ -1,0 +1,3 @@
+from buckler.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""The arguments and options that commands share."""
+
+from typing import Annotated
+
+import typer
+
+Sides = Annotated[
+    list[str],
+    typer.Argument(metavar="SIDE vs SIDE", help='Library names or files, each with a count if you like: "4 goblin".'),
+]
+Rules = Annotated[
+    str,
+    typer.Option("--rules", "-r", help="classic, orc, weapon-class, percentile, a preset or a house-rule file."),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. `buckler rules NAME` lists them."),
+]
+Edition = Annotated[str, typer.Option("--edition", "-e", help='Which "ogre": 5e, 3.5 or old-school.')]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+Fights = Annotated[int, typer.Option("--fights", "-n", help="How many fights to run.")]
+Threads = Annotated[int | None, typer.Option(help="Cores to use. Default: all of them.")]

@@ -1,0 +1,34 @@
+"""Printing. Markup is off everywhere, so a creature's name is only ever text."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def table(first: str, *numbers: str, title: str | None = None) -> "Table":
+    """A table with one column of words, then right-aligned ones."""
+    from rich import box
+    from rich.table import Column, Table
+
+    columns = [Column(first, overflow="fold"), *(Column(n, justify="right", overflow="fold") for n in numbers)]
+    return Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def percent(share: float) -> str:
+    """A share, never rounded to an impossible-looking 0% or 100%."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"

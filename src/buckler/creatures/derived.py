@@ -1,0 +1,164 @@
+"""What a creature's record leaves out, worked out from the rest."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from buckler.creatures.actions import Action, Attack
+from buckler.creatures.editions import dex_in_armor, proficiency, size_modifier
+from buckler.creatures.gear import weapon_named
+from buckler.creatures.model import Creature
+from buckler.creatures.terms import DamageTypeName, WeaponClassName
+from buckler.dice import Dice, Pool
+from buckler.words import folded
+
+Column = Literal["fighter", "cleric", "magic-user"]
+_FIGHTERS = ("fighter", "paladin", "ranger", "barbarian", "warrior", "knight", "dwarf", "elf", "halfling")
+_MAGIC_USERS = ("magic user", "magicuser", "mu", "mage", "wizard", "sorcerer", "illusionist", "warlock")
+
+# The level at which each attack bonus starts, in the old games' tables.
+OLD_SCHOOL_STEPS: dict[Column, dict[int, int]] = {
+    "fighter": {1: 0, 4: 2, 7: 5, 10: 7, 13: 9, 16: 12},
+    "cleric": {1: 0, 5: 2, 9: 5, 13: 7, 17: 9},
+    "magic-user": {1: 0, 6: 2, 11: 5, 16: 7},
+}
+
+
+@dataclass(frozen=True)
+class ArmorParts:
+    """What an AC is made of. With 10 they add up to it; `other` holds size, deflection and the like."""
+
+    armor: int
+    magic: int
+    shield: int
+    dex: int
+    natural: int
+    other: int
+
+    def __str__(self) -> str:
+        return " ".join(["10", *(f"{bonus:+} {part}" for part, bonus in vars(self).items() if bonus)])
+
+
+def armor_parts(creature: Creature) -> ArmorParts:
+    worn, edition = creature.worn, creature.edition
+    armor, magic = (worn.suit.bonus[edition], worn.magic) if worn else (0, 0)
+    dex = dex_in_armor(creature.modifier(creature.dexterity), worn, edition)
+    natural = creature.natural_armor
+    if natural is None:
+        natural = 0 if worn or creature.is_character else max(0, creature.ac - creature.gear_ac)
+    other = creature.ac - 10 - armor - magic - creature.shield - dex - natural
+    return ArmorParts(armor, magic, creature.shield, dex, natural, other)
+
+
+def column_of(creature: Creature) -> Column:
+    """Which of the three old classes a character fights like. Thieves and the rest fight as clerics."""
+    name = f" {folded(creature.class_ or 'fighter')} "
+    if any(f" {word} " in name for word in _MAGIC_USERS):
+        return "magic-user"
+    return "fighter" if any(f" {word} " in name for word in _FIGHTERS) else "cleric"
+
+
+def at_level(steps: dict[int, int], level: int) -> int:
+    return steps[max((start for start in steps if start <= level), default=min(steps))]
+
+
+def rank_of(creature: Creature) -> float:
+    """Its level or Hit Dice, or failing both one die for each 4.5 hit points."""
+    given = (creature.level, creature.hit_dice) if creature.is_character else (creature.hit_dice,)
+    return next((rank for rank in given if rank is not None), max(1, round(creature.hp / 4.5)))
+
+
+def proficiency_of(creature: Creature) -> int:
+    if creature.is_character:
+        return proficiency(creature.level or 1)
+    return proficiency(rank_of(creature) / 2 if creature.challenge is None else creature.challenge)
+
+
+def ability_bonus(creature: Creature, attack: Attack) -> int:
+    return creature.modifier(creature.dexterity if is_missile(attack) else creature.strength)
+
+
+def is_missile(attack: Attack) -> bool:
+    """Whether it strikes from afar: it says so, or it is a bow or the like."""
+    weapon = weapon_named(attack.name)
+    return attack.ranged or bool(weapon and weapon.name.endswith(("bow", "sling", "blowgun")))
+
+
+def attack_bonus(creature: Creature, attack: Attack) -> int:
+    """Its stated bonus, or what its edition would give for its level or Hit Dice."""
+    if attack.bonus is not None:
+        return attack.bonus
+    if attack.spell and creature.spell_attack is not None:
+        return creature.spell_attack
+    rank = int(creature.level or 1) if creature.is_character else int(rank_of(creature))
+    if creature.edition == "5e":
+        base = proficiency_of(creature)
+    elif creature.edition == "3.5":
+        quarters = {"fighter": 4, "cleric": 3, "magic-user": 2}[column_of(creature)]
+        base = rank * (quarters if creature.is_character else 3) // 4 + size_modifier(creature.size, "3.5")
+    elif creature.is_character:
+        base = at_level(OLD_SCHOOL_STEPS[column_of(creature)], rank)
+    else:
+        return min(rank, 15) + attack.magic
+    return base + ability_bonus(creature, attack) + attack.magic
+
+
+def attacks_of(creature: Creature) -> tuple[Attack, ...]:
+    """Its attacks. A percentile `damage_mod` alone stands for one a round."""
+    if creature.attacks or creature.percentile.damage_mod is None:
+        return creature.attacks
+    return (Attack(name="weapon", damage=Dice((Pool(1, 10),), creature.percentile.damage_mod)),)
+
+
+def routine(creature: Creature) -> list[Attack]:
+    """The attacks of its ordinary round, one entry for each roll."""
+    return [attack for attack in attacks_of(creature) for _ in range(attack.count)]
+
+
+def attacks_in(action: Action, creature: Creature) -> list[Attack]:
+    """The attacks that an action makes, one entry for each roll."""
+    named = {folded(attack.name): attack for attack in reversed(creature.attacks)}
+    made: list[Attack] = []
+    for entry in action.attacks:
+        made += [named[folded(entry)]] if isinstance(entry, str) else [entry] * entry.count
+    return made
+
+
+def damage_type_of(attack: Attack) -> DamageTypeName:
+    weapon = weapon_named(attack.name)
+    return attack.damage_type or ("force" if attack.spell else weapon.damage_type if weapon else "bludgeoning")
+
+
+def weapon_class_of(attack: Attack) -> tuple[WeaponClassName, str]:
+    """Its class in the weapon-class table, and why."""
+    weapon = weapon_named(attack.name)
+    if attack.weapon_class:
+        return attack.weapon_class, "as given"
+    if attack.spell:
+        return ("RCI", "a spell, as a thrown weapon") if attack.ranged else ("MCI", "a spell, as a touch")
+    if attack.ranged and not (weapon and weapon.weapon_class.startswith("R")):
+        return "RCI", "thrown"
+    if weapon and (is_missile(attack) or weapon.weapon_class.startswith("M") or weapon.natural):
+        return weapon.weapon_class, f"as a {weapon.name}"
+    by_type: dict[str, WeaponClassName] = {"slashing": "MCIII", "piercing": "MCIV", "bludgeoning": "MCII"}
+    if attack.damage_type in by_type:
+        return by_type[attack.damage_type], f"guessed from {attack.damage_type} damage"
+    return "MCI", "not recognised, so as improvised"
+
+
+def can_parry(creature: Creature) -> tuple[bool, str]:
+    """Whether it has something to parry with, and why."""
+    if creature.can_parry is not None:
+        return creature.can_parry, creature.inferred.get("can_parry", "as given")
+    for attack in attacks_of(creature):
+        weapon = weapon_named(attack.name)
+        if is_missile(attack) or attack.spell:
+            continue
+        if weapon is None and (creature.is_character or creature.armor or creature.shield):
+            return True, f"{attack.name} is taken for a weapon"
+        if weapon and weapon.parries and not (weapon.natural and _has_no_hands(creature)):
+            return True, f"its {attack.name} is {'hand-like' if weapon.natural else 'a weapon'}"
+    return False, "no weapon or hand-like limb"
+
+
+def _has_no_hands(creature: Creature) -> bool:
+    return folded(creature.type or "").startswith(("beast", "animal", "vermin", "ooze", "swarm"))

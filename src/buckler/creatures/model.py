@@ -1,0 +1,266 @@
+"""The one creature model. Every system converts from it, and every reader converts to it."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+
+from buckler import limits
+from buckler.creatures.actions import Action, Attack
+from buckler.creatures.editions import ability_modifier, ac_from_gear, hit_points_from_dice
+from buckler.creatures.gear import Armor, parse_armor
+from buckler.creatures.terms import (
+    WEAPON_DAMAGE,
+    ArmorClass,
+    Bypass,
+    Condition,
+    DamageType,
+    Edition,
+    Harm,
+    Parry,
+    Quality,
+    Save,
+    Size,
+    Stance,
+    Trait,
+)
+from buckler.errors import did_you_mean, quoted
+from buckler.schema import COMMAS, NUMBER, Bonus, Count, Name, Points, Record, Roll, Sentence, key_of, one_of
+from buckler.words import folded, plain_dashes
+
+UNARMORED_SUM = 19  # ascending + descending AC
+_NOTHING = ("", "none", "no", "unarmored", "unarmoured")
+_FRACTIONS = str.maketrans({"½": "1/2", "¼": "1/4", "⅛": "1/8", "⅓": "1/3", "⅙": "1/6"})
+
+
+def _as_fraction(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = value.translate(_FRACTIONS).strip()
+    return float(Fraction(text)) if re.fullmatch(r"[0-9]{1,4}/[1-9][0-9]?", text) else text
+
+
+def _as_suit(value: Any) -> str | None:
+    return None if folded(str(value)) in _NOTHING else str(parse_armor(str(value)))
+
+
+Fractional = Annotated[
+    float,
+    Field(ge=0, le=limits.BONUS),
+    BeforeValidator(_as_fraction),
+    NUMBER,
+    PlainSerializer(lambda number: int(number) if number.is_integer() else number),
+]
+Rank = Literal["front", "back"]
+
+
+class Regeneration(Record):
+    amount: Points
+    stopped_by: Annotated[tuple[DamageType, ...], COMMAS] = ()
+    revives: bool = False  # it works at 0 hit points too, as a troll's does
+    delay: Count = 0  # turns spent wounded before it starts
+
+
+class DamageReduction(Record):
+    """3.5's flat reduction: `10/magic` has `unless`, and `resistance to fire 10` has `against`."""
+
+    amount: Points
+    against: Annotated[tuple[DamageType, ...], COMMAS] = WEAPON_DAMAGE
+    unless: Annotated[tuple[Bypass, ...], COMMAS] = ()
+    needs_all: bool = False  # "good and silver", not "good or silver"
+
+
+class OrcOverrules(Record):
+    natural_armor: Annotated[Literal["dice", "ac"], one_of(["dice", "ac"])] | None = None
+    parry_bonus: Bonus | None = None
+    defence: Name | None = None  # its own defence tactic
+
+
+class WeaponClassOverrules(Record):
+    armor: ArmorClass | None = None
+    defensive_bonus: Bonus | None = None
+    attack_bonus: Bonus | None = None
+
+
+class PercentileOverrules(Record):
+    ac: Annotated[int, Field(ge=0, le=100), NUMBER] | None = None  # descending
+    combat_rating: Points | None = None
+    combat_penalty: Count | None = None
+    damage_mod: Bonus | None = None
+    dex_bonus: Bonus | None = None
+    stance: Stance | None = None
+    shield: Name | None = None
+    shield_proficiency: bool = True
+    parry: Parry | None = None
+    two_weapon_fighting: bool = False  # the feat
+    light_second_weapon: bool = True
+    pieces: Annotated[tuple[Name, ...], Field(max_length=20), COMMAS] = ()  # piecemeal armor: "plate torso"
+    weight: Points | None = None  # pounds carried, the shield apart
+    allowance: Points | None = None
+    carrying_limit: Points | None = None
+
+
+class Creature(Record):
+    """A character or a monster. `hp` and `ac` are always filled in; `inferred` says how, if not given."""
+
+    name: Name
+    edition: Edition = "5e"
+    hp: Annotated[int, Field(ge=1, le=limits.HIT_POINTS), NUMBER] = 0
+    hp_dice: Roll | None = None
+    ac: Bonus = 0  # ascending
+    descending_ac: Bonus | None = Field(None, exclude=True)
+    strength: Count = Field(10, alias="str")
+    dexterity: Count = Field(10, alias="dex")
+    constitution: Count = Field(10, alias="con")
+    intelligence: Count = Field(10, alias="int")
+    wisdom: Count = Field(10, alias="wis")
+    charisma: Count = Field(10, alias="cha")
+
+    armor: Annotated[str | None, BeforeValidator(_as_suit)] = None
+    shield: Count = 0  # its AC bonus, magic included
+    natural_armor: Count | None = None  # left out: whatever the gear and DEX do not explain, for a monster
+    cover: Count = 0  # on top of `ac`
+    can_parry: bool | None = None
+
+    class_: Name | None = Field(None, alias="class")
+    level: Annotated[int, Field(ge=0, le=100), NUMBER] | None = None
+    hit_dice: Fractional | None = None
+    hit_dice_plus: Bonus = 0  # the 1 of "3+1", which `hit_dice` also accepts whole
+    challenge: Fractional | None = None
+    size: Size | None = None
+    type: Name | None = None  # "giant", "dragon", "undead"
+    rank: Annotated[Rank, one_of(Rank)] = "front"
+    initiative: Bonus | None = None
+    morale: Annotated[int, Field(ge=2, le=12), NUMBER] | None = None  # on 2d6
+    saves: dict[Save, Bonus] = Field(default_factory=dict)  # whole bonuses; old-school, the numbers to roll
+    repair_ranks: Count = 0  # in Craft (armor); in 5e the proficiency bonus, with the tools
+
+    resist: Annotated[tuple[Harm, ...], COMMAS] = ()
+    immune: Annotated[tuple[Harm, ...], COMMAS] = ()
+    vulnerable: Annotated[tuple[Harm, ...], COMMAS] = ()
+    overcome_by: Annotated[tuple[Quality, ...], COMMAS] = ()  # what beats "nonmagical" as magic does
+    condition_immune: Annotated[tuple[Condition, ...], COMMAS] = ()
+    damage_reduction: Annotated[tuple[DamageReduction, ...], COMMAS] = Field((), max_length=20)
+    regeneration: Regeneration | None = None
+    spell_resistance: Count = 0
+    traits: Annotated[tuple[Trait, ...], COMMAS] = ()
+    legendary_actions: Annotated[int, Field(ge=0, le=20), NUMBER] = 0
+    legendary_resistance: Count = 0
+
+    spells: Annotated[tuple[Name, ...], Field(max_length=500), COMMAS] = ()  # cast with `slots`
+    slots: Annotated[tuple[Count, ...], Field(max_length=9), COMMAS] = ()  # by level, from the first
+    innate_spells: dict[Name, Count] = Field(default_factory=dict, max_length=500)  # a day; 0 is at will
+    caster_level: Annotated[int, Field(ge=0, le=100), NUMBER] | None = None
+    spell_modifier: Bonus | None = None
+    spell_dc: Count | None = None  # in 3.5, before the spell's level is added
+    spell_attack: Bonus | None = None
+
+    not_modelled: tuple[Sentence, ...] = ()  # "action: Swallow", "trait: Heated Body"
+    no_effect: tuple[Sentence, ...] = ()  # abilities with no bearing on a fight without a map
+    inferred: dict[Name, Sentence] = Field(default_factory=dict)  # field: why it has that value
+    source: Sentence | None = None
+
+    attacks: Annotated[tuple[Attack, ...], COMMAS] = Field((), alias="attack", max_length=limits.ATTACKS)
+    actions: Annotated[tuple[Action, ...], COMMAS] = Field((), alias="action", max_length=limits.ATTACKS)
+    orc: OrcOverrules = Field(default_factory=OrcOverrules)
+    weapon_class: WeaponClassOverrules = Field(default_factory=WeaponClassOverrules)
+    percentile: PercentileOverrules = Field(default_factory=PercentileOverrules)
+
+    @property
+    def is_character(self) -> bool:
+        return self.class_ is not None or (self.level is not None and self.hit_dice is None)
+
+    @property
+    def worn(self) -> Armor | None:
+        return parse_armor(self.armor) if self.armor else None
+
+    def modifier(self, score: int) -> int:
+        """The modifier of one of its ability scores, in its own edition."""
+        return ability_modifier(score, self.edition)
+
+    def written(self) -> dict[str, Any]:
+        core = {"name": self.name, "edition": self.edition, "hp": self.hp, "ac": self.ac}
+        record: dict[str, Any] = core | super().written()
+        for attack, entry in zip(self.attacks, record.get("attack", ()), strict=True):
+            entry.update(name=attack.name, count=attack.count)
+        return record
+
+    def edited(self, **changes: Any) -> "Creature":
+        """A checked copy with some keys changed. Unless it is given too, AC follows a change of gear."""
+        changes = {key_of(key): value for key, value in changes.items()}
+        kept = {key: value for key, value in self.written().items() if key not in changes}
+        kept["inferred"] = {key: why for key, why in self.inferred.items() if key not in changes}
+        if "descending_ac" in changes:
+            kept.pop("ac", None)
+        copy = Creature.read(kept | changes, self.name)
+        if changes.keys() & {"ac", "descending_ac"}:
+            return copy
+        return copy.model_copy(update={"ac": self.ac + copy.gear_ac - self.gear_ac})
+
+    @property
+    def gear_ac(self) -> int:
+        """The AC that its armor, shield, DEX, size and stated natural armor come to."""
+        worn = ac_from_gear(self.edition, self.worn, self.modifier(self.dexterity), self.size)
+        return worn + self.shield + (self.natural_armor or 0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _split_hit_dice(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        for key, value in given.items():
+            if isinstance(value, str) and key_of(key) == "hit_dice":
+                text = "".join(plain_dashes(value).lower().split()).rstrip("*")
+                if found := re.fullmatch(r"([0-9]{1,4})([+-][0-9]{1,4})?", text):
+                    return {"hit_dice_plus": int(found[2] or 0), **given, key: int(found[1])}
+                if found := re.match(r"([0-9]{1,4})d[0-9]", text):
+                    return {"hp_dice": text, **given, key: int(found[1])}
+        return given
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        self._fill_hp()
+        self._fill_ac()
+        self._check_names()
+        return self
+
+    def _fill(self, field: str, value: int, why: str) -> None:
+        self.__dict__.update({field: value, "inferred": {**self.inferred, field: why}})
+        self.model_fields_set.add(field)
+
+    def _fill_hp(self) -> None:
+        if self.hp:
+            return
+        if self.hp_dice is None and self.hit_dice is None:
+            raise ValueError("hp: this is required. Give hp, or hit_dice to take the average of.")
+        dice = self.hp_dice or hit_points_from_dice(self.hit_dice or 0, self.hit_dice_plus)
+        self._fill("hp", max(1, int(dice.mean)), f"the average of {dice}")
+
+    def _fill_ac(self) -> None:
+        if self.descending_ac is not None:
+            ascending = UNARMORED_SUM - self.descending_ac
+            if "ac" in self.model_fields_set and self.ac != ascending:
+                raise ValueError(f"ac is {self.ac}, but descending_ac means {ascending}. Give only one.")
+            self._fill("ac", ascending, f"{UNARMORED_SUM} - descending AC {self.descending_ac}")
+            self.__dict__["descending_ac"] = None
+        elif "ac" in self.model_fields_set:
+            return
+        elif self.percentile.ac is not None and not self.armor and self.natural_armor is None:
+            bare = UNARMORED_SUM - self.percentile.ac
+            self._fill("ac", bare + self.gear_ac - 10, f"from percentile AC {self.percentile.ac}")
+        else:
+            self._fill("ac", self.gear_ac, "from its armor, shield, natural armor and DEX")
+
+    def _check_names(self) -> None:
+        attacks = [folded(attack.name) for attack in self.attacks]
+        actions = [folded(action.name) for action in self.actions]
+        if sum(attack.count for attack in self.attacks) > limits.ATTACKS:
+            raise ValueError(f"attack: too many in one round: the limit is {limits.ATTACKS}.")
+        for action in self.actions:
+            wanted = [(name, "attack", attacks) for name in action.attacks if isinstance(name, str)]
+            for name, kind, known in wanted + ([(action.shares, "action", actions)] if action.shares else []):
+                if folded(name) not in known:
+                    hint = did_you_mean(folded(name), known)
+                    raise ValueError(f"action {quoted(action.name)}: it has no {kind} {quoted(name)}.{hint}")

@@ -1,0 +1,17 @@
+"""Input past these is refused at once. Together they keep every compiled sum inside 64 bits."""
+
+DICE = 1_000  # in one expression
+KEPT_FROM = 100  # dice in a pool that keeps its highest or lowest
+SIDES = 1_000
+DICE_TEXT = 200  # characters
+DAMAGE = 1_000_000  # the largest total of one expression
+HIT_POINTS = 1_000_000
+BONUS = 1_000  # either way: attack bonus, AC, DC, ability score
+ATTACKS = 100  # in one routine, and kinds of attack or action on one creature
+NAME = 200  # characters
+CREATURES_A_SIDE = 1_000
+ROUNDS = 10_000
+FIGHTS = 1_000_000_000
+THREADS = 256
+FILE_BYTES = 50_000_000
+NESTING = 50

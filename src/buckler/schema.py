@@ -1,0 +1,142 @@
+"""What every user-written record shares: forgiving spelling, firm limits and errors that help."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Annotated, Any, Self, TypeVar, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+
+from buckler import limits
+from buckler.dice import Dice, parse_dice
+from buckler.errors import BucklerError, did_you_mean, quoted
+from buckler.words import folded, one_line, plain_dashes
+
+T = TypeVar("T")
+
+
+def _as_number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return re.sub(r"^([+-])\s+", r"\1", plain_dashes(value).strip()) if isinstance(value, str) else value
+
+
+def _as_dice(value: Any) -> Dice:
+    if isinstance(value, bool) or not isinstance(value, Dice | str | int):
+        raise ValueError(f'{quoted(value)} is not a dice expression. Write it like "2d6+3".')
+    return parse_dice(str(value))
+
+
+def _as_line(value: Any) -> Any:
+    return one_line(value) if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, Mapping | int):
+        return [value]
+    return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+
+
+def one_of(choices: Any, synonyms: Mapping[str, str] | None = None) -> BeforeValidator:
+    """Accept the values of a `Literal` in any letter case or hyphenation, and suggest one when none fits."""
+    names: tuple[str, ...] = get_args(choices) or tuple(choices)
+    known = {folded(word): name for word, name in {**(synonyms or {}), **{n: n for n in names}}.items()}
+
+    def choose(value: Any) -> str:
+        word = folded(str(value))
+        if word not in known:
+            raise ValueError(f"{quoted(value)} is not known here.{did_you_mean(word, names)}")
+        return known[word]
+
+    return BeforeValidator(choose)
+
+
+NUMBER = BeforeValidator(_as_number)
+COMMAS = BeforeValidator(_as_list)  # a list may be typed as "fire, cold", or as its one item
+
+Bonus = Annotated[int, Field(ge=-limits.BONUS, le=limits.BONUS), NUMBER]
+Count = Annotated[int, Field(ge=0, le=limits.BONUS), NUMBER]
+Points = Annotated[int, Field(ge=0, le=limits.HIT_POINTS), NUMBER]
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME), BeforeValidator(_as_line)]
+Sentence = Annotated[str, Field(max_length=10 * limits.NAME), BeforeValidator(_as_line)]
+Roll = Annotated[Dice, PlainValidator(_as_dice), PlainSerializer(str)]
+
+
+def key_of(word: object) -> str:
+    """A key as files spell it: `Crit Range` is `crit_range`."""
+    return folded(str(word)).replace(" ", "_").replace("armour", "armor").replace("defense", "defence")
+
+
+@cache
+def _keys(model: type[BaseModel]) -> dict[str, str]:
+    """Each accepted key, with the spelling that files use."""
+    fields = model.model_fields.items()
+    return {key: field.alias or name for name, field in fields for key in (name, field.alias or name)}
+
+
+class Record(BaseModel):
+    """An immutable table of a TOML or JSON file. An unknown key is an error; a null is left out."""
+
+    model_config = ConfigDict(frozen=True, populate_by_name=True, defer_build=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        known, spelt = _keys(cls), {}
+        for word, value in given.items():
+            key = known.get(word) or known.get(key_of(word))
+            if key is None:
+                raise ValueError(f"unknown key {quoted(word)}.{did_you_mean(key_of(word), known.values())}")
+            if key in spelt:
+                raise ValueError(f"{key!r} is given twice. Remove one.")
+            if value is not None:
+                spelt[key] = value
+        return spelt
+
+    @classmethod
+    def read(cls, given: Any, where: str = "") -> Self:
+        """Validate, or raise a `BucklerError` that names `where` and the field."""
+        return checked(lambda: cls.model_validate(given), where)
+
+    def written(self) -> dict[str, Any]:
+        """The record as a file would hold it, with defaults left out."""
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+
+def checked(validate: Callable[[], T], where: str) -> T:
+    try:
+        return validate()
+    except ValidationError as error:
+        first, *others = error.errors(include_url=False)
+        more = f" ({len(others)} more after this one.)" if others else ""
+        message = ": ".join(filter(None, [where, _path(first["loc"]), _complaint(first)]))
+        raise BucklerError(one_line(message) + more) from None
+
+
+def _path(location: Iterable[int | str]) -> str:
+    steps = [step for step in location if isinstance(step, int) or not re.search(r"[\[\]]", step)]
+    return "".join(f" {step + 1}" if isinstance(step, int) else f", {step}" for step in steps).lstrip(", ")
+
+
+def _complaint(error: Mapping[str, Any]) -> str:
+    if error["type"] == "missing":
+        return "this is required. Add it."
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    if error["type"] == "model_type":
+        return f"should be a table of keys and values, not {quoted(error['input'])}."
+    if error["type"] in ("tuple_type", "list_type"):
+        return f"should be a list, not {quoted(error['input'])}."
+    wanted = error["msg"].removeprefix("Input ").split(", unable to parse")[0]
+    return f"{wanted.replace('a valid integer', 'a whole number')}, not {quoted(error['input'])}."

@@ -1,0 +1,24 @@
+"""Names and numbers as people type them."""
+
+import re
+
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain_dashes(text: str) -> str:
+    return text.translate(_DASHES)
+
+
+def one_line(text: str) -> str:
+    """Text with nothing in it that a terminal would obey."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
+
+
+def folded(text: str) -> str:
+    """The form in which names are compared: `Chain_Mail` and `chain-mail` are `chain mail`."""
+    return " ".join(re.sub(r"[-_]", " ", plain_dashes(text)).casefold().split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
