@@ -1,0 +1,27 @@
+"""What every reader gives back."""
+
+from dataclasses import dataclass, field
+
+from buckler.creatures import Creature
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A block that looks like a creature but could not be read."""
+
+    name: str
+    reason: str
+    line: int | None = None  # from 1; None in JSON and YAML
+
+    def __str__(self) -> str:
+        return f"{f'line {self.line}, ' if self.line else ''}{self.name}: {self.reason}"
+
+
+@dataclass
+class Reading:
+    creatures: list[Creature] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+
+    def extend(self, other: "Reading") -> None:
+        self.creatures += other.creatures
+        self.refused += other.refused
