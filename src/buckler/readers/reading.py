@@ -21,7 +21,11 @@ class Refusal:
 class Reading:
     creatures: list[Creature] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what else the user should know: columns that were not used
+    own: bool = False  # it was in Buckler's format, so it may hold a user's edits
 
     def extend(self, other: "Reading") -> None:
         self.creatures += other.creatures
         self.refused += other.refused
+        self.notes += other.notes
+        self.own |= other.own

@@ -1,0 +1,11 @@
+"""Creatures by name: the user's library, and the bundled one behind it."""
+
+from buckler.library.changes import Imported, add, removable, remove, save
+from buckler.library.entry import Entry
+from buckler.library.lookup import everything, find, search
+from buckler.library.sides import read_side, split_sides
+
+__all__ = [
+    "Entry", "Imported", "add", "everything", "find", "read_side", "removable", "remove", "save", "search",
+    "split_sides",
+]  # fmt: skip

@@ -1,0 +1,28 @@
+"""A line of the library's catalogue."""
+
+from dataclasses import dataclass
+
+from buckler.creatures import Creature
+
+BUNDLED = "bundled"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Enough of a creature to list it. `find(entry.name, entry.edition)` gives the whole."""
+
+    name: str
+    edition: str
+    source: str  # the file that it was imported from, "bundled", or "" if it was pasted or made by hand
+    hp: int
+    ac: int | None  # None for a party
+    challenge: float | None = None
+    hit_dice: float | None = None
+    level: int | None = None
+    type: str | None = None
+    members: int = 1
+
+    @classmethod
+    def of(cls, creature: Creature, source: str) -> "Entry":
+        c = creature
+        return cls(c.name, c.edition, source, c.hp, c.ac, c.challenge, c.hit_dice, c.level, c.type)

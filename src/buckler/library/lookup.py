@@ -1,0 +1,105 @@
+"""Finding creatures: the user's own first, then the bundled ones."""
+
+from pathlib import PurePath
+
+from pydantic import TypeAdapter
+
+from buckler.creatures import Creature
+from buckler.creatures.model import Fractional
+from buckler.creatures.terms import EDITIONS, Edition, EditionName
+from buckler.errors import BucklerError, did_you_mean, quoted
+from buckler.library import starter, store
+from buckler.library.entry import Entry
+from buckler.library.names import key_for, loose_key_for, singulars
+from buckler.schema import checked
+from buckler.words import one_line
+
+
+def edition_named(edition: str) -> EditionName:
+    if edition in EDITIONS:
+        return edition
+    return checked(lambda: TypeAdapter[EditionName](Edition).validate_python(edition), "edition")
+
+
+def look_up(name: str, edition: str = "5e") -> list[Creature]:
+    """As `find`, but an unknown name gives an empty list."""
+    key, wanted = key_for(one_line(name)), edition_named(edition)
+    for each in sorted(EDITIONS, key=lambda other: other != wanted):
+        for form in (key, *singulars(key)):
+            if found := store.named(form, each) or starter.named(form, each):
+                return found
+    return []
+
+
+def find(name: str, edition: str = "5e") -> list[Creature]:
+    """The creature with that name, or a party's members. Another edition's will do if only it has the name."""
+    if found := look_up(name, edition):
+        return found
+    known = [entry.name for entry in store.entries()] + [name for each in EDITIONS for name in starter.names(each)]
+    hint = suggestion(name, known) or " `buckler library list` shows what there is, and `buckler import` adds more."
+    raise BucklerError(f"no creature or file is named {quoted(name)}.{hint}")
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    """Names that hold all of its words, or else names spelt nearly like it."""
+    keys, words = sorted({key_for(other) for other in known}), set(key_for(name).split())
+    if words and (wider := [key for key in keys if words <= set(key.split())]):
+        more = f" `buckler library search` finds all {len(wider)}." if len(wider) > 3 else ""
+        return f" Did you mean {' or '.join(repr(key) for key in sorted(wider, key=len)[:3])}?{more}"
+    return did_you_mean(key_for(name), keys)
+
+
+def everything(edition: str = "5e") -> list[Creature]:
+    """Every creature of an edition, by name. The user's hide bundled ones of the same name."""
+    wanted = edition_named(edition)
+    found = {key_for(creature.name): creature for creature in starter.creatures(wanted) + store.creatures(wanted)}
+    return [found[key] for key in sorted(found)]
+
+
+def search(
+    text: str = "",
+    edition: str | None = None,
+    challenge: float | str | None = None,
+    hit_dice: float | str | None = None,
+    source: str | None = None,
+    bundled: bool = True,
+) -> list[Entry]:
+    """The entries that fit everything given, by name.
+
+    `text` is words from the name or type. `challenge` and `hit_dice` are a number, such as "1/2", or a
+    range, such as "1-3" or "5+"; a character's level counts as its Hit Dice. `source` is a file or folder.
+    """
+    editions = (edition_named(edition),) if edition else EDITIONS
+    challenges, dice = _span(challenge, "challenge"), _span(hit_dice, "hit dice")
+    words = loose_key_for(text).split()
+    listed = [entry for each in editions for entry in starter.entries(each)] if bundled else []
+    found = {(key_for(entry.name), entry.edition): entry for entry in listed + store.entries()}
+    return [
+        entry
+        for _, entry in sorted(found.items())
+        if entry.edition in editions
+        and _within(entry.challenge, challenges)
+        and _within(entry.level if entry.hit_dice is None else entry.hit_dice, dice)
+        and (source is None or _is_from(entry, source))
+        and all(word in loose_key_for(f"{entry.name} {entry.type or ''}") for word in words)
+    ]
+
+
+def _span(given: float | str | None, what: str) -> tuple[float, float] | None:
+    if given is None or given == "":
+        return None
+    text = str(given).strip().replace("–", "-")
+    ends = [text[:-1], "1000"] if text.endswith("+") else text.split("-", 1)
+    numbers = [checked(lambda end=end: TypeAdapter[float](Fractional).validate_python(end), what) for end in ends]  # type: ignore[misc]
+    return min(numbers), max(numbers)
+
+
+def _within(number: float | None, span: tuple[float, float] | None) -> bool:
+    return span is None or (number is not None and span[0] - 0.005 <= number <= span[1] + 0.005)
+
+
+def _is_from(entry: Entry, source: str) -> bool:
+    from os.path import realpath
+
+    path = PurePath(entry.source)
+    return source in (entry.source, path.name, path.stem) or (bool(source) and path.is_relative_to(realpath(source)))

@@ -1,0 +1,115 @@
+"""A side as people type it: names and files, each with a count if they like."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from buckler import limits
+from buckler.creatures import Creature
+from buckler.errors import BucklerError, quoted
+from buckler.files import STANDARD_INPUT
+from buckler.library.lookup import find, look_up
+from buckler.readers import load
+from buckler.readers.formats import SUFFIXES
+
+Spec = str | Path | Creature
+_VERSUS = ("vs", "vs.", "versus")
+_COUNT = re.compile(r"-?[0-9][0-9,]*\s?[x×]?|[x×]", re.IGNORECASE)
+_COUNT_FIRST = re.compile(r"(?P<count>-?[0-9][0-9,]*)(?:\s?[x×*])?\s+(?P<what>\S.*)", re.IGNORECASE)
+_COUNT_LAST = re.compile(r"(?P<what>.*\S)\s[x×]\s?(?P<count>[0-9]+)", re.IGNORECASE)
+_LONGEST_NAME = 6  # words, when typed without quotes
+
+
+def split_sides(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The words before and after `vs`."""
+    if len(words) == 1:
+        words = re.split(r"(?i)\s(vs\.?|versus)\s", words[0])
+    places = [place for place, word in enumerate(words) if word.strip().lower() in _VERSUS]
+    if len(places) != 1 or places[0] in (0, len(words) - 1):
+        raise BucklerError('name two sides with one "vs" between them, as in: party-3 vs ogre "4 goblin"')
+    return list(words[: places[0]]), list(words[places[0] + 1 :])
+
+
+def read_side(specs: Spec | Sequence[Spec], edition: str = "5e") -> list[Creature]:
+    """One entry for each individual: `["ogre", "4 goblin"]` gives five."""
+    groups = list(_groups([specs] if isinstance(specs, str | Path | Creature) else list(specs), edition))
+    size = sum(count * len(creatures) for count, creatures in groups)
+    if size > limits.CREATURES_A_SIDE:
+        raise BucklerError(f"{size:,} creatures are too many for one side: the limit is {limits.CREATURES_A_SIDE:,}.")
+    if not size:
+        raise BucklerError('a side needs at least one creature, such as ogre or "4 goblin".')
+    return [creature for count, creatures in groups for _ in range(count) for creature in creatures]
+
+
+def is_file(spec: str) -> bool:
+    return spec == STANDARD_INPUT or (os.path.exists(spec) and not os.path.isdir(spec))
+
+
+def _groups(specs: list[Spec], edition: str) -> Iterator[tuple[int, list[Creature]]]:
+    for spec in rejoined(specs, edition):
+        if isinstance(spec, Creature):
+            yield 1, [spec]
+        elif isinstance(spec, Path):
+            yield 1, load(spec)
+        elif isinstance(spec, str):
+            count, what = count_of(spec, edition)
+            yield count, load(what) if names_a_file(what, edition) else find(what, edition)
+        else:
+            raise BucklerError(f"{quoted(spec)} is not a creature, a name or a file.")
+
+
+def names_a_file(what: str, edition: str) -> bool:
+    """Whether it is a file, or is meant as one: a missing file should be reported as such."""
+    meant = what.lower().endswith(SUFFIXES) or "/" in what or os.sep in what
+    return is_file(what) or (meant and not look_up(what, edition))
+
+
+def count_of(spec: str, edition: str) -> tuple[int, str]:
+    """`4 goblin`, `4x goblin` or `goblin x4` as a count and the rest. `5 headed hydra` may be a name."""
+    text = spec.strip()
+    found = len(text) < 5_000 and (_COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text))
+    if not found or is_file(spec):
+        return 1, spec
+    if not _is_known(found["what"], edition) and look_up(text, edition):
+        return 1, spec
+    digits = found["count"].replace(",", "")
+    if len(digits) > 9 or not 1 <= int(digits) <= limits.CREATURES_A_SIDE:
+        raise BucklerError(f"{quoted(spec)}: a count is from 1 to the limit of {limits.CREATURES_A_SIDE:,} a side.")
+    return int(digits), found["what"]
+
+
+def _is_known(what: str, edition: str) -> bool:
+    return is_file(what) or bool(look_up(what, edition))
+
+
+def rejoined(specs: list[Spec], edition: str) -> list[Spec]:
+    """Put together what a shell split for want of quotes: `4 goblin`, `hill giant`.
+
+    Words that each name something stay apart, so `orc ogre` is two creatures.
+    """
+    joined: list[Spec] = []
+    place = 0
+    while place < len(specs):
+        words = []
+        for spec in specs[place : place + _LONGEST_NAME + 2]:
+            if not isinstance(spec, str):
+                break
+            words.append(spec)
+        counts = next((n for n, word in enumerate(words) if not _COUNT.fullmatch(word.strip())), 0)
+        length = counts + _name_length(words[counts:], edition)
+        joined.append(" ".join(words[:length]) if length > 1 else specs[place])
+        place += length
+    return joined
+
+
+def _name_length(words: list[str], edition: str) -> int:
+    for length in range(len(words), 1, -1):
+        run = words[:length]
+        if any(map(is_file, run)) or not look_up(" ".join(run), edition):
+            continue
+        if run[0].isdigit() or (run[-1].isdigit() and length < len(words) and look_up(run[0], edition)):
+            continue  # the number counts what follows it
+        if not all(look_up(word, edition) for word in run):
+            return length
+    return 1

@@ -1,0 +1,103 @@
+"""Telling what kind of thing a file or a paste is, and handing it to its reader."""
+
+import re
+import warnings
+from pathlib import PurePath
+
+from buckler import files
+from buckler.creatures import Creature
+from buckler.errors import BucklerError
+from buckler.readers.reading import Reading
+from buckler.readers.records import read_document
+from buckler.words import counted, one_line
+
+SHEETS = (".csv", ".tsv", ".tab")
+SUFFIXES = (*files.DOCUMENTS, *SHEETS, ".xlsx", ".md", ".markdown", ".txt")
+_NOT_TEXT = {
+    b"%PDF-": "a PDF. Copy the stat blocks' text from it into a text file",
+    b"\xd0\xcf\x11\xe0": "an old Office file. Save it as xlsx, CSV or plain text",
+    b"{\\rtf": "rich text. Save it as plain text",
+    b"\x89PNG": "a picture. Type or copy the stat block into a text file",
+    b"\xff\xd8\xff": "a picture. Type or copy the stat block into a text file",
+}
+_NOTHING = "no creature was found. A stat block needs at least a name, an AC, and hit points or Hit Dice."
+
+
+class ReadingWarning(UserWarning):
+    """Part of a file, such as a column, was not used."""
+
+
+def read_file(path: files.AnyPath) -> Reading:
+    """Every creature in a file, and every block refused. `-` is standard input."""
+    return read_bytes(files.read_data(path), files.label_of(path))
+
+
+def read_bytes(data: bytes, filename: str) -> Reading:
+    where = one_line(filename)
+    files.check_size(len(data), where)
+    for start, what in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise BucklerError(f"{where} is {what}.")
+    if files.is_workbook(data):
+        from buckler.readers.sheets import read_sheets
+
+        return read_sheets(files.as_sheets(data, where), where)
+    return _read(files.as_text(data, where), PurePath(where).suffix.lower(), where)
+
+
+def read_paste(text: str) -> Reading:
+    """Stat blocks, or the contents of any text file, or cells copied from a spreadsheet."""
+    return read_bytes(text.encode(errors="replace"), "the pasted text")
+
+
+def load(path: files.AnyPath) -> list[Creature]:
+    """Every creature in a file. It is an error if there is none, or if any block cannot be read."""
+    reading, where = read_file(path), files.label_of(path)
+    check_found(reading, where)
+    if reading.refused:
+        raise BucklerError(f"{_refusals(reading, where)}\nFix that, or `buckler import` the file and name the rest.")
+    for note in reading.notes:
+        warnings.warn(f"{where}: {note}", ReadingWarning, stacklevel=2)
+    return reading.creatures
+
+
+def check_found(reading: Reading, where: str) -> None:
+    """Raise the reasons, if a reading gave no creature at all."""
+    if not reading.creatures:
+        raise BucklerError(_refusals(reading, where) or f"{where}: {_NOTHING}")
+
+
+def _refusals(reading: Reading, where: str) -> str:
+    lines = [f"{where}: {one_line(str(refusal))}" for refusal in reading.refused[:5]]
+    more = len(reading.refused) - len(lines)
+    return "\n".join(lines + [f"and {counted(more, 'other block')}."] * bool(more))
+
+
+def _read(text: str, suffix: str, where: str) -> Reading:
+    if suffix in files.DOCUMENTS:
+        return _read_as(files.DOCUMENTS[suffix], text, where)
+    if language := _language_of(text):
+        return _read_as(language, text, where)
+    from buckler.readers.prose import read_prose
+    from buckler.readers.sheets import has_header, read_sheets
+
+    if suffix in SHEETS or has_header(files.as_rows(text[:5_000], where)):
+        return read_sheets({"": files.as_rows(text, where)}, where)
+    return read_prose(text, where)
+
+
+def _read_as(language: str, text: str, where: str) -> Reading:
+    if language == "JSON" and re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):  # JSON Lines
+        text = "[" + ",\n".join(line for line in text.split("\n") if line.strip()) + "]"
+    return read_document(files.as_document(text, language, where), own=language == "TOML")
+
+
+def _language_of(text: str) -> str | None:
+    """For text whose name does not say."""
+    if re.match(r'\s*+(?:\[\s*+)?\{\s*+"', text):
+        return "JSON"
+    first = next((line.strip() for line in text[:5_000].split("\n") if line.strip() and line[0] != "#"), "")
+    if re.match(r"\[\[\s*creatures?\s*\]\]|\w+\s*=\s*\S", first) and re.search(r"(?im)^[ \t]*name[ \t]*=", text):
+        return "TOML"
+    keys = set(re.findall(r"(?m)^(?:- |  )?(name|hp|hit_dice|stats|attack):", text))
+    return "YAML" if re.match(r"(?:- )?[a-z_]+:", first) and {"name"} < keys else None

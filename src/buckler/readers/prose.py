@@ -1,0 +1,58 @@
+"""Text and Markdown: the records embedded in a note, and the stat blocks in the rest."""
+
+import re
+from collections.abc import Iterator
+
+from buckler.errors import BucklerError
+from buckler.files import as_document
+from buckler.readers import foreign
+from buckler.readers.reading import Reading, Refusal
+from buckler.readers.records import read_document
+from buckler.words import folded, one_line
+
+_FENCE = re.compile(r"(?P<margin>[> \t]*)(?:```+|~~~+)[ \t]*(?P<tag>\w*).*")
+_LANGUAGES = {"statblock": "YAML", "yaml": "YAML", "json": "JSON", "toml": "TOML"}
+
+
+def read_prose(text: str, where: str) -> Reading:
+    lines, reading = text.split("\n"), Reading()
+    for start, end, language, body in list(_embedded(lines)):
+        if re.search(r"(?im)^\W*(hp|ac|hit.?dice|hit.?points|stats)\W*[:=]|^(monster|creature|extends):", body):
+            reading.extend(_read_embedded(body, language, start + 1))
+            lines[start:end] = [""] * (end - start)  # blanked, so that later lines keep their numbers
+    embedded = {folded(creature.name) for creature in reading.creatures}
+    blocks = foreign.read_text("\n".join(lines))
+    blocks.creatures = [creature for creature in blocks.creatures if folded(creature.name) not in embedded]
+    reading.extend(blocks)
+    return reading
+
+
+def _embedded(lines: list[str]) -> Iterator[tuple[int, int, str, str]]:
+    """Front matter and fenced records: first line, line after the last, language and text."""
+    if lines[0].strip() == "---" and (end := next((n for n, x in enumerate(lines) if n and x.strip() == "---"), 0)):
+        body = "\n".join(lines[1:end])
+        if re.match(r"\s*[\w-]+:", body):
+            yield 0, end + 1, "YAML", body
+    opened: re.Match[str] | None = None
+    start = 0
+    for number, line in enumerate([*lines, "```"]):
+        if not (fence := _FENCE.fullmatch(line)):
+            continue
+        if opened is None:
+            opened, start = fence, number
+            continue
+        if language := _LANGUAGES.get(opened["tag"].lower()):
+            inside = (line.removeprefix(opened["margin"]).rstrip(">") for line in lines[start + 1 : number])
+            yield start, number + 1, language, "\n".join(inside)
+        opened = None
+
+
+def _read_embedded(body: str, language: str, line: int) -> Reading:
+    try:
+        reading = read_document(as_document("\n" * line + body, language, "it"), own=language == "TOML", line=line)
+        if not (reading.creatures or reading.refused):
+            raise BucklerError("it has no AC or hit points of its own. Import the creature that it refers to.")
+    except BucklerError as error:
+        name = re.search(r"(?m)^(?:name|monster|creature):(.+)", body)
+        return Reading(refused=[Refusal(one_line(name[1])[:80] if name else "a stat block", str(error), line)])
+    return reading

@@ -1,0 +1,112 @@
+"""TOML, JSON and YAML: finding the creatures' records in a document, and telling ours from other tools'."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from buckler.creatures import Creature
+from buckler.errors import BucklerError, quoted
+from buckler.readers import foreign
+from buckler.readers.reading import Reading, Refusal
+from buckler.schema import key_of
+from buckler.words import one_line
+
+OWN_KEYS = {
+    key: field.alias or name for name, field in Creature.model_fields.items() for key in (name, field.alias) if key
+}
+_CONTAINERS = ("creature", "creatures", "monster", "monsters", "results", "data", "npcs", "party", "combatants")
+_ONLY_OURS = {"descending_ac", "percentile", "weapon_class", "orc", "not_modelled", "inferred", "can_parry", "hp_dice"}
+_VITAL = {"hp", "ac", "hit_points", "hit_dice", "armor_class", "hitpoints", "armorclass", "hd", "stats", "_copy"}
+_PROSE = {"desc", "description", "entries", "Content"}
+
+
+def read_document(document: Any, own: bool = False, line: int | None = None) -> Reading:
+    """With `own`, every record is held to Buckler's format."""
+    reading = Reading()
+    for number, record in enumerate(_records(document, own), 1):
+        name = _name_of(record) or f"creature {number}"
+        try:
+            if own or not isinstance(record, Mapping) or _is_ours(record):
+                reading.own = True
+                reading.creatures.append(Creature.read(record))
+            elif (found := foreign.read_record(record)) is not None:
+                reading.creatures += found
+            elif _is_creature(record):
+                reading.creatures.append(Creature.read(record))  # nobody's: our reader names what is wrong
+        except BucklerError as error:
+            reading.refused.append(Refusal(name, str(error).removeprefix(f"{name}: "), line))
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
+            # Another tool's record may hold anything under any key.
+            reason = f"a value is not of the kind that its format calls for ({quoted(str(error))})."
+            reading.refused.append(Refusal(name, reason, line))
+    return reading
+
+
+def _name_of(record: Any) -> str:
+    name = record.get("name") or record.get("Name") if isinstance(record, Mapping) else None
+    return one_line(name)[:80] if isinstance(name, str) else ""
+
+
+@lru_cache(maxsize=4096)
+def _key(word: Any) -> str:
+    return key_of(word)
+
+
+def _is_creature(record: Mapping[Any, Any]) -> bool:
+    return any(word in _VITAL or _key(word) in _VITAL for word in record)
+
+
+def _records(document: Any, own: bool) -> Iterator[Any]:
+    if isinstance(document, list):
+        for item in document:
+            yield from _records(item, own)
+    elif not isinstance(document, Mapping) or _is_creature(document):
+        yield from [document] * (document is not None)
+    elif isinstance(document.get("fields"), Mapping):  # a Django fixture
+        yield document["fields"]
+    elif inside := [word for word, value in document.items() if _key(word) in _CONTAINERS and _holds_records(value)]:
+        for word in inside:
+            yield from _records(document[word], own)
+        if own and (rest := {word: value for word, value in document.items() if word not in inside}):
+            yield rest  # such as a misspelt [[creature]], which must not vanish
+    elif not own and (filed := list(_filed(document))):
+        yield from filed
+    elif document:
+        yield document
+
+
+def _holds_records(value: Any) -> bool:
+    return isinstance(value, Mapping) or (isinstance(value, list) and not any(isinstance(v, str) for v in value))
+
+
+def _filed(document: Mapping[Any, Any]) -> Iterator[Any]:
+    """Records filed under their names or ids, as in Improved Initiative's exports, which hold some as JSON text."""
+    from buckler.files import as_document
+
+    for word, value in document.items():
+        if isinstance(value, str) and value.startswith("{") and "Creatures." in str(word):
+            value = as_document(value, "JSON", quoted(word))
+        if isinstance(value, Mapping) and isinstance(value.get("StatBlock"), Mapping):
+            value = value["StatBlock"]
+        if isinstance(value, Mapping) and _is_creature(value):
+            yield value if _name_of(value) else {"name": str(word), **value}
+        elif isinstance(value, list):
+            yield from (item for item in value if isinstance(item, Mapping) and _is_creature(item))
+
+
+def _is_ours(record: Mapping[Any, Any]) -> bool:
+    """Whether it is meant as Buckler's format, even if misspelt: a foreign reader would drop the slip in silence."""
+    keys = {_key(word) for word in record}
+    entries = [e for value in record.values() if isinstance(value, list) for e in value[:3] if isinstance(e, Mapping)]
+    if any(_PROSE & entry.keys() for entry in entries):
+        return False
+    if keys & _ONLY_OURS or any({"bonus", "damage"} <= entry.keys() for entry in entries):
+        return True
+    strange = [key for key in keys - OWN_KEYS.keys() if not _is_slip(key)]
+    return "stats" not in keys and len(strange) < 3 and bool(keys & OWN_KEYS.keys())
+
+
+@lru_cache(maxsize=4096)
+def _is_slip(key: str) -> bool:
+    return bool(get_close_matches(key[:80], OWN_KEYS, n=1, cutoff=0.8))
