@@ -2,6 +2,9 @@
 
 import typer
 
+from buckler.cli.library import import_files, library
+from buckler.cli.show import show
+
 app = typer.Typer(
     help="Run, simulate and solve fights under three alternatives to armor class.",
     no_args_is_help=True,
@@ -14,3 +17,8 @@ app = typer.Typer(
 @app.callback()
 def _buckler() -> None:
     pass
+
+
+app.command()(show)
+app.command("import")(import_files)
+app.add_typer(library, name="library")

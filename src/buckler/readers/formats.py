@@ -1,7 +1,6 @@
 """Telling what kind of thing a file or a paste is, and handing it to its reader."""
 
 import re
-import warnings
 from pathlib import PurePath
 
 from buckler import files
@@ -21,10 +20,6 @@ _NOT_TEXT = {
     b"\xff\xd8\xff": "a picture. Type or copy the stat block into a text file",
 }
 _NOTHING = "no creature was found. A stat block needs at least a name, an AC, and hit points or Hit Dice."
-
-
-class ReadingWarning(UserWarning):
-    """Part of a file, such as a column, was not used."""
 
 
 def read_file(path: files.AnyPath) -> Reading:
@@ -53,24 +48,29 @@ def read_paste(text: str) -> Reading:
 def load(path: files.AnyPath) -> list[Creature]:
     """Every creature in a file. It is an error if there is none, or if any block cannot be read."""
     reading, where = read_file(path), files.label_of(path)
-    check_found(reading, where)
-    if reading.refused:
-        raise BucklerError(f"{_refusals(reading, where)}\nFix that, or `buckler import` the file and name the rest.")
-    for note in reading.notes:
-        warnings.warn(f"{where}: {note}", ReadingWarning, stacklevel=2)
+    check_usable(reading, where, whole=True)
+    for remark in remarks(reading, where):
+        import logging
+
+        logging.getLogger("buckler").warning("%s", remark)
     return reading.creatures
 
 
-def check_found(reading: Reading, where: str) -> None:
-    """Raise the reasons, if a reading gave no creature at all."""
-    if not reading.creatures:
-        raise BucklerError(_refusals(reading, where) or f"{where}: {_NOTHING}")
+def remarks(reading: Reading, where: str) -> list[str]:
+    """What the user should be told of a reading: each refusal, then each note."""
+    return [f"{where}: {one_line(str(remark))}" for remark in (*reading.refused, *reading.notes)]
 
 
-def _refusals(reading: Reading, where: str) -> str:
-    lines = [f"{where}: {one_line(str(refusal))}" for refusal in reading.refused[:5]]
-    more = len(reading.refused) - len(lines)
-    return "\n".join(lines + [f"and {counted(more, 'other block')}."] * bool(more))
+def check_usable(reading: Reading, where: str, whole: bool) -> None:
+    """Raise the reasons if a reading gave no creature or, when it must be `whole`, if it refused any."""
+    if reading.creatures and not (whole and reading.refused):
+        return
+    lines = remarks(reading, where)[: min(5, len(reading.refused))] or [f"{where}: {_NOTHING}"]
+    if len(reading.refused) > len(lines):
+        lines.append(f"{counted(len(reading.refused) - len(lines), 'more block')} cannot be read either.")
+    if reading.creatures and not reading.own:
+        lines.append("Fix that, or `buckler import` the file and use the other creatures by name.")
+    raise BucklerError("\n".join(lines))
 
 
 def _read(text: str, suffix: str, where: str) -> Reading:

@@ -1,0 +1,242 @@
+"""`buckler import` and `buckler library`: filling, searching and pruning the user's library."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli.options import Json
+from buckler.cli.output import print_json
+from buckler.cli.show import Csv, Output, Toml, form_of, say, write
+from buckler.errors import BucklerError
+from buckler.words import counted, one_line
+
+if TYPE_CHECKING:
+    from buckler.library import Entry, Imported
+    from buckler.readers import Reading
+
+library = typer.Typer(help="List, search, export and prune the creatures that you can name.", no_args_is_help=True)
+
+Words = Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="Part of a name or type.")]
+OnlyEdition = Annotated[str | None, typer.Option("--edition", "-e", help="Only 5e, 3.5 or old-school.")]
+Challenge = Annotated[str | None, typer.Option("--challenge", "--cr", help="Such as 1/2, 3-5 or 10+.")]
+HitDice = Annotated[str | None, typer.Option("--hit-dice", "--hd", help="Hit Dice or level, such as 4, 1-3 or 9+.")]
+Source = Annotated[str | None, typer.Option(metavar="FILE", help="Only those imported from this file or folder.")]
+Mine = Annotated[bool, typer.Option("--mine", help="Leave out the bundled creatures.")]
+
+
+def import_files(
+    paths: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - reads a paste.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite creatures of the same name.")] = False,
+    tag: Annotated[str, typer.Option(help='Added to each name: --tag 2024 stores "Ogre (2024)".')] = "",
+    as_json: Json = False,
+) -> None:
+    """Add creatures to your library from stat blocks, other tools' files or spreadsheets.
+
+    \b
+    Examples:
+      buckler import 5e-SRD-Monsters.json
+      buckler import party.xlsx chapter-2.txt
+      buckler import my-vault/bestiary --replace
+    """
+    from buckler.files import STANDARD_INPUT, label_of
+    from buckler.library import add
+    from buckler.readers.formats import remarks
+
+    readings, errors, skipped = _read_all(paths)
+    sources = [(os.path.realpath(path) if os.path.isfile(path) and path != STANDARD_INPUT else "") for path in readings]
+    outcomes = add(zip(map(one_line, sources), readings.values(), strict=True), replace, one_line(tag))
+    if not readings and not errors:
+        errors.append(f"no creature was found in {', '.join(map(label_of, paths))}.")
+    if as_json and readings:
+        files = [
+            {"file": path, **asdict(outcome), "refused": [*map(asdict, reading.refused)], "notes": reading.notes}
+            for (path, reading), outcome in zip(readings.items(), outcomes, strict=True)
+        ]
+        totals = {
+            key: sum(len(file[key]) for file in files) for key in ("added", "updated", "unchanged", "kept", "refused")
+        }
+        print_json(totals | {"files": files, "skipped": skipped, "errors": errors})
+    elif readings:
+        _report(outcomes, sum(len(reading.refused) for reading in readings.values()), skipped)
+    for path, reading in readings.items():
+        for remark in remarks(reading, label_of(path)):
+            say(remark, stderr=True)
+    if errors:
+        raise BucklerError("\n".join(errors))
+    if any(reading.own and reading.refused for reading in readings.values()):
+        raise typer.Exit(2)  # a slip in the user's own file is theirs to fix
+
+
+def _read_all(paths: list[str]) -> tuple[dict[str, "Reading"], list[str], list[str]]:
+    """What each file holds, the errors, and the files in folders that hold no creatures."""
+    from buckler.files import label_of
+    from buckler.readers.formats import check_usable, read_file
+
+    readings, errors, skipped = {}, [], []
+    for given in paths:
+        for path in _files_in(given) if os.path.isdir(given) else [given]:
+            try:
+                reading = read_file(path)
+                if path != given and not (reading.creatures or reading.refused):
+                    skipped.append(path)
+                    continue
+                if path == given:
+                    check_usable(reading, label_of(path), whole=False)
+                readings[path] = reading
+            except BucklerError as error:
+                errors.append(str(error))
+    return readings, errors, skipped
+
+
+def _files_in(folder: str) -> Iterator[str]:
+    from buckler.readers.formats import SUFFIXES
+
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        wanted = (name for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] not in ".~")
+        yield from (path for name in wanted if os.path.isfile(path := os.path.join(parent, name)))
+
+
+def _report(outcomes: list["Imported"], refused: int, skipped: list[str]) -> None:
+    added, updated, unchanged, kept, renamed = (
+        [name for outcome in outcomes for name in getattr(outcome, key)]
+        for key in ("added", "updated", "unchanged", "kept", "renamed")
+    )
+    lines = [
+        (True, f"Added {counted(len(added), 'creature')}" + (f": {_some(added)}." if added else ".")),
+        (updated, f"Updated {len(updated):,}: {_some(updated)}."),
+        (unchanged, f"{len(unchanged):,} already in your library, unchanged."),
+        (kept, f"Kept your library's different version of {len(kept):,}: {_some(kept)}."),
+        (kept, "  --replace overwrites them, and --tag WORD stores both."),
+        (renamed, f"Numbered {len(renamed):,} that shared a name: {_some(renamed)}."),
+        (skipped, f"Found no creatures in {_some([one_line(Path(path).name) for path in skipped])}."),
+        (refused, f"Could not read {counted(refused, 'block')}."),
+    ]
+    say("\n".join(line for wanted, line in lines if wanted))
+
+
+def _some(names: list[str]) -> str:
+    return "; ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+
+
+@library.command("list")
+@library.command("search", help="The same as list.")
+def list_entries(
+    words: Words = None,
+    edition: OnlyEdition = None,
+    challenge: Challenge = None,
+    hit_dice: HitDice = None,
+    source: Source = None,
+    mine: Mine = False,
+    as_json: Json = False,
+) -> None:
+    """List the creatures that fit, or all of them.
+
+    \b
+    Examples:
+      buckler library list --mine
+      buckler library search dragon --cr 5-10
+      buckler library search --edition old-school --hd 4
+    """
+    from buckler.library import search
+
+    entries = search(" ".join(words or []), edition, challenge, hit_dice, source, bundled=not mine)
+    if as_json:
+        print_json([vars(entry) for entry in entries])
+    elif entries:
+        say(_catalogue(entries) + f"\n{len(entries):,} found.")
+    else:
+        say("No creature fits that. `buckler import FILE` adds more.")
+
+
+def _catalogue(entries: list["Entry"]) -> str:
+    """Laid out here: a Rich table of thousands of rows takes seconds."""
+    from buckler.library.statblock import fraction
+
+    rows = [("Name", "Edition", "CR", "HD/level", "HP", "AC", "From")]
+    for e in entries:
+        name = e.name + f" ({e.members} characters)" * (e.members > 1)
+        rank = fraction(e.level if e.hit_dice is None else e.hit_dice)
+        ac = "" if e.ac is None else str(e.ac)
+        rows.append((name, e.edition, fraction(e.challenge), rank, str(e.hp), ac, Path(e.source).name or "you"))
+    widths = [min(44, max(map(len, column))) for column in zip(*rows, strict=True)]
+    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip("<<>>>><", widths, strict=True))
+    return "\n".join(one.rstrip() for one in (layout.format(*row) for row in rows))
+
+
+@library.command()
+def sources(as_json: Json = False) -> None:
+    """Say where your library is, and which files its creatures came from."""
+    from buckler.library import search, store
+
+    counts = Counter(entry.source for entry in search(bundled=False))
+    if as_json:
+        print_json({"library": str(store.location()), "sources": counts})
+        return
+    say(f"{store.location()} holds {counted(counts.total(), 'creature')}.")
+    for source, count in sorted(counts.items()):
+        say(f"{count:>7,}  {source or 'pasted or made by you'}")
+
+
+@library.command()
+def export(
+    words: Words = None,
+    edition: OnlyEdition = None,
+    challenge: Challenge = None,
+    hit_dice: HitDice = None,
+    source: Source = None,
+    mine: Mine = False,
+    as_json: Json = False,
+    as_toml: Toml = False,
+    as_csv: Csv = False,
+    output: Output = None,
+) -> None:
+    """Write out the creatures that fit, as TOML unless you choose another form.
+
+    \b
+    Examples:
+      buckler library export --mine -o backup.toml
+      buckler library export giant --edition 5e -o giants.csv
+    """
+    from buckler.library import everything, search
+
+    form = form_of(output, json=as_json, toml=as_toml, csv=as_csv) or "toml"
+    entries = search(" ".join(words or []), edition, challenge, hit_dice, source, bundled=not mine)
+    wanted = {(entry.name, entry.edition) for entry in entries}
+    editions = sorted({entry.edition for entry in entries})
+    creatures = [c for each in editions for c in everything(each) if (c.name, c.edition) in wanted]
+    if not creatures:
+        raise BucklerError("no creature fits that, so nothing was written.")
+    write(creatures, form, output, None, None)
+
+
+@library.command()
+def remove(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Whole names.")] = None,
+    edition: OnlyEdition = None,
+    source: Source = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove a whole edition without being asked.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Remove creatures from your library: by name, or all from one file, or all of one edition.
+
+    \b
+    Examples:
+      buckler library remove "goblin boss"
+      buckler library remove --source 5e-SRD-Monsters.json
+    """
+    from buckler import library as creatures
+
+    if not (names or source or yes):
+        doomed = creatures.removable(edition=edition, source=source)
+        raise BucklerError(f"that would remove {counted(len(doomed), 'creature')}, your edits too. Add --yes to do it.")
+    removed = creatures.remove(*names or [], edition=edition, source=source)
+    if as_json:
+        print_json([vars(entry) for entry in removed])
+    else:
+        say(f"Removed {counted(len(removed), 'creature')}: {_some([entry.name for entry in removed])}.")

@@ -1,0 +1,166 @@
+"""A creature in words: what was read, and what was worked out from it."""
+
+from fractions import Fraction
+from typing import Any
+
+from buckler.creatures import Action, Attack, Creature, Effect, Rider, derived
+from buckler.creatures.model import UNARMORED_SUM, DamageReduction, Regeneration
+from buckler.creatures.spells import not_modelled
+from buckler.words import counted
+
+Line = tuple[str, str]  # a label, blank when it carries on from the line before, and its text
+_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+
+
+def fraction(number: float | None) -> str:
+    """A challenge rating or Hit Dice as books print it."""
+    return "" if number is None else str(Fraction(number).limit_denominator(12)) if number < 1 else f"{number:g}"
+
+
+def heading(creature: Creature) -> str:
+    c = creature
+    plus = f"{c.hit_dice_plus:+}" * bool(c.hit_dice_plus)
+    facts = [
+        c.edition,
+        _joined(c.size, c.type, by=" "),
+        _joined(c.level is not None and f"level {c.level}", c.class_, by=" "),
+        c.challenge is not None and f"challenge {fraction(c.challenge)}",
+        c.hit_dice is not None and f"{fraction(c.hit_dice)}{plus} HD",
+    ]
+    return f"{c.name} ({_joined(*facts)})"
+
+
+def stat_block(creature: Creature) -> list[Line]:
+    c = creature
+    descending = f" (descending {UNARMORED_SUM - c.ac})" * (c.edition == "old-school")
+    scores = [(name[:3].upper(), getattr(c, name)) for name in _SCORES]
+    saves = ", ".join(f"{save} {n}" if c.edition == "old-school" else f"{save} {n:+}" for save, n in c.saves.items())
+    parts: dict[str, Any] = {
+        "Hit points": f"{c.hp}" + f" ({c.hp_dice})" * bool(c.hp_dice),
+        "AC": f"{c.ac}{descending} = {derived.armor_parts(c)}" + f", and {c.cover:+} cover" * bool(c.cover),
+        "Wears": _joined(c.armor, c.shield and f"a shield ({c.shield:+})"),
+        "Abilities": any(n != 10 for _, n in scores) and ", ".join(f"{name} {n}" for name, n in scores),
+        "Saves": saves,
+        "Each round": [_attack(a, c) for a in derived.attacks_of(c) if a.count] or "no attack",
+        "Or": [_attack(attack, c) for attack in c.attacks if not attack.count],
+        "Actions": [_action(action, c) for action in c.actions],
+        "Spells": _joined(*c.spells, *(f"{s} ({f'{n}/day' if n else 'at will'})" for s, n in c.innate_spells.items())),
+        "Slots": "/".join(map(str, c.slots)),
+        "Resists": _joined(*c.resist, c.spell_resistance and f"spells ({c.spell_resistance})"),
+        "Immune to": _joined(*c.immune, *c.condition_immune),
+        "Vulnerable to": _joined(*c.vulnerable),
+        "Also hurt by": _joined(*c.overcome_by),
+        "Reduces damage": [_reduction(reduction) for reduction in c.damage_reduction],
+        "Regenerates": c.regeneration and _regeneration(c.regeneration),
+        "Traits": _joined(*c.traits),
+        "Legendary": _joined(
+            c.legendary_actions and counted(c.legendary_actions, "action") + " a round",
+            c.legendary_resistance and counted(c.legendary_resistance, "resistance"),
+        ),
+        "Tactics": _joined(
+            c.initiative is not None and f"initiative {c.initiative:+}",
+            c.morale and f"morale {c.morale}",
+            c.rank == "back" and "back rank",
+        ),
+        "Inferred": _inferred(c),
+        "Not modelled": not_modelled(c),
+        "No effect here": _joined(*c.no_effect, by="; "),
+        "Source": c.source,
+    }
+    texts = {label: part if isinstance(part, list) else [part] for label, part in parts.items() if part}
+    return [(label * (not place), text) for label, all_ in texts.items() for place, text in enumerate(all_)]
+
+
+def _joined(*parts: object, by: str = ", ") -> str:
+    return by.join(str(part) for part in parts if part)
+
+
+def _inferred(creature: Creature) -> list[str]:
+    reasons = dict(creature.inferred)
+    if creature.natural_armor is None and (natural := derived.armor_parts(creature).natural):
+        reasons.setdefault("natural_armor", f"{natural:+}, the AC that its gear and DEX do not explain")
+    if creature.can_parry is None:
+        parries, why = derived.can_parry(creature)
+        reasons["can_parry"] = f"{'yes' if parries else 'no'}: {why}"
+    for attack in creature.attacks:
+        if attack.bonus is None:
+            reasons.setdefault(f"{attack.name}, bonus", "from its level or Hit Dice, ability and magic")
+        if attack.weapon_class is None:
+            reasons.setdefault(f"{attack.name}, weapon_class", ", ".join(derived.weapon_class_of(attack)))
+    return [f"{key}: {why}" for key, why in reasons.items()]
+
+
+def _attack(attack: Attack, creature: Creature) -> str:
+    threat = f"{attack.crit_range}-20" * (attack.crit_range < 20)
+    critical = _joined(threat, attack.crit_multiplier != 2 and f"x{attack.crit_multiplier}", by="/")
+    facts = _joined(
+        f"{attack.damage} {derived.damage_type_of(attack)}" * bool(attack.damage.highest),
+        derived.is_missile(attack) and "ranged",
+        attack.spell and "spell",
+        attack.magic and f"{attack.magic:+} magic",
+        *attack.qualities,
+        attack.weapon_class,
+        critical and f"critical {critical}",
+    )
+    times = f"{attack.count} x " * (attack.count > 1)
+    first = _joined(f"{times}{attack.name} {derived.attack_bonus(creature, attack):+}", facts)
+    return _joined(first, *map(_rider, attack.riders), by="; ")
+
+
+def _rider(rider: Rider) -> str:
+    when = _joined(
+        rider.name, rider.when not in ("always", rider.name) and rider.when, "once a turn" * rider.once_per_turn
+    )
+    return f"plus {_effect(rider)}" + f" ({when})" * bool(when)
+
+
+def _effect(effect: Effect) -> str:
+    e = effect
+    bonuses = {"to hit": e.attack_bonus, "damage": e.damage_bonus, "AC": e.ac_bonus, "on saves": e.save_bonus}
+    result = _joined(
+        e.damage and f"{e.damage} {e.damage_type or 'damage'}",
+        e.drain and "off its maximum",
+        e.leech and "which heals the source",
+        e.heal and f"heals {e.heal}",
+        e.temp_hp and f"{e.temp_hp} temporary hit points",
+        *e.conditions,
+        e.each_turn and f"{e.each_turn} each turn",
+        *(f"{bonus:+} {what}" for what, bonus in bonuses.items() if bonus),
+        e.bonus_die and f"{'-+'[e.bonus_die > 0]}d{abs(e.bonus_die)} on attacks and saves",
+    )
+    result += f" for {counted(e.rounds, 'round')}" * bool(e.rounds and e.lasts)
+    if e.save is None:
+        return result
+    outcome = "escapes" if not e.first_save else "halves" if e.half else "negates"
+    return f"{result} ({_joined(e.dc and f'DC {e.dc}', e.save, 'save', outcome, by=' ')}{', repeated' * e.repeat_save})"
+
+
+def _action(action: Action, creature: Creature) -> str:
+    a = action
+    terms = _joined(
+        a.cost != "action" and f"{a.cost} action" + f" x{a.legendary_cost}" * (a.legendary_cost > 1),
+        a.uses and f"{a.uses}/{a.per}",
+        a.recharge and f"recharge {a.recharge}" + "-6" * (a.recharge < 6),
+        a.shares and f"in place of {a.shares}",
+        a.slot and f"level {a.slot} slot",
+        a.concentration and "concentration",
+        a.targets > 1 and f"{a.targets} targets",
+        a.hp_pool and f"up to {a.hp_pool} hit points",
+    )
+    attacks = _joined(*(entry if isinstance(entry, str) else _attack(entry, creature) for entry in a.attacks))
+    does = _joined(attacks, a.does_something and _effect(a), *map(_rider, a.riders), by="; ")
+    return f"{a.name}{f' ({terms})' * bool(terms)}: {does}"
+
+
+def _reduction(reduction: DamageReduction) -> str:
+    unless = (" and " if reduction.needs_all else " or ").join(reduction.unless)
+    return f"by {reduction.amount} from {', '.join(reduction.against)}" + f", unless {unless}" * bool(unless)
+
+
+def _regeneration(regeneration: Regeneration) -> str:
+    return _joined(
+        f"{regeneration.amount} a round",
+        regeneration.delay and f"after {counted(regeneration.delay, 'round')}",
+        regeneration.revives and "even from 0",
+        regeneration.stopped_by and f"stopped by {' or '.join(regeneration.stopped_by)}",
+    )

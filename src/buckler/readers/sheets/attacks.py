@@ -1,0 +1,135 @@
+"""A row's attack columns: a weapon, a bonus, damage and a count, in as many or as few cells as the user chose."""
+
+import re
+from typing import Any
+
+from buckler.creatures.terms import DAMAGE_TYPES
+from buckler.errors import BucklerError, quoted
+from buckler.readers.sheets import cells
+from buckler.words import plain_dashes
+
+Table = dict[str, Any]
+_TYPED = re.compile(rf"(?P<dice>.*?)[ ,(]*\b(?P<type>{'|'.join(DAMAGE_TYPES)})(?: damage)?\)?\.?", re.IGNORECASE)
+_MORE = re.compile(rf"(?i)\s(?:plus|and)\s|\+(?=[ 0-9d+]{{3,20}}(?:{'|'.join(DAMAGE_TYPES[3:])}))(?=\s*[0-9]*d)")
+_WHOLE = re.compile(
+    r"(?P<name>.*?)[\s:,(]*(?P<bonus>[+-]\s?[0-9]+(?:/[+-][0-9]+)*)(?: to hit| melee| (?P<ranged>ranged))?"
+    r"[\s:,;(]+(?P<damage>[0-9]*d[0-9].*?)\)?",
+    re.IGNORECASE,
+)
+_NO_BONUS = re.compile(r"(?P<name>.*?)[\s:,(]*\b(?P<damage>[0-9]*d[0-9].*?|[0-9]+-[0-9]+)\)?", re.IGNORECASE)
+_COUNTED = re.compile(r"(?P<count>[0-9]{1,3})\s*[x×]?\s+(?P<name>\D.*)|(?P<first>.*\S)\s+[x×]\s?(?P<last>[0-9]{1,3})")
+_LONGEST = 500
+
+
+def read_attacks(given: dict[int, dict[str, str]], character: bool, inferred: dict[str, str]) -> list[Table]:
+    """The attacks in each numbered group of columns."""
+    attacks: list[Table] = []
+    for _, group in sorted(given.items()):
+        for attack in _group(dict(group)):
+            if attacks and "count" not in attack and "count" not in group and _is_spare(attack, attacks, character):
+                attack["count"] = 0
+                inferred[f"{attack.get('name', 'attack')[:100]}, count"] = (
+                    "taken for an alternative to the first attack"
+                )
+            attacks.append(attack)
+    return attacks
+
+
+def _is_spare(attack: Table, earlier: list[Table], character: bool) -> bool:
+    return character or bool(attack.get("ranged")) != bool(earlier[0].get("ranged"))
+
+
+def _group(group: dict[str, str]) -> list[Table]:
+    if any(len(text) > _LONGEST for key, text in group.items() if key != "rider"):
+        raise BucklerError(f"attack: a cell is too long: the limit is {_LONGEST} characters.")
+    for key in ("any", "attacks"):
+        if (text := group.pop(key, None)) is None:
+            continue
+        if cells.is_json(text):
+            return list(cells.data(text)) if text[0] == "[" else [cells.data(text)]
+        _place(text, group, plural=key == "attacks")
+    if "damage" not in group and "name" in group:
+        entries = re.split(r";\s*|\n|(?<=\))(?:,| and)\s+", plain_dashes(group["name"]))
+        if all(found := [_WHOLE.fullmatch(e.strip()) or _NO_BONUS.fullmatch(e.strip()) for e in entries]):
+            rest = {key: text for key, text in group.items() if key != "name"}
+            parts = [{key: text for key, text in f.groupdict().items() if text} for f in found if f]
+            return [attack for part in parts for attack in _split(rest | part)]
+    if "damage" not in group:
+        if group.keys() <= {"count", "ranged"} or cells.yes_or_no(group.get("name", "")) is False:
+            return []
+        raise BucklerError(f"attack {quoted(group.get('name', 1))}: it has no damage. Give some, such as 1d8+3.")
+    return _split(group)
+
+
+def _place(text: str, group: dict[str, str], plural: bool) -> None:
+    """A column headed only `Attack` or `Attacks` holds a bonus, a count or a name."""
+    if cells.whole(text) is not None or re.fullmatch(r"[+-][0-9]+(/[+-][0-9]+)+", text):
+        key = "count" if text[0] not in "+-" and (plural or "bonus" in group) else "bonus"
+    else:
+        key = "name"
+    if group.setdefault(key, text) != text:
+        raise BucklerError(f"attack: {quoted(text)} and {quoted(group[key])} both look like its {key}. Remove one.")
+
+
+def _split(group: dict[str, str]) -> list[Table]:
+    """`claw/claw/bite` with `1d4/1d4/1d6` is three attacks, and so is one weapon at `+11/+6/+1`."""
+    damage = cells.undated(group["damage"], "-")
+    if critical := re.search(r"/\s*((?:1[0-9]-20|[x×][2-9]).*)", plain_dashes(damage)):
+        damage, group = damage[: critical.start()], {"critical": critical[1]} | group
+    damages, bonuses = damage.split("/"), group.get("bonus", "").split("/")
+    size = max(len(damages), len(bonuses))
+    if size == 1:
+        return [_attack(group | {"damage": damage})]
+    names = re.split(r"\s*(?:/|,| and )\s*", group.get("name", ""))
+    if len(names) == 1 and len(bonuses) == 1 and group.get("count", "") != str(size):
+        raise BucklerError(
+            f"damage: {quoted(damage)} could be {size} attacks or a choice. Give one, or a count of {size}."
+        )
+    if any(len(parts) not in (1, size) for parts in (damages, bonuses, names)):
+        raise BucklerError(f"attack: the names, bonuses and damage {quoted(damage)} do not pair up. Give each its own.")
+    parts = {"name": names, "bonus": bonuses, "damage": damages}
+    rest = {key: text for key, text in group.items() if key not in (*parts, "count")}
+    each = [{key: all_[n % len(all_)].strip() for key, all_ in parts.items() if all_ != [""]} for n in range(size)]
+    return [{"count": 1} | _attack(rest | part) for part in each]
+
+
+def _attack(group: dict[str, str]) -> Table:
+    attack: Table = {key: cells.data(text) if key == "rider" else text for key, text in group.items()}
+    for key in ("bonus", "count", "magic", "crit_range", "crit_multiplier"):
+        if key in attack:
+            attack[key] = cells.number(attack[key].removesuffix("to hit"))
+    for key in ("ranged", "spell"):
+        if key in attack:
+            attack[key] = attack[key].lower() == key or cells.yes_or_no(attack[key]) is not False
+    if "count" not in attack and (counted := _COUNTED.fullmatch(attack.get("name", ""))):
+        attack |= {"name": counted["name"] or counted["first"], "count": counted["count"] or counted["last"]}
+    if "magic" not in attack and (plus := magic_in(attack.get("name", ""))):
+        attack["magic"] = plus
+    first, *others = [_damage(part) for part in _MORE.split(attack["damage"])]
+    attack = first | attack | {"damage": first["damage"]} | ({"rider": others} if others else {})
+    if (extra := cells.number(attack.pop("damage_bonus", "0"))) not in ("0", "+0"):
+        if re.search(r"d.*[+-]", attack["damage"]):
+            raise BucklerError(f"damage: {quoted(attack['damage'])} has a bonus, and so does another column. Keep one.")
+        attack["damage"] += extra if extra[0] in "+-" else f"+{extra}"
+    return _critical(plain_dashes(attack.pop("critical", ""))) | attack
+
+
+def magic_in(name: str) -> int:
+    found = re.search(r"^\+([1-5])\s|\s\(?\+([1-5])\)?$", name)
+    return int(found[1] or found[2]) if found else 0
+
+
+def _damage(text: str) -> Table:
+    """`1d8+3`, `7 (1d8+3)` or either with its type."""
+    typed = _TYPED.fullmatch(text.strip())
+    dice = typed["dice"] if typed else text.strip()
+    if average := re.fullmatch(r"[0-9]+\s*\((.*d[^)]*)\)?", dice):
+        dice = average[1]
+    return {"damage": cells.number(dice)} | ({"damage_type": typed["type"]} if typed else {})
+
+
+def _critical(text: str) -> Table:
+    found = re.fullmatch(r"(?:([0-9]{2})(?:-20)?)?[\s/,]*(?:[x×]\s?([0-9]))?", text.strip().lower())
+    if not found:
+        raise BucklerError(f"critical: {quoted(text)} should be like 19-20/x2.")
+    return {key: value for key, value in zip(("crit_range", "crit_multiplier"), found.groups(), strict=True) if value}
