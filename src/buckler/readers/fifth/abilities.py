@@ -1,0 +1,120 @@
+"""Gives every named entry of a block a home: modelled, `not_modelled` or `no_effect`."""
+
+import re
+
+from buckler.readers.fifth.casting import read_spells
+from buckler.readers.fifth.names import Names, is_multiattack
+from buckler.readers.fifth.powers import limits_of, read_power, read_reference, read_swallow
+from buckler.readers.fifth.routines import read_routines
+from buckler.readers.fifth.sheet import Entry, Sheet
+from buckler.readers.fifth.strikes import read_strike
+from buckler.readers.fifth.traits import has_no_effect, read_trait
+
+USUAL_LEGENDARY_ACTIONS = 3
+_ON_ITS_TURN = ("action", "bonus action", "legendary")
+_CHOICE = re.compile(r"(?:uses|exhales|chooses) one of the following[\w ]{0,30}[.:]")
+_OPTION = re.compile(
+    r"(?:^|(?<=[.:] ))(?:[-•] )?([A-Z][a-z]+(?: [A-Z][a-z]+){0,3})[.:] (?=[A-Z])(?<!Failure: )(?<!Success: )(?<!Throw: )"
+)
+_STANDS_BACK = re.compile(r"\b(?:archer|scout|\w*bowman|sniper|\w*mage|wizard|sorcere\w+|warlock|necromancer|lich)\b")
+
+
+def read_entries(entries: list[Entry], legendary_actions: int | None, sheet: Sheet) -> None:
+    entries, pools = _with_options_apart(entries)
+    waiting = [entry for entry in entries if not (is_multiattack(entry) or _read_alone(entry, sheet))]
+    for pool in pools:
+        first, *others = [action for action in sheet.actions if action["name"] in pool] or [{}]
+        for action in others:
+            action |= {"shares": first["name"]} if action.keys() & {"uses", "recharge"} else {}
+    names = Names(entries, sheet)
+    for entry in sorted(waiting, key=lambda entry: entry.kind == "legendary"):
+        if read_trait(entry, names, sheet):
+            continue
+        if entry.kind in _ON_ITS_TURN and (read_swallow(entry, names, sheet) or read_reference(entry, names, sheet)):
+            continue
+        if has_no_effect(entry):
+            sheet.pass_over(entry)
+        else:
+            sheet.leave_out(entry)
+    multiattacks = list(filter(is_multiattack, entries))
+    read_routines(multiattacks, entries, names, sheet)
+    sheet.record["action"] = _named_apart(sheet)
+    if any(entry.kind == "legendary" for entry in entries):
+        sheet.record["legendary_actions"] = legendary_actions or USUAL_LEGENDARY_ACTIONS
+        if not legendary_actions:
+            sheet.assume("legendary_actions", f"the usual {USUAL_LEGENDARY_ACTIONS}, as the block gives no number")
+    _choose_rank(bool(multiattacks), sheet)
+
+
+def _read_alone(entry: Entry, sheet: Sheet) -> bool:
+    """Read an entry that does not refer to the others."""
+    if entry.kind in ("mythic", "lair"):
+        return False
+    if read_spells(entry, sheet):
+        return True
+    if entry.kind not in _ON_ITS_TURN:
+        return False
+    if strike := read_strike(entry, sheet):
+        limits = limits_of(entry)
+        if limits != {"cost": "action"}:
+            sheet.actions.append({"name": entry.title, **limits, "attacks": [strike.attack | {"count": 1}]})
+        else:
+            if any(other.name == strike.name for other in sheet.strikes):
+                strike.attack["name"] = (
+                    entry.name[:100] if entry.name != entry.title else f"{entry.title} {len(sheet.strikes) + 1}"
+                )
+            sheet.strikes.append(strike)
+        return True
+    refers = re.search(r"to hit|[Hh]it:|\bmakes (?:one|a|two) [\w ]{1,30} attack|\buses (?:its )?[A-Z]", entry.text)
+    return not refers and read_power(entry, sheet)
+
+
+def _with_options_apart(entries: list[Entry]) -> tuple[list[Entry], list[set[str]]]:
+    """Split `Breath Weapons` into its breaths. Also gives the names of those that share their uses."""
+    apart: list[Entry] = []
+    pools: list[set[str]] = []
+    limit = ""  # of a heading whose options follow as entries of their own
+    for entry in entries:
+        choice = _CHOICE.search(entry.text) if entry.kind in _ON_ITS_TURN else None
+        if choice:
+            pieces = _OPTION.split(entry.text[choice.end() :].strip())
+            limit = "".join(re.findall(r" ?\([^()]*\)", entry.name))
+            options = [
+                Entry(entry.kind, name + limit, text.strip())
+                for name, text in zip(pieces[1::2], pieces[2::2], strict=True)
+            ]
+            pools.append({option.title for option in options})
+            whole = not options and (pieces[0] or "breath" not in entry.name.lower())
+            apart += [entry] if whole else options
+        elif limit and "breath" in entry.name.lower() and "(" not in entry.name:
+            apart.append(Entry(entry.kind, entry.name + limit, entry.text))
+            pools[-1].add(entry.title)
+        else:
+            apart.append(entry)
+            limit = ""
+    return apart, pools
+
+
+def _named_apart(sheet: Sheet) -> list[dict[str, object]]:
+    seen: set[str] = set()
+    for action in sheet.actions:
+        if action["name"] in seen:
+            action["name"] += f" ({action.get('cost', 'action')})"
+        seen.add(action["name"])
+    return sheet.actions
+
+
+def _choose_rank(has_multiattack: bool, sheet: Sheet) -> None:
+    record = sheet.record
+    shoots = any(strike.ranged or strike.thrown for strike in sheet.strikes)
+    casts = record.get("spells") or record.get("innate_spells")
+    if record.get("slots") and not has_multiattack and record["str"] < 14:
+        why = "a spellcaster, weak in melee"
+    elif (shoots or casts) and _STANDS_BACK.search(record["name"].lower()) and record["str"] < 16:
+        why = "an archer or spellcaster, by its name"
+    elif sheet.strikes and all(strike.ranged for strike in sheet.strikes):
+        why = "it has only ranged attacks"
+    else:
+        return
+    record["rank"] = "back"
+    sheet.assume("rank", why)

@@ -1,0 +1,102 @@
+"""The stat block that every 5e format is first turned into, and the creature that it describes."""
+
+import re
+from dataclasses import dataclass, field
+
+from buckler import limits
+from buckler.creatures import Creature
+from buckler.errors import BucklerError, quoted
+from buckler.readers.fifth.abilities import read_entries
+from buckler.readers.fifth.defences import read_armor, read_harms, read_hit_points
+from buckler.readers.fifth.prose import ABILITIES, SIZE, clipped, plain
+from buckler.readers.fifth.sheet import Entry, Sheet
+
+__all__ = ["Block", "Entry", "creature_from"]
+
+LONGEST_TEXT = 10_000  # characters in one line of a block, or in one ability
+MOST_ENTRIES = 200
+
+
+@dataclass
+class Block:
+    """A stat block's lines as a book prints them, without their labels. Markdown may be left in."""
+
+    name: str
+    ac: str = ""  # "15 (leather armor, shield)"
+    hp: str = ""  # "7 (2d6)"
+    abilities: dict[str, int] = field(default_factory=dict)  # scores, by "str" to "cha"
+    saves: dict[str, int] = field(default_factory=dict)  # whole bonuses, by the same keys
+    size: str = ""
+    type: str = ""
+    challenge: str = ""  # "1/4", "0.25" or "1/4 (50 XP)"
+    initiative: int | None = None
+    resistances: str = ""
+    immunities: str = ""  # to damage, to conditions or to both
+    vulnerabilities: str = ""
+    gear: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    legendary_actions: int | None = None  # a round
+    source: str = ""
+
+
+def creature_from(block: Block) -> Creature:
+    """Read a block's prose. Raises a `BucklerError` that starts with the creature's name if it cannot."""
+    name = clipped(plain(block.name[:LONGEST_TEXT]), limits.NAME)
+    if not name:
+        raise BucklerError("name: this is required. Give the creature a name.")
+    try:
+        sheet = _filled_in(block, name)
+    except BucklerError as error:
+        raise BucklerError(f"{name}: {error}") from None
+    notes = {
+        "not_modelled": list(dict.fromkeys(sheet.not_modelled)),
+        "no_effect": list(dict.fromkeys(sheet.no_effect)),
+        "inferred": sheet.inferred,
+    }
+    return Creature.read(sheet.record | notes, name)
+
+
+def _filled_in(block: Block, name: str) -> Sheet:
+    if len(block.entries) > MOST_ENTRIES:
+        raise BucklerError(f"it has too many traits and actions: the limit is {MOST_ENTRIES}.")
+    entries = [Entry(e.kind, _line(e.name).strip(" .:") or "unnamed", _line(e.text)) for e in block.entries]
+    sheet = Sheet({"name": name, "edition": "5e", "source": clipped(_line(block.source)) or None})
+    _read_scores(block, sheet)
+    size = re.search(rf"\b(?:{SIZE})\b", _line(block.size).lower())
+    sheet.record["size"] = size[0] if size else None
+    sheet.record["type"] = clipped(_line(block.type).lower()) or None
+    sheet.record["challenge"] = _challenge(_line(block.challenge))
+    read_hit_points(_line(block.hp).lower(), sheet)
+    read_armor(_line(block.ac).lower(), _line(block.gear).lower(), entries, sheet)
+    for key, text in (
+        ("resist", block.resistances),
+        ("immune", block.immunities),
+        ("vulnerable", block.vulnerabilities),
+    ):
+        read_harms(key, _line(text).lower(), sheet)
+    read_entries(entries, block.legendary_actions, sheet)
+    return sheet
+
+
+def _line(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise BucklerError(f"{quoted(text)} is too long: the limit is {LONGEST_TEXT:,} characters.")
+    return plain(text) if text else ""
+
+
+def _read_scores(block: Block, sheet: Sheet) -> None:
+    for ability in ABILITIES:
+        score = block.abilities.get(ability)
+        if score is None:
+            sheet.assume(ability, "not given, so 10")
+        sheet.record[ability] = 10 if score is None else score
+    # The 2024 layout prints all six saves, and most are only the modifier.
+    trained = (a for a in ABILITIES if a in block.saves and block.saves[a] != (sheet.record[a] - 10) // 2)
+    sheet.record["saves"] = {ability: block.saves[ability] for ability in trained}
+    if block.initiative != (sheet.record["dex"] - 10) // 2:
+        sheet.record["initiative"] = block.initiative
+
+
+def _challenge(text: str) -> str | None:
+    found = re.match(r"(?:cr ?)?(\d{1,2} ?/ ?\d{1,2}|\d{0,3}\.\d+|\d{1,3})", text.lower().replace("0,", "0."))
+    return found[1].replace(" ", "") if found else None

@@ -1,0 +1,87 @@
+"""Spell lists. Which of the spells a fight can use is the spell book's concern."""
+
+import re
+
+from buckler.readers.fifth.powers import limits_of
+from buckler.readers.fifth.prose import ABILITY_NAMES
+from buckler.readers.fifth.sheet import Entry, Sheet
+
+ORDINAL = r"\d{1,2} ?(?:st|nd|rd|th)"
+SPELL_LIST = (
+    rf"(?P<cantrips>cantrips?(?: \([^()]{{0,30}}\))?)|(?P<at_will>at[- ]will)|(?P<daily>\d{{1,2}}) ?/ ?(?:day|(?:long |short )?rest)(?: each)?"
+    rf"|(?:{ORDINAL} ?- ?)?(?P<level>[1-9]) ?(?:st|nd|rd|th)[- ]{{0,3}}level ?\((?P<slots>\d{{1,2}}) [^()]{{0,30}}\)"
+)
+_LIST = re.compile(rf"(?:{SPELL_LIST}) ?:", re.IGNORECASE)
+_AFTER_LIST = re.compile(r"\.(?: |$)| (?=(?:The|It|These|This|While|If|When) [a-z])")
+_CASTS = re.compile(
+    r"\b(?:casts|can (?:innately )?cast) (?:the )?(?!an? |one |any |it\b|spells?\b|following)(?P<spells>[\w'/, -]{3,160}?)"
+    r"(?: spell)?(?: \([^()]*\))?(?= on (?:itself|that)| twice| in response| at will|,? (?:requiring|using|without)|\.|$)"
+)
+
+
+def read_spells(entry: Entry, sheet: Sheet) -> bool:
+    """Add the spells that an entry lists or casts. False if it names none."""
+    lists = list(_LIST.finditer(entry.text))
+    casts = None if lists else _CASTS.search(entry.text)
+    if casts:
+        limits = limits_of(entry)
+        if (
+            entry.kind in ("legendary", "reaction")
+            or "recharge" in limits
+            or re.search(r"attack|\dd\d|\b[Ii]f\b|[Ww]hen", entry.text.replace("spell attack", ""))
+        ):
+            return False
+        if entry.kind == "trait" and not re.search("spellcasting|psionics", entry.name.lower()):
+            return False
+        names = _names(re.sub(r",? (?:or|and) (?=[A-Z])", ",", casts["spells"]))
+        _add_innate(names, limits.get("uses", 0), sheet)
+        if len(names) > 1 and "uses" in limits:
+            sheet.assume(entry.title, "each of its spells has that many uses")
+        if entry.kind == "bonus action":
+            sheet.assume(entry.title, "its spells take their usual casting time")
+    for found, following in zip(lists, [*lists[1:], None], strict=False):
+        _read_list(found, entry.text[found.end() : following.start() if following else None], sheet)
+    if not (lists or casts):
+        return False
+    raised = re.findall(r"([A-Z][\w' ]{2,40}) \((level \d) version\)", entry.text)
+    if raised:
+        sheet.not_modelled.append(f"spell level: {', '.join(f'{n.lower()} at {level}' for n, level in raised[:12])}")
+    _read_numbers(entry.text.lower(), sheet)
+    return True
+
+
+def _read_list(heading: re.Match[str], text: str, sheet: Sheet) -> None:
+    names = _names(text)
+    if heading["at_will"] or heading["daily"]:
+        _add_innate(names, int(heading["daily"] or 0), sheet)
+        return
+    sheet.add("spells", *names)
+    if heading["level"]:
+        slots = sheet.record.setdefault("slots", [])
+        slots += [0] * (int(heading["level"]) - len(slots))
+        slots[int(heading["level"]) - 1] = int(heading["slots"])
+
+
+def _names(text: str) -> list[str]:
+    text = _AFTER_LIST.split(re.sub(r" ?\([^()]*\)", "", text), maxsplit=1)[0]
+    names = (name.strip(" -•·†+").lower().removeprefix("and ") for name in re.split("[,;]", text))
+    return [name[:60].strip() for name in names if name]
+
+
+def _add_innate(names: list[str], uses: int, sheet: Sheet) -> None:
+    innate = sheet.record.setdefault("innate_spells", {})
+    for name in names:
+        innate.setdefault(name, uses)
+
+
+def _read_numbers(text: str, sheet: Sheet) -> None:
+    record = sheet.record
+    for key, pattern in (
+        ("spell_dc", r"save dc:? ?(\d{1,2})"),
+        ("spell_attack", r"([+-]\d{1,2}) to hit with spell"),
+        ("caster_level", r"(\d{1,2}) ?(?:st|nd|rd|th)[- ]{1,3}level spellcaster"),
+    ):
+        if found := re.search(pattern, text):
+            record.setdefault(key, int(found[1]))
+    if ability := re.search("|".join(ABILITY_NAMES), text):
+        record.setdefault("spell_modifier", (record[ability[0][:3]] - 10) // 2)

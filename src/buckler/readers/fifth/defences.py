@@ -1,0 +1,137 @@
+"""Hit points, what an AC is made of, and resistances."""
+
+import re
+from contextlib import suppress
+
+from buckler.creatures.editions import ac_from_gear
+from buckler.creatures.gear import Armor, parse_armor
+from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
+from buckler.dice import Dice, parse_dice
+from buckler.errors import BucklerError, quoted
+from buckler.readers.fifth.effects import CONDITION
+from buckler.readers.fifth.prose import DICE, HARM, clipped
+from buckler.readers.fifth.sheet import Entry, Sheet
+
+SHIELD = 2
+_COMMON_SUITS = ("leather", "studded leather", "hide", "chain shirt", "scale mail", "chain mail", "splint", "plate")
+_SUIT = re.compile(
+    r"(?:\+\d )?\b(?:studded(?: leather)?|leather|padded|(?<!natural )(?<!thick )(?<!tough )hide|chain ?(?:shirt|mail)?"
+    r"|scale(?: ?mail)?|ring ?mail|breast ?plate|splint(?: ?mail)?|half[ -]?plate|plate(?: ?mail)?)\b(?: armou?r)?(?: \+\d)?"
+)
+_BOTH_HANDS = re.compile(r"great|maul|halberd|glaive|pike|claw", re.IGNORECASE)
+_LABELS = {"resist": "resistance", "immune": "immunity", "vulnerable": "vulnerability"}
+_PLAIN_HARMS = re.compile(
+    rf"\b(?:{HARM}|{CONDITION}|charmed|deafened|exhaust\w+|diseased?|and|damage|conditions?|none|na)\b|\W"
+)
+
+
+def read_hit_points(text: str, sheet: Sheet) -> None:
+    text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
+    stated = re.match(r"(\d{1,7}(?: \d{1,2}(?= ?\())?)(?! ?d\d|\d| ?\+)", text)  # PDFs split numbers: "1 33 (14d10+56)"
+    written = re.search(rf"(?<!\d){DICE}", text)
+    if not stated and not (written and written.start() <= 1):
+        raise _unreadable("hit points", text, "Hit Points 16 (3d8 + 3)")
+    hp = int(stated[1].replace(" ", "")) if stated else None
+    sheet.record["hp"] = hp
+    if not written:
+        return
+    dice = parse_dice(written[0].replace(" ", ""))
+    count = sum(pool.count for pool in dice.pools)
+    with_con = Dice(dice.pools, count * ((sheet.record["con"] - 10) // 2))
+    if hp and not dice.modifier and int(dice.mean) != hp == int(with_con.mean):
+        dice = with_con  # some tools leave the bonus out
+    sheet.record["hit_dice"] = count
+    if hp is None or dice.lowest <= hp <= dice.highest:
+        sheet.record["hp_dice"] = str(dice)
+    else:
+        sheet.assume("hp", f"as stated, though {dice} cannot roll it")
+
+
+def _unreadable(what: str, text: str, example: str) -> BucklerError:
+    problem = f"{quoted(text)} cannot be read as its {what}" if text else f"it has no {what}"
+    return BucklerError(f"{problem}. Give it like this: {example}.")
+
+
+def read_armor(text: str, gear: str, entries: list[Entry], sheet: Sheet) -> None:
+    stated = re.match(r"(\d{1,2})(?!\d| ?\+| \d+ ?\()", text)
+    if not stated:
+        raise _unreadable("armor class", text, "Armor Class 15 (leather armor, shield)")
+    ac = sheet.record["ac"] = int(stated[1])
+    made_of, *others = re.split(r"\b(?=\d\d\b)", text[stated.end() :], maxsplit=1)
+    if others:
+        sheet.assume("ac", f"the first one given, not {clipped(others[0].strip(' ()'), 60)}")
+    armor = _suit_in(made_of) or _suit_in(", ".join(item for item in gear.split(",") if _is_suit(item)))
+    shield = re.search(r"(?:\+(\d) )?\bshield\b(?! of faith| spell)(?: \+(\d))?", f"{made_of}, {gear}")
+    bonus = SHIELD + int(shield[1] or shield[2] or 0) if shield else 0
+    dex = (sheet.record["dex"] - 10) // 2
+    excess = ac - bonus - ac_from_gear("5e", armor, dex, None)
+    if excess == -bonus and shield and "shield" not in made_of:
+        bonus, excess = 0, 0
+        sheet.assume("shield", "carried, but not counted in its AC")
+    sheet.record |= {"armor": str(armor) if armor else None, "shield": bonus}
+    if "natural" in made_of:
+        sheet.record["natural_armor"] = max(0, excess)
+    elif excess > 0 and not armor:
+        _explain(excess, made_of.strip(" (),"), bool(gear), entries, sheet)
+
+
+def _is_suit(item: str) -> bool:
+    return bool(_SUIT.fullmatch(item.strip())) and item.strip() != "chain"
+
+
+def _suit_in(text: str) -> Armor | None:
+    if found := _SUIT.search(text):
+        with suppress(BucklerError):
+            return parse_armor(found[0])
+    return None
+
+
+def _explain(excess: int, made_of: str, lists_gear: bool, entries: list[Entry], sheet: Sheet) -> None:
+    """Decide what gives the AC that no named armor, shield or DEX does."""
+    record = sheet.record
+    humanoid = (record["type"] or "").startswith("humanoid")
+    made_of = re.sub(r"\bshield\b(?! of)", "", made_of).strip(" ,")
+    by_magic = any("mage armor" in entry.text.lower() or "unarmored defen" in entry.name.lower() for entry in entries)
+    odd_suit = re.search(r"(?<!mage )\barmou?r|barding|mail", made_of) and "unarm" not in made_of
+    if odd_suit or (humanoid and not (made_of or lists_gear or by_magic)):
+        hand_free = not (odd_suit or any(_BOTH_HANDS.search(entry.name) for entry in entries))
+        shields = [record["shield"]] if record["shield"] or not hand_free else [0, SHIELD]
+        for name, shield in ((name, shield) for name in _COMMON_SUITS for shield in shields):
+            if ac_from_gear("5e", parse_armor(name), (record["dex"] - 10) // 2, None) + shield == record["ac"]:
+                sheet.assume("armor", f"the plainest that gives its AC; the block says {made_of or 'nothing'}"[:200])
+                if shield != record["shield"]:
+                    sheet.assume("shield", "guessed with its armor")
+                record |= {"armor": name, "shield": shield}
+                return
+    if re.search(r"hide|scales|shell|carapace|plates|fur\b", made_of):
+        record["natural_armor"] = excess
+    elif made_of or by_magic or humanoid:
+        record["natural_armor"] = 0
+        sheet.assume("natural_armor", f"none: +{excess} AC is put down to {clipped(made_of) or 'magic or skill'}")
+    else:
+        record["natural_armor"] = excess
+        sheet.assume("natural_armor", "the AC that its gear and DEX do not explain")
+
+
+def read_harms(key: str, text: str, sheet: Sheet) -> None:
+    """Fill in `resist`, `immune` or `vulnerable`."""
+    for part in filter(None, re.split(r";|(?<=\)),", text)):
+        harms = re.findall(rf"\b(?:{HARM})\b", part)
+        mundane = re.search(r"non-? ?magic", part)
+        if mundane and not re.search(r"\bwhile\b|\bin \w+ (?:form|light)", part):
+            harms = harms or list(WEAPON_DAMAGE)
+            sheet.add(key, *(NONMAGICAL + harm if harm in WEAPON_DAMAGE else harm for harm in harms))
+            sheet.add("overcome_by", *re.findall("silver|adamantine|cold iron", part))
+            continue
+        for item in _items(part):
+            if _PLAIN_HARMS.sub("", item):
+                sheet.not_modelled.append(f"{_LABELS[key]}: {clipped(item.strip())}")
+                continue
+            sheet.add(key, *re.findall(rf"\b(?:{HARM})\b", item))
+            if key == "immune":
+                sheet.add("condition_immune", *re.findall(rf"\b(?:{CONDITION})\b", item))
+
+
+def _items(part: str) -> list[str]:
+    """A list's items, but whole if a proviso such as `while in dim light` may cover them all."""
+    return [part] if re.search(r"\b(?:from|while|when|in|that|except|but)\b", part) else part.split(",")

@@ -1,0 +1,165 @@
+"""Entries without an attack roll of their own: breaths, auras, healing, and uses of other abilities."""
+
+import re
+from copy import deepcopy
+from math import ceil
+
+from buckler.readers.fifth.effects import CONDITION, SAVE, Outcome, read_effects, reworded
+from buckler.readers.fifth.names import Names
+from buckler.readers.fifth.prose import AMOUNT, NUMBER, number
+from buckler.readers.fifth.sheet import Entry, Sheet, Table
+from buckler.readers.fifth.strikes import report, riders_from
+
+MOST_TARGETS = 10
+_FEET = r"(\d{1,4})[- ](?:foot|feet|ft\.?)"
+# Each shape of area, with the feet of it that catch one creature.
+_AREAS = [
+    (re.compile(pattern), shape, feet)
+    for pattern, shape, feet in [
+        (rf"{_FEET}[- ]cone", "cone", 10),
+        (rf"{_FEET}(?:[- ]long)?,? (?:\d+[\w -]{{1,12}}wide )?line|\bline [\w ]{{0,30}}?{_FEET} long", "line", 30),
+        (rf"{_FEET}[- ](?:cube|square)", "cube", 5),
+        (rf"{_FEET}[- ](?:radius|emanation|sphere)", "radius", 5),
+        (rf"\b(?:each|every|any|all|creatures)\b[^.]{{0,90}}?within {_FEET}", "radius", 5),
+    ]
+]
+_EFFECT_STARTS = re.compile(
+    rf"(?:must |to )?(?:succeeds? on|makes?(?: on)?|attempt|fails|pass) an? {SAVE}|(?:takes|regains|gains) (?:{AMOUNT}|a \+\d)",
+    re.IGNORECASE,
+)
+_HELD = re.compile(r"(?<!not )grappled by|it is grappling|that is grappled|\bis grappled,")
+_OUT_OF_REACH = re.compile(
+    rf"charmed(?! or grappled)|(?:one|each) (?:{CONDITION}) |that is (?:{CONDITION}), |that is (?:prone|frightened)"
+    r"|underwater|ethereal|\bdies\b|\bobject\b|hit points|trigger:|\bconcentrat|\bwall\b|small or smaller|\beach time\b"
+)
+_UNREAD_LEAD = re.compile(
+    r"advantage|\d+d\d|lasts? for|\bcan't\b|\bmakes? \w+ (?:\w+ )?attack|obscured|starts its turn in"
+)
+
+
+def limits_of(entry: Entry) -> Table:
+    """What an entry costs and how often it can be used, from its section and its name."""
+    name = entry.name.lower()
+    limits: Table = {
+        "cost": {"bonus action": "bonus", "legendary": "legendary", "trait": "free"}.get(entry.kind, "action")
+    }
+    if found := re.search(r"recharges?:? (?:on )?(?:a )?([1-6])\b", name):
+        limits["recharge"] = int(found[1])
+    elif found := re.search(r"(\d{1,2}) ?(?:/|per) ?(day|long|short|rest)", name):
+        limits |= {"uses": int(found[1]), "per": "day" if found[2] in ("day", "long") else "short rest"}
+    elif re.search(r"recharge.* rest", name):
+        limits |= {"uses": 1, "per": "short rest" if "short" in name else "day"}
+    if entry.kind == "legendary" and (found := re.search(r"(\d) (?:legendary )?actions", name)):
+        limits["legendary_cost"] = int(found[1])
+    return limits
+
+
+def read_power(entry: Entry, sheet: Sheet) -> bool:
+    """Add the action of an entry that forces a save, hurts or heals. False if there is none to add."""
+    text = reworded(entry.text)
+    start = _EFFECT_STARTS.search(text)
+    if not start or _OUT_OF_REACH.search(lead := text[: start.start()].lower()):
+        return False
+    outcome = read_effects(text[start.start() :])
+    if not outcome.effects:
+        if not outcome.left_out:
+            sheet.pass_over(entry)  # all that it does is move its targets
+        return not outcome.left_out
+    first, *riders = outcome.effects
+    if start["dc"] and "save" not in first:
+        return False
+    if _HELD.search(lead):
+        outcome.left_out.insert(0, "it needs a grappled target")
+    outcome.left_out += [part.strip() for part in lead.split(". ") if _UNREAD_LEAD.search(part)]
+    action: Table = {"name": entry.title, **limits_of(entry), **first}
+    if first.keys() & {"heal", "temp_hp", "ac_bonus"}:
+        action["aim"] = "allies" if re.search(r"another|target|creature|\ball(?:y|ies)", lead) else "self"
+    action["rider"] = [rider for rider in riders if not rider.keys() & {"heal", "temp_hp", "ac_bonus"}]
+    if len(action["rider"]) < len(riders):
+        outcome.left_out.append("what it gains by it")
+    for effect in (action, *riders):
+        effect.pop("shared", None)
+    action["targets"] = 1 if _HELD.search(lead) else _targets(lead, outcome)
+    action["breath"] = bool(re.search(r"\bbreath\b", entry.name.lower()) or re.search("exhales|breathes", lead))
+    if outcome.once_a_round:
+        action.setdefault("recharge", 1)
+    if (
+        outcome.immune_after
+        and action["targets"] > 1
+        and "damage" not in action
+        and not action.keys() & {"uses", "recharge"}
+    ):
+        action |= {"uses": 1, "per": "fight"}
+        outcome.assumed.append("used once a fight, since a passed save gives immunity")
+    elif outcome.immune_after:
+        outcome.assumed.append("a target that has saved once must still save again")
+    sheet.actions.append(action)
+    report(entry, outcome, sheet)
+    return True
+
+
+def _targets(lead: str, outcome: Outcome) -> int:
+    if found := re.search(
+        rf"\b(?:up to|creates|targets) ({NUMBER}) (?!feet|ft|or more)(?:\w+ )?(?:creature|target|bolt|all)", lead
+    ):
+        return max(1, number(found[1]))
+    for pattern, shape, feet_each in _AREAS:
+        if found := pattern.search(lead):
+            feet = int(next(filter(None, found.groups())))
+            targets = min(MOST_TARGETS, max(2, ceil(feet / feet_each)))
+            outcome.assumed.append(f"a {feet}-foot {shape} is taken to catch up to {targets} creatures")
+            return targets
+    if re.search(r"\b(?:each|every|all) (?:of those )?(?:\w+ )?(?:creature|enem|target)|one or more", lead):
+        outcome.assumed.append("it is taken to catch up to 2 creatures")
+        return 2
+    return 1
+
+
+def read_swallow(entry: Entry, names: Names, sheet: Sheet) -> bool:
+    """`It makes one bite attack against a target it is grappling. If the attack hits, ...`"""
+    found = re.search(r"makes (?:one|a) ([\w ]{1,30}) attack against ([^.]*)\. If the attack hits,[^.]*\.", entry.text)
+    strike = next(iter(names.strikes_in(found[1])), None) if found else None
+    if not found or not strike or "small or smaller" in found[2].lower():
+        return False
+    outcome = read_effects(reworded(entry.text[found.end() :]), Outcome(left_out=["it needs a grappled target"]))
+    riders = [rider | {"held": True} for rider in riders_from(outcome)]
+    if not riders:
+        return False
+    extra_damage = [rider for rider in strike.attack["rider"] if "conditions" not in rider]
+    attack = deepcopy(strike.attack) | {"count": 1, "rider": extra_damage + riders}
+    sheet.actions.append({"name": entry.title, **limits_of(entry), "attacks": [attack]})
+    report(entry, outcome, sheet)
+    return True
+
+
+def read_reference(entry: Entry, names: Names, sheet: Sheet) -> bool:
+    """`It makes a tail attack`, or `It uses its Lightning Storm`: an action for each choice."""
+    left_out: list[str] = []
+    actions: list[Table] = []
+    limits = limits_of(entry)
+    for sentence in re.split(r"\. ", entry.text.lower().rstrip(".")):
+        verb = re.search(r"\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence)
+        if "can't take this action again" in sentence:
+            limits.setdefault("recharge", 1)
+        elif verb and not re.match("if|when|while", sentence) and (named := names.find(sentence[verb.end() :])):
+            count = re.match(rf" ({NUMBER})\b", sentence[verb.end() :])
+            for name in named:
+                if strike := names.strike(name):
+                    actions.append({"attacks": [strike.name] * (number(count[1]) if count else 1), "name": strike.name})
+                elif action := names.action(name):
+                    limited = action.keys() & {"uses", "recharge"}
+                    actions.append(action | ({"shares": action.get("shares", action["name"])} if limited else {}))
+                else:
+                    left_out.append(name)
+            if re.search(
+                r"\d+d\d|advantage|\bif\b|\bcasts?\b|\bregains\b| and (?:one|uses|makes)", sentence[verb.end() :]
+            ):
+                left_out.append(sentence)
+        elif not re.search(r"\b(?:moves?|teleports?|flies|jumps|swims)\b", sentence) or re.search(r"\dd\d", sentence):
+            left_out.append(sentence)
+    for action in actions:
+        name = entry.title if len(actions) == 1 else f"{entry.title} ({action['name']})"
+        sheet.actions.append(action | limits | {"name": name})
+    if actions and left_out:
+        sheet.leave_out(entry, left_out)
+    return bool(actions)

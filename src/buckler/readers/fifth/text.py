@@ -1,0 +1,7 @@
+"""Pasted 5e text."""
+
+from buckler.readers.reading import Reading
+
+
+def read_blocks(text: str) -> Reading:
+    return Reading()

@@ -1,0 +1,125 @@
+"""Traits, and the abilities that have no bearing on a fight without a map."""
+
+import re
+
+from buckler.creatures.terms import TRAITS
+from buckler.readers.fifth.effects import Outcome, read_effects, reworded
+from buckler.readers.fifth.names import Names
+from buckler.readers.fifth.powers import limits_of, read_power
+from buckler.readers.fifth.prose import AMOUNT, HARM, roll_in, sentences
+from buckler.readers.fifth.sheet import Entry, Sheet, Strike, Table
+from buckler.readers.fifth.strikes import report, riders_from
+
+_SAME_TRAIT = {"reckless attack": "reckless", "relentless endurance": "relentless", "magical weapons": "magic weapons"}
+_PEACEFUL = re.compile(
+    r"keen .*|.*(?:camouflage|telepathy|breathing|amphibiousness|illumination|restoration|rejuvenation| sight| senses?"
+    r"| walk| leap)|amphibious|hold breath|spider climb|web walker|echolocation|false appearance|mimicry|amorphous"
+    r"|(?:air|water) form|earth glide|tunneler|flyby|siege monster|beast of burden|labyrinthine recall|inscrutable"
+    r"|divine awareness|faultless tracker|iron scent|sense magic|shielded mind|speak with .*|telepathic bond|wakeful"
+    r"|tree stride|immutable form|elemental demise|ephemeral|aggressive|incorporeal movement|night hag items|transparent"
+    r"|tail spike regrowth|detect|read thoughts|heart sight|illusory appearance|nightmare haunting|create specter|reel"
+    r"|shriek|agile|jumper|compression|contortionist|training|.* nature|ice walk|abduct|leap"
+)
+_RULES = re.compile(
+    r"attack(?!s? of opp)(?<!opportunity attack)|damage|saving throw|\bsave\b|hit point|\bac\b|condition|invisible|\bcasts?\b|initiative"
+    r"|\bhide\b|prone|grappl|obscured|\buses\b|\bdodge\b|\bheal",
+)
+_ONLY_MOVES = re.compile(
+    r"\b(?:moves?|teleports?|flies|swims|jumps)\b|\([\w ]+\) checks?|\bcan breathe\b|\bcommunicate"
+)
+_SAME_SHAPE = re.compile(r"statistics(?:, other than its (?:size|speed)[\w ]*,)? are the same in each form")
+
+
+def has_no_effect(entry: Entry) -> bool:
+    text = entry.text.lower()
+    if _PEACEFUL.fullmatch(entry.title.lower()):
+        # The name is only trusted while the text does not hurt anyone: homebrew reuses names.
+        return entry.title.lower() in ("incorporeal movement", "nightmare haunting") or not re.search(
+            r"\d\) \w+ damage|attack rolls?\b|frightened|stunned|restrained|blinded|paralyzed", text
+        )
+    if _SAME_SHAPE.search(text):
+        return True
+    return bool(_ONLY_MOVES.search(text)) and not _RULES.search(text) and len(sentences(entry.text)) <= 2
+
+
+def read_trait(entry: Entry, names: Names, sheet: Sheet) -> bool:
+    """Model a trait. False if the creature model has no place for it."""
+    title, text = entry.title.lower(), entry.text.lower()
+    if (trait := _SAME_TRAIT.get(title, title)) in TRAITS:
+        sheet.add("traits", trait)
+    elif entry.kind != "trait":
+        return False
+    elif title.startswith("legendary resistance"):
+        sheet.record["legendary_resistance"] = limits_of(entry).get("uses", 3)
+        if "uses" not in limits_of(entry):
+            sheet.assume("legendary_resistance", "the usual 3, as the block gives no number")
+    elif re.search(r"attacks are magical|included in (?:the|its|their) attack", text):
+        sheet.add("traits", *(["magic weapons"] if "are magical" in text else []))
+    elif re.search(
+        r"(?:starts its turn|at the (?:start|end) of each of [\w' ]+ turns), ?each creature|starts its turn (?:with)?in",
+        text,
+    ):
+        return "gaze" not in title and read_power(entry, sheet)
+    else:
+        return _read_regeneration(entry, sheet) or _read_charge(entry, names, sheet) or _read_extra_damage(entry, sheet)
+    return True
+
+
+def _read_regeneration(entry: Entry, sheet: Sheet) -> bool:
+    text = entry.text.lower()
+    found = re.search(r"regains (\d{1,4}) hit points at the start of", text)
+    if not found or re.match(r"(?:if|while|when|as long as)\b", text):
+        return False
+    stopped = re.search(r"(?:takes|taken) ([^.]{1,120})(?:doesn't|does not|since)", text)
+    sheet.record["regeneration"] = {
+        "amount": int(found[1]),
+        "stopped_by": re.findall(HARM, stopped[1]) if stopped else [],
+        "revives": bool(re.search(r"(?:dies|destroyed) only if", text)),
+    }
+    if provisos := re.findall(r"sunlight|running water|holy water|silver\w*|if it is in [\w ]+", text):
+        sheet.leave_out(entry, [f"what stops it: {', '.join(provisos)}"])
+    return True
+
+
+def _read_charge(entry: Entry, names: Names, sheet: Sheet) -> bool:
+    found = re.match(
+        r"if [^.]{1,40} (?:moves|flies|dives|swims)[\w .]{1,60} toward [\w ]{1,20} and then hits (?:it )?with ([^,.]{1,60}),",
+        entry.text.lower(),
+    )
+    if not found:
+        return False
+    strikes = names.strikes_in(found[1]) or (_melee(sheet) if "melee" in found[1] else [])
+    text = re.sub(r"the attack deals", "it takes", entry.text[found.end() :]).replace(" to the target", "")
+    outcome = read_effects(reworded(text), Outcome(assumed=["a charge is a hit in the first round"]))
+    riders = [rider | {"name": entry.title, "when": "charge", "once_per_turn": True} for rider in riders_from(outcome)]
+    if not (strikes and riders):
+        return False
+    _attach(riders, [form for strike in strikes for form in strike.forms if not form["ranged"]])
+    report(entry, outcome, sheet)
+    return True
+
+
+def _read_extra_damage(entry: Entry, sheet: Sheet) -> bool:
+    """Sneak Attack and Martial Advantage."""
+    text = entry.text.lower()
+    found = re.search(rf"an extra ({AMOUNT}) (?:({HARM}) )?damage", text)
+    if not (found and re.search(r"within 5 (?:feet|ft\.?) of (?:an|one of its) all(?:y|ies)", text)):
+        return False
+    rider = {
+        "name": entry.title,
+        "damage": roll_in(found[1]),
+        "damage_type": found[2],
+        "when": "sneak attack" if "has advantage" in text else "ally near",
+        "once_per_turn": "/turn" in entry.name.lower() or "once per turn" in text,
+    }
+    _attach([rider], [form for strike in sheet.strikes for form in strike.forms if not form["spell"]])
+    return True
+
+
+def _melee(sheet: Sheet) -> list[Strike]:
+    return [strike for strike in sheet.strikes if not strike.ranged]
+
+
+def _attach(riders: list[Table], attacks: list[Table]) -> None:
+    for attack in attacks:
+        attack["rider"] = [*attack["rider"], *riders]
