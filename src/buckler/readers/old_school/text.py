@@ -1,0 +1,88 @@
+"""Finding old-school blocks in text."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from buckler.creatures import Creature
+from buckler.readers.old_school.fields import creature_from
+from buckler.readers.old_school.labels import LABELS
+from buckler.readers.older.blocks import Block, find_blocks
+from buckler.readers.older.draft import check_lengths, read_into
+from buckler.readers.older.labels import THIRD_EDITION
+from buckler.readers.older.lines import plain_lines
+from buckler.readers.older.notes import UNNAMED, name_above, tidy_name
+from buckler.readers.reading import Reading
+
+_FIFTH_EDITION = re.compile(
+    r"(?:weapon|spell) attack|attack roll:|\b(?:challenge|cr):? \d|proficiency|passive perception|\bspeed:? \d+ ?ft"
+    r"|hit points:? \d+ \(\d+d|\bhp:? \d+ \(\d+d|\binit(?:iative)?:? [+-]\d+ \(",
+    re.I,
+)
+_ONLY_OLD = frozenset({"thac0", "morale", "challenge", "appearing", "frequency", "aac"})
+_OLD_MARKS = re.compile(r"# ?at|\d ?\[[+-]?\d+\]|\bmv\b|save as|no\. of attacks|\b(?:sv|save):? [a-z]{1,2} ?\d", re.I)
+_GRADE = re.compile(r"lesser|intermediate|greater|small|medium|large|giant|normal|young|adult|old|leader", re.I)
+_NOT_ITS_NAME = re.compile(
+    r"(?:tiny|small|medium|large|huge)[ ,].*(?:humanoid|animal|undead|monster|sentient)|(?:lawful|neutral|chaotic)\W*",
+    re.I,
+)
+_GRADED = r"[+-]?\d[\dd+-]*(?: ?\[[+-]?\d+\])?"
+
+
+def read_text(text: str) -> Reading:
+    """Every old-school block in a paste."""
+    reading = Reading()
+    for block in find_blocks(plain_lines(text), LABELS, _is_old_school):
+        name = _name(block)
+        read_into(reading, name, block.line, partial(_read, name, block))
+    return reading
+
+
+def _is_old_school(block: Block) -> bool:
+    fields = block.fields
+    if THIRD_EDITION.search(block.text) or (_FIFTH_EDITION.search(block.text) and "thac0" not in fields):
+        return False
+    marked = bool(_ONLY_OLD.intersection(fields) or _OLD_MARKS.search(block.text))
+    has_ac, dice = "ac" in fields or "aac" in fields, fields.get("hd", "")
+    if has_ac and dice[:1].isdigit() and not re.match(r"\d+ ?d\d+(?! ?h)", dice):
+        return len(fields) > 2 or not block.lead.endswith(" ") or block.lead.rstrip().endswith(":")
+    descending = has_ac and bool(re.match(r"-?\d\b", fields.get("ac", ""))) and "hp" in fields and "damage" in fields
+    return descending or (marked and len(fields) > (2 if has_ac and ("hp" in fields or dice) else 3))
+
+
+def _name(block: Block) -> str:
+    name = tidy_name(block.lead)
+    if _GRADE.fullmatch(name) and block.heading:
+        return f"{tidy_name(block.heading)}, {name}"
+    above = [line for line in block.above if line.heading or not _NOT_ITS_NAME.match(line.text)] or block.above
+    return name or tidy_name(name_above(above) or block.heading) or UNNAMED
+
+
+def _read(name: str, block: Block) -> list[Creature]:
+    check_lengths(block.fields)
+    notes = [note for note in block.notes if not note.section]
+    family = block.family.lower().removesuffix("s")
+    if family and (family in name.lower() or family == "lycanthrope"):
+        notes += [replace(note, section="family") for note in block.family_notes if note.title]
+    fields = block.fields | {"lead": block.lead[-200:]}
+    return [creature_from(name + suffix, grade, notes) for suffix, grade in _grades(fields)]
+
+
+def _grades(fields: dict[str, str]) -> list[tuple[str, dict[str, str]]]:
+    """A block with `HD 8 / 12 / 16` is three creatures."""
+    found = re.match(r"\d[\d+-]*(?: ?/ ?\d[\d+-]*){1,9}", fields.get("hd", ""))
+    if not found or re.fullmatch(r"1/[2348](?:[+-]\d)?", found[0]):
+        return [("", fields)]
+    dice = [count.strip() for count in found[0].split("/")]
+    alike = re.compile(rf"(?<![\d/]){_GRADED}(?: ?/ ?{_GRADED}){{{len(dice) - 1}}}(?! ?/|\d)")
+
+    def choose(place: int, choices: re.Match[str]) -> str:
+        return choices[0].split("/")[place].strip()
+
+    graded = {"hd", "hp", "ac", "thac0", "saves", "morale", "bonus"} | ({"attacks"} - {*fields.keys() & {"damage"}})
+    if "damage" in fields and re.match(r"1\b", fields.get("attacks", "")):
+        graded.add("damage")
+    return [
+        (f" ({count} HD)", fields | {key: alike.sub(partial(choose, place), fields[key]) for key in graded & {*fields}})
+        for place, count in enumerate(dice)
+    ]

@@ -1,0 +1,76 @@
+"""Finding `AC 5, HD 3+1` or `Hit Dice: 2d8` in a line, and telling the editions apart."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+CORE = frozenset({"ac", "hd", "hp"})
+THIRD_EDITION = re.compile(
+    r"flat-? ?footed|\btouch:? -?\d+[,;]|\bfort(?:itude)?:? ?[+-] ?\d|\bfull (?:attack|atk):|\bgrapple:|\bgrp:? [+-]"
+    r"|[+-]\d+ (?:melee|ranged)(?: touch)? \(|\bchallenge rating:.{0,400}\bhit dice|\(\d+ hd\)|\d (?:dex|natural)[,)]",
+    re.I,
+)
+_NUMBER_NEXT = re.compile(r"[+\-\[<]? ?\d|$")
+_MENTION = re.compile(r"(?:AC|HD|[hH][pP]|ac|hd|Class|Dice|CLASS|DICE|class|dice)[:.= ]{0,3}[-\[]?\d")
+
+
+@dataclass(frozen=True)
+class Piece:
+    key: str
+    start: int  # of its label
+    end: int
+
+
+@dataclass(frozen=True)
+class Labels:
+    """An edition's labels, each as a pattern under the key of its field."""
+
+    numbers: Mapping[str, str]  # a number follows these
+    words: Mapping[str, str]
+    openers: frozenset[str]  # the fields that may start a block
+    attacks: frozenset[str]
+
+    @cached_property
+    def _patterns(self) -> list[tuple[str, str]]:
+        return [*self.words.items(), *self.numbers.items()]
+
+    @cached_property
+    def _label(self) -> re.Pattern[str]:
+        choices = "|".join(f"({pattern})" for _, pattern in self._patterns)
+        return re.compile(rf"(?<![\w#])(?:{choices})(?![a-z'])\.? ?(?P<colon>[:=] ?)?", re.I)
+
+    def _key(self, found: re.Match[str]) -> str:
+        return next(key for (key, _), label in zip(self._patterns, found.groups(), strict=False) if label)
+
+    def key_of(self, cell: str) -> str | None:
+        """The field that a cell names, if it is nothing but a label."""
+        found = self._label.fullmatch(cell) if len(cell) < 40 else None
+        return found and self._key(found)
+
+    def may_be_in(self, text: str) -> bool:
+        return bool(self._label.match(text) or _MENTION.search(text))
+
+    def pieces(self, text: str) -> list[Piece]:
+        """The labels in a line. The same words in a sentence are not labels."""
+        pieces: list[Piece] = []
+        for found in self._label.finditer(text):
+            key, before = self._key(found), text[max(0, found.start() - 12) : found.start()].rstrip()
+            separated = not before or before[-1] in ";,.:(|"
+            label = found[0].rstrip(" .:=")
+            if pieces and pieces[-1].end == found.start() and not found["colon"]:
+                fits = False  # "Special Attacks: Damage ..." and "SV D 12"
+            elif label in ("D", "d"):  # damage, unless it is the DEX in a row of scores
+                fits = label == "D" and separated and len(found[0]) > 1 and not re.search(r"\b[SIW]:? ?\d", before)
+            elif key in self.numbers:
+                short = len(label) <= 5 and not before[-1:].islower()
+                follows = _NUMBER_NEXT.match(text, found.end()) and (found.end() < len(text) or separated)
+                fits = bool(follows and (separated or short or label.isupper()) or found["colon"])
+            elif found["colon"]:
+                fits = separated or not label[0].islower()
+            else:
+                fits = (separated or len(label) <= 4) and not label[0].islower() and before[-1:] != "("
+                fits = fits or (separated and bool(pieces or not before) and text[found.end() :][:1].isdigit())
+            if fits:
+                pieces.append(Piece(key, found.start(), found.end()))
+        return pieces

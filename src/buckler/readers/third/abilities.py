@@ -1,0 +1,150 @@
+"""A 3.5 block's special attacks and qualities: each is modelled, left out by name, or of no effect."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from buckler.creatures.editions import ability_modifier
+from buckler.dice import parse_dice
+from buckler.readers.older.draft import DICE, NOTHING, Draft, Table, conditions_in, energies_in, split_outside
+from buckler.readers.older.notes import Note
+from buckler.readers.third.attacks import Effects
+from buckler.readers.third.defences import read_defences
+from buckler.readers.third.spells import read_spells
+from buckler.words import folded
+
+NO_EFFECT = (
+    r"(?:superior )?(?:darkvision|low-? ?light vision|(?:keen )?scent|tremorsense|blindsense|lifesense|telepathy)"
+    r"(?: \d+ ?(?:ft|feet)\.?)?|tongues|amphibious|aquatic subtype|hold breath|water breathing|\w+ empathy"
+    r"|speak with \w+|see in darkness|all-around vision|\+\d+ turn resistance|detect (?:good|evil|magic|thoughts)"
+    r"|trap sense \+\d|trapfinding|improved tracking|(?:tree|water) dependent|sprint|jet|flight|earth glide|freeze"
+    r"|camouflage|create spawn|mimicry|sound imitation|spider climb|icewalking|capsize|guarded thoughts|find master"
+    r"|oversized? weapon|superior two-?weapon(?: fighting)?|rock throwing|unearthly grace|keen senses|woodland stride"
+    r"|(?:listen|spot|perception) [+-]\d+|double damage against objects|augmented critical|single actions only"
+)
+_COUNTED_FEATS = re.compile(  # already in the block's numbers, or of no use in a fight
+    r"alertness|toughness|track|endurance|run|iron will|great fortitude|lightning reflexes|multi\w+(?: fighting)?"
+    r"|weapon (?:finesse|focus|spec)|(?:skill|ability|spell) focus|improved (?:init|natural|critical|two|multi)"
+    r"|two-weapon|greater (?:weapon|two)|stealthy|acrobatic|agile|athletic|negotiator|persuasive|hover|wingover"
+    r"|craft|scribe|brew|eschew|\w+ (?:weapon )?proficiency|flyby|mobility|spring attack|combat casting|none"
+)
+_ACTIONS = re.compile(
+    r"breath|gaze|swallow|trample|engulf|summon|whirlwind|vortex|web|spit|spray|\bray|roar|howl|shriek|moan|song"
+    r"|screech|spores|turn undead|rebuke|spell|psionics|smite|crush|charm|dominat|enslave|trill|\bbay|blast|shock"
+)
+_LISTS = ("special attacks", "options", "special actions", "qualities", "defences", "aura", "senses", "weakness")
+_SAVE = re.compile(r"\b(Fort|Ref|Will)(?:itude|lex)?\b")
+_LONG = re.compile(rf"(?:for|lasts?) ({DICE}|\d+) rounds?")
+
+
+def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note], effects: Effects) -> None:
+    by_title = {folded(note.title): note for note in reversed(notes)}
+    listed = ", ".join(fields.get(key, "") for key in _LISTS).lower().replace("paralyis", "paralysis")
+    listed += "".join(f", {part}" for part in split_outside(fields.get("hp", "").lower(), ";")[1:])
+    listed += "".join(f", {part}" for part in split_outside(fields.get("fort", "").lower(), ";")[1:])
+    names = split_outside(read_defences(draft, fields, listed, by_title), "[,;]")
+    if "melee" in fields:  # the later layout may describe an ability without listing it
+        said = folded(listed)
+        names += [title for title, note in by_title.items() if note.tagged and not note.section and title not in said]
+    done = read_spells(draft, fields, notes)
+    for effect, attacks in effects.items():
+        rider = _rider(draft, effect, by_title.get(folded(effect)))
+        for attack in attacks if rider else ():
+            attack["rider"].append(rider)
+        if rider and attacks:
+            done.add(effect)
+        else:
+            draft.leave_out(effect)
+    for name in names:
+        name = name.removeprefix("and ").removeprefix("also ").strip(" .")
+        title = folded(re.sub(r" ?[(\d+].*", "", name))
+        if NOTHING.fullmatch(name) or name == "and" or title in done:
+            continue
+        if re.fullmatch(NO_EFFECT, name):
+            draft.no_effect(name)
+        elif not _model(draft, name, by_title.get(title)):
+            draft.leave_out(name, "action" if _ACTIONS.search(name) else "trait")
+    feats = split_outside(re.sub(r"\([^()]*\)|(?<=[a-z])B\b", "", fields.get("feats", "")), "[,;]")
+    if feats := [f for f in feats if not (_COUNTED_FEATS.match(f.lower()) or re.search(r"\d|^-", f))]:
+        draft.leave_out(f"Feats ({', '.join(feats)[:180]})")
+
+
+def _model(draft: Draft, name: str, note: Note | None) -> bool:
+    if sneak := re.fullmatch(r"sneak attack \(?\+?(\d+d6)\)?", name):
+        for attack in draft.every_attack():
+            attack["rider"].append({"name": "sneak attack", "damage": sneak[1], "when": "sneak attack"})
+        return True
+    if name == "evasion":
+        draft.add("traits", "evasion")
+        return True
+    if re.match(r"breath weapon|(?:petrifying|paralyzing|death) gaze", name):
+        title, _, inline = name.partition(" (")
+        return _area(draft, title, note or Note(title, inline.replace("dc", "DC").title()))
+    return False
+
+
+def _saving_throw(draft: Draft, name: str, note: Note) -> Table | None:
+    save, dc = _SAVE.search(note.text), re.search(r"\bDC:? ?(\d{1,3})\b", note.text, re.I)
+    if not save:
+        return None
+    if dc and note.section != "shared":
+        return {"save": save[1].lower(), "dc": int(dc[1])}
+    based = re.search(r"(Str|Con|Wis|Cha|Int|Dex)\w+- ?based", note.text)
+    ability = based[1].lower() if based else "con"
+    draft.infer("dc", f"{name}: 10 + half its Hit Dice + {ability.upper()}")
+    modifier = ability_modifier(draft.fields.get(ability, 10), "3.5")
+    return {"save": save[1].lower(), "dc": 10 + int(draft.fields["hit_dice"] or 0) // 2 + modifier}
+
+
+def _duration(draft: Draft, name: str, text: str) -> int:
+    """In rounds. Minutes or more are 0, the whole fight."""
+    found = _LONG.search(text)
+    if found and "d" in found[1]:
+        draft.infer("rounds", f"{name}: the average of {found[1]}")
+    return max(1, int(parse_dice(found[1]).mean)) if found else 0
+
+
+def _rider(draft: Draft, effect: str, note: Note | None) -> Table | None:
+    if note is None or effect not in ("paralysis", "petrification", "stun", "poison", "blindness", "sleep"):
+        return None
+    conditions = conditions_in(effect)
+    if effect == "poison":  # the secondary damage comes a minute later, and ability damage is not modelled
+        initial = re.search(r"initial (?:and secondary )?damage ([^,;.]*)", note.text)
+        conditions = conditions_in(initial[1]) if initial else []
+        conditions = ["slain"] if initial and initial[1].startswith("death") else conditions
+    if not conditions or not (save := _saving_throw(draft, effect, note)):
+        return None
+    return save | {"name": effect, "conditions": conditions[:1], "rounds": _duration(draft, effect, note.text)}
+
+
+def _area(draft: Draft, name: str, note: Note) -> bool:
+    text = note.text.lower()
+    damage = re.search(rf"(?:damage|deals?|dealing) ({DICE})([^,.;]*)|({DICE})( (?:points of )?\w+ damage| \w+,)", text)
+    if damage and re.match(r" (?:str|dex|con|int|wis|cha|rounds)", damage[2] or damage[4] or ""):
+        return False
+    conditions = [] if damage else ["slain"] if name == "death gaze" else conditions_in(f"{name} {text}")[:1]
+    if not (damage or conditions) or conditions == ["poisoned"] or not (save := _saving_throw(draft, name, note)):
+        return False
+    action = save | {"name": name, "targets": draft.area_targets(text), "breath": "breath" in name}
+    if damage:
+        kinds = energies_in(damage[2] or damage[4] or "")
+        action |= {"damage": damage[1] or damage[3], "damage_type": kinds[0] if kinds else None}
+        action["half"] = "half" in text
+        if "penalty" in text:
+            draft.leave_out(f"{name}'s penalties")
+    else:
+        action |= {"conditions": conditions, "rounds": _duration(draft, name, text)}
+    draft.actions.append(action | (_how_often(draft, text) if action["breath"] else {"cost": "free"}))
+    return True
+
+
+def _how_often(draft: Draft, text: str) -> Table:
+    wait = re.search(rf"every ({DICE}|\d+) rounds", text)
+    daily = re.search(r"(\d+)/day|(once|twice|three times) (?:per|a|every) (?:day|hour|minute)", text)
+    if daily and not wait:
+        return {"uses": int(daily[1]) if daily[1] else {"once": 1, "twice": 2}.get(daily[2], 3)}
+    rounds = parse_dice(wait[1] if wait else "1d4")
+    if rounds.mean > 8:
+        return {"uses": 1, "per": "fight"}
+    recharge = min(6, 7 - round(6 / (max(0, rounds.mean) + 0.5)))
+    draft.infer("recharge", f"once every {rounds} rounds is taken as {max(1, recharge)} or more on a d6")
+    return {"recharge": max(1, recharge)}
