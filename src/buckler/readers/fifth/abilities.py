@@ -2,15 +2,17 @@
 
 import re
 
+from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.casting import read_spells
 from buckler.readers.fifth.names import Names, is_multiattack
-from buckler.readers.fifth.powers import limits_of, read_power, read_reference, read_swallow
+from buckler.readers.fifth.powers import limits_of, read_leadership, read_power, read_reference, read_swallow
 from buckler.readers.fifth.routines import read_routines
 from buckler.readers.fifth.sheet import Entry, Sheet
-from buckler.readers.fifth.strikes import read_strike
+from buckler.readers.fifth.strikes import claims_to_attack, read_strike
 from buckler.readers.fifth.traits import has_no_effect, read_trait
 
 USUAL_LEGENDARY_ACTIONS = 3
+_AN_ATTACK = "Melee Weapon Attack: +4 to hit. Hit: 5 (1d6 + 2) slashing damage."
 _ON_ITS_TURN = ("action", "bonus action", "legendary")
 _CHOICE = re.compile(r"(?:uses|exhales|chooses) one of the following[\w ]{0,30}[.:]")
 _OPTION = re.compile(
@@ -22,6 +24,9 @@ _STANDS_BACK = re.compile(r"\b(?:archer|scout|\w*bowman|sniper|\w*mage|wizard|so
 def read_entries(entries: list[Entry], legendary_actions: int | None, sheet: Sheet) -> None:
     entries, pools = _with_options_apart(entries)
     waiting = [entry for entry in entries if not (is_multiattack(entry) or _read_alone(entry, sheet))]
+    unread = [entry for entry in waiting if entry.kind == "action" and claims_to_attack(entry)]
+    if unread and not sheet.strikes:
+        raise BucklerError(f"its attack {quoted(unread[0].title)} cannot be read. Give it like this: {_AN_ATTACK}")
     for pool in pools:
         first, *others = [action for action in sheet.actions if action["name"] in pool] or [{}]
         for action in others:
@@ -65,8 +70,10 @@ def _read_alone(entry: Entry, sheet: Sheet) -> bool:
                 )
             sheet.strikes.append(strike)
         return True
-    refers = re.search(r"to hit|[Hh]it:|\bmakes (?:one|a|two) [\w ]{1,30} attack|\buses (?:its )?[A-Z]", entry.text)
-    return not refers and read_power(entry, sheet)
+    refers = re.search(
+        r"to hit|[Hh]it:|\bmakes (?:one|a|two) [\w ]{1,30} attack|\buses (?:its )?[A-Z].*(?:regains|gains)", entry.text
+    )
+    return not refers and (read_power(entry, sheet) or read_leadership(entry, sheet))
 
 
 def _with_options_apart(entries: list[Entry]) -> tuple[list[Entry], list[set[str]]]:

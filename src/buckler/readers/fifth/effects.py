@@ -47,7 +47,13 @@ _ONE_HOLD = re.compile(
     r"|^the [\w ]{1,24} has \w+ \w+, each of which can grapple.*|\bfrom (?:one of|all|both) [\w ]{1,20}"
     r"|^(?:the|a) [\w ]{1,24} can (?:have|grapple) (?:only|up to|one).*"
 )
-_PROVISO = re.compile(r"\b(?:if|unless|when|whenever|each time|every|instead|otherwise|provided|failures?|after)\b")
+_PROVISO = re.compile(
+    r"\b(?:if|unless|when|whenever|each time|every|instead|otherwise|provided|(?<!on a )failure|after)\b"
+)
+_REMEDY = re.compile(
+    r"^(?:another|any) creature can (?:use|take) an action to.*|^until an? \w+ takes an action to douse the fire,"
+    r"|^the webbing (?:can also be attacked|has ac).*|^the effect ends if the web.*|^emptying a vial.*"
+)
 _IMMUNE_AFTER = re.compile(r"\bimmune to [\w' ()-]{1,80} for (?:the next )?(?:24 hours|1 hour)")
 _ONCE_A_ROUND = re.compile(r"can't take this action again until the start of its next turn")
 _REPEATS = re.compile(
@@ -62,7 +68,7 @@ _AFTERMATH = re.compile(
     r"|can (?:then )?(?:fly|move) up to (?:half )?its|zombies under its control|^if the target is killed"
     r"|\bages 1d4|^(?:the|this) effect ends (?:for a creature )?if the (?:creature|target) takes damage or"
     r"|^the target wakes up if|^if the [\w ]{1,20} dies, (?:a|any) swallowed|^if the \w+ moves, the engulfed"
-    r"|or be cursed with \w+ lycanthropy$|^emptying a vial|^the target is freed from any"
+    r"|or be cursed with \w+ lycanthropy$|^if no unoccupied space|contest against the \w+ or be pulled"
 )
 _PHRASES = {
     "save": rf"(?:must |to )?(?:succeeds? on|makes?(?: on)?|attempt|fails|pass) an? {SAVE}(?: \(target's choice\))?"
@@ -79,7 +85,7 @@ _PHRASES = {
     "drain": r"hit point maximum (?:is reduced|reduced|decreases) by an amount equal to the (?P<drained>\w+ )?damage"
     r"(?: taken| it took)?",
     "leech": r"the [\w ]{1,24} regains hit points equal to (?:that amount|the (?:\w+ )?damage (?:dealt|taken))",
-    "ac": r"gains a \+(?P<ac_bonus>\d) bonus to (?:its )?ac",
+    "ac": r"(?:gains a \+|its ac increases by )(?P<ac_bonus>\d)(?: bonus to (?:its )?ac|(?= until))",
     "turn": rf"until the (?P<edge>start|end) of (?P<whose>{_OWNER}) next turn",
     "time": rf"(?:lasts? )?for (?P<length>{NUMBER}) (?P<unit>round|minute|hour|day)s?",
     "skip": rf"(?:while|until) (?:{_WHO} is )?(?:{CONDITION}|swallowed|engulfed)(?: in this way)?"
@@ -89,7 +95,7 @@ _PHRASES = {
     r"(?: straight)?(?: (?:away|toward|back)(?: from)?(?: itself| it\b| the (?:(?!and\b)[\w-]+ ?){1,3})?)?"
     r"(?: in a random direction)?|speed (?:is halved|is 0|(?:decreases|is reduced) by \d+ feet)"
     r"|(?:swallowed|engulfed)(?: by the \w+)?|deafened|by webbing|on a fail(?:ed (?:save|saving throw)|ure)"
-    r"|it is subjected to the following effect|in addition|either way|due to [\w ]{1,30}",
+    r"|it is subjected to the following effect|in addition|either way|due to [\w ]{1,30}|it ignites",
     "condition": rf"\b(?:{CONDITION})\b",
     "dies": r"(?<=or )(?:die|drop to 0 hit points)$",
 }
@@ -134,6 +140,8 @@ class _Reader:
         self.when: Table = {}
         self.adrift = False  # the last sentence was not understood, and this one may depend on it
 
+        self.adrift_save = False  # and it had a save of its own
+
     def start(self, **keys: object) -> None:
         self.effect = {**self.when, **keys}
         self.outcome.effects.append(self.effect)
@@ -154,20 +162,23 @@ class _Reader:
             outcome.once_a_round = True
         elif _AFTERMATH.search(sentence):
             pass
+        elif re.match(r"(?:second|further|subsequent) failure", sentence):
+            outcome.left_out.append(sentence)
+            self.adrift = True
         elif re.match(r"on a success|if the sav\w+(?: throw)? (?:is successful|succeeds)", sentence):
             self.read_success(sentence)
         elif rest := self.without_provisos(self.without_repeat(sentence)):
             self.read_phrases(rest, sentence)
 
     def read_success(self, sentence: str) -> None:
-        if "half" in sentence and self.last_save():
+        if "half" in sentence and self.last_save() and not self.adrift_save:
             self.last_save()["half"] = True
         elif not (self.adrift or re.search("pushed|no damage", sentence)):
             self.outcome.left_out.append(sentence)
 
     def without_repeat(self, sentence: str) -> str:
         found = _REPEATS.search(sentence) if "repeat" in sentence else None
-        if not (found and self.last_save() and re.search(_EACH_TURN, found[0])):
+        if self.adrift and self.adrift_save or not (found and self.last_save() and re.search(_EACH_TURN, found[0])):
             return sentence
         self.last_save()["repeat_save"] = True
         if found["twist"]:
@@ -182,20 +193,26 @@ class _Reader:
         rest, holds = _ONE_HOLD.subn("", rest)
         if holds:
             self.outcome.assumed.append("it may hold any number of targets, and still attack others")
+        rest, remedies = _REMEDY.subn("", rest)
+        if remedies:
+            self.outcome.assumed.append("nobody spends an action to end it for another")
         rest, charges = _CHARGE.subn("", rest)
         if charges:
             self.when = {"when": "charge", "once_per_turn": True}
             self.start()
-        if self.adrift and rest:
+        if self.adrift and rest.strip(" ,"):
             self.outcome.left_out.append(sentence)
             return ""
-        proviso = _PROVISO.search(rest) or re.search(r"\bmust repeat\b|(?<!until )\b(?:can|may)\b", rest)
+        proviso = _PROVISO.search(rest) or re.search(
+            r"\bmust repeat\b|\b(?:can|may)\b(?!'t| make a dc \d+ strength)", rest
+        )
         if not proviso:
             return rest
         # "..., and it can't be seen if ...": the proviso governs its own clause and all that follows.
         cut = max(0, *(rest.rfind(joint, 0, proviso.start()) for joint in (", and ", ", plus ", ", or ", " plus ")))
         self.outcome.left_out.append(rest[cut:].strip(" ,").removeprefix("and ") if cut else sentence)
         self.adrift = not cut
+        self.adrift_save |= bool(re.search(SAVE, rest[cut:]))
         return rest[:cut]
 
     def read_phrases(self, text: str, sentence: str) -> None:

@@ -4,9 +4,9 @@ import re
 from copy import deepcopy
 from math import ceil
 
-from buckler.readers.fifth.effects import CONDITION, SAVE, Outcome, read_effects, reworded
+from buckler.readers.fifth.effects import CONDITION, ROUNDS_A_MINUTE, SAVE, Outcome, read_effects, reworded
 from buckler.readers.fifth.names import Names
-from buckler.readers.fifth.prose import AMOUNT, NUMBER, number
+from buckler.readers.fifth.prose import AMOUNT, NUMBER, number, sentences
 from buckler.readers.fifth.sheet import Entry, Sheet, Table
 from buckler.readers.fifth.strikes import report, riders_from
 
@@ -33,7 +33,7 @@ _OUT_OF_REACH = re.compile(
     r"|underwater|ethereal|\bdies\b|\bobject\b|hit points|trigger:|\bconcentrat|\bwall\b|small or smaller|\beach time\b"
 )
 _UNREAD_LEAD = re.compile(
-    r"advantage|\d+d\d|lasts? for|\bcan't\b|\bmakes? \w+ (?:\w+ )?attack|obscured|starts its turn in"
+    r"advantage|\d+d\d|lasts? for|\bcan't\b|\bmakes? \w+ (?:\w+ )?attack|obscured|starts its turn in that"
 )
 
 
@@ -115,6 +115,17 @@ def _targets(lead: str, outcome: Outcome) -> int:
     return 1
 
 
+def read_leadership(entry: Entry, sheet: Sheet) -> bool:
+    found = re.match(
+        r"For 1 minute, .* attack roll or a saving throw\. The creature can add a d(\d\d?) to its roll", entry.text
+    )
+    if found:
+        boon = {"bonus_die": int(found[1]), "rounds": ROUNDS_A_MINUTE, "held": True, "targets": MOST_TARGETS}
+        sheet.actions.append({"name": entry.title, **limits_of(entry), **boon})
+        sheet.assume(entry.title, f"it is taken to reach up to {MOST_TARGETS} allies")
+    return bool(found)
+
+
 def read_swallow(entry: Entry, names: Names, sheet: Sheet) -> bool:
     """`It makes one bite attack against a target it is grappling. If the attack hits, ...`"""
     found = re.search(r"makes (?:one|a) ([\w ]{1,30}) attack against ([^.]*)\. If the attack hits,[^.]*\.", entry.text)
@@ -137,7 +148,7 @@ def read_reference(entry: Entry, names: Names, sheet: Sheet) -> bool:
     left_out: list[str] = []
     actions: list[Table] = []
     limits = limits_of(entry)
-    for sentence in re.split(r"\. ", entry.text.lower().rstrip(".")):
+    for sentence in sentences(entry.text):
         verb = re.search(r"\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence)
         if "can't take this action again" in sentence:
             limits.setdefault("recharge", 1)

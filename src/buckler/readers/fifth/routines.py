@@ -62,7 +62,7 @@ class _Reader:
         verb = re.search(r"\b(?:makes?|uses?|attacks|can attack)\b", sentence)
         if not verb or "can't" in sentence:
             return False
-        choices = self.alternatives(sentence[verb.start() :])
+        choices = self.alternatives(re.sub(r"each (?:one )?with a different.*", "", sentence[verb.start() :]))
         found = [self.resolved(items, self.names.find(limit), "different" in sentence) for items in choices]
         self.routines += [routine for routines in found if routines for routine in routines if routine]
         if re.search(r"\bcasts?\b|advantage|\bif (?!it can|available|able)", sentence):
@@ -92,9 +92,7 @@ class _Reader:
             if name and items and (not items[-1].choices or (joint != "and" and joint != "or use")):
                 items[-1].choices.append(name)
                 items[-1].unknown, joint = False, ""
-            elif name or (
-                _COUNT.fullmatch(word) and words[at - 2 : at] != ("each", "one") and (joint or word[0] != "a")
-            ):
+            elif name or (_COUNT.fullmatch(word) and (joint or word[0] != "a")):
                 if items and not (items[-1].choices or items[-1].unknown or joint.startswith("or")):
                     total = items.pop().count  # "three attacks: one with ..."
                 if joint.startswith("or") and items:
@@ -103,7 +101,7 @@ class _Reader:
                 joint = ""
             elif word in ("or", "and"):
                 joint = word
-            elif word == "use" and joint:
+            elif word == "use":
                 joint = "or use" if joint == "or" else "and"
                 if items and not items[-1].choices and joint == "and":
                     items[-1].choices = self.any_of(items[-1].reach)

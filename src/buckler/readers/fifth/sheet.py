@@ -1,5 +1,6 @@
 """A creature's record while it is being filled in."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -61,7 +62,8 @@ class Sheet:
 
     def leave_out(self, entry: Entry, parts: list[str] | None = None) -> None:
         """Record that an entry, or only these parts of it, will not count in a fight."""
-        which = f" (in part: {clipped('; '.join(clipped(part) for part in parts), 240)})" if parts else ""
+        which = f" (in part: {clipped('; '.join(clipped(part) for part in parts), 200)})" if parts else ""
+        which = re.sub(r"\b[ad]c\b", lambda word: word[0].upper(), which)
         self.not_modelled.append(f"{entry.kind}: {entry.title}{which}")
 
     def pass_over(self, entry: Entry) -> None:

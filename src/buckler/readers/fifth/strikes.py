@@ -22,7 +22,12 @@ _OTHER_DAMAGE = re.compile(
     r"| \((?P<two_hands>[\dd +-]{3,12}) (?:two-handed|versatile)\)",
     re.IGNORECASE,
 )
+_TRIPLE = re.compile(r"If the [\w ]{1,30} scores a critical hit, it rolls damage dice three times, instead of twice\.")
 _OPENING = re.compile(r"\bone (?:\w+ )?(?:prone|willing|grappled|restrained|incapacitated)\b|(?<!not )grappled by")
+
+
+def claims_to_attack(entry: Entry) -> bool:
+    return bool(re.match(ATTACK_LABEL, entry.text, re.IGNORECASE))
 
 
 def read_strike(entry: Entry, sheet: Sheet) -> Strike | None:
@@ -49,9 +54,14 @@ def read_strike(entry: Entry, sheet: Sheet) -> Strike | None:
         outcome.left_out.append("it needs a prone or helpless target")
 
     text, others = _read_damage(text, attack, outcome)
+    text, triples = _TRIPLE.subn("", text)
+    if triples:
+        attack["crit_multiplier"] = 3
     read_effects(reworded(text), outcome)
     attack["rider"] = riders_from(outcome)
-    if outcome.left_out and attack["damage"] == "0" and not attack["rider"]:
+    if attack["damage"] == "0" and (
+        re.match(r"\d|$", text) or (outcome.left_out and not attack["rider"] and _DAMAGE.search(text))
+    ):
         return None
     if melee and ranged:
         name = f"{entry.title} ({'thrown' if re.search(r'[0-9]/[0-9]', reach) else 'ranged'})"

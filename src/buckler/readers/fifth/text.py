@@ -1,7 +1,211 @@
-"""Pasted 5e text."""
+"""Finds the 5e blocks in pasted text, and reads the figures at the head of each."""
 
-from buckler.readers.reading import Reading
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from buckler.errors import BucklerError
+from buckler.readers.fifth.block import Block, creature_from
+from buckler.readers.fifth.fields import saves_in
+from buckler.readers.fifth.lines import CREATURE_TYPES, FIELD, TITLE, TYPE_LINE, Line, joined, lines_of
+from buckler.readers.fifth.paragraphs import Paragraphs
+from buckler.readers.fifth.prose import ABILITIES, ABILITY, clipped
+from buckler.readers.reading import Reading, Refusal
+
+_LOOK_BACK = 40  # lines from a block's AC to its name: scores may come first, one figure a line
+_LONGEST_HEAD = 120  # lines
+_SCORES = re.compile(rf"(?:(?:{ABILITY}|mod(?:ifier)?|saves?|saving throw|score|ability)\b|\d+|[-+ .,;:()/])++", re.I)
+_SCORE_PART = re.compile(
+    rf"\b(?P<label>{ABILITY})\b|(?P<signed>[+-] ?\d{{1,2}}|(?<=\()0(?=\)))|(?P<score>\d{{1,4}})", re.I
+)
+_FIFTH = re.compile(
+    r"(?:weapon|spell|melee|ranged) attack(?: roll)?: ?[+-]|passive perception|\b(?:challenge|cr):? \S{1,5} ?\((?:xp|[\d,]+ ?xp)",
+    re.I,
+)
+_MAYBE_FIFTH = re.compile(r"\d to hit|\b(?:dex|con) \d+ ?\([+-]\d\)|\bstr dex con int wis cha\b", re.I)
+_OTHER_EDITION = re.compile(
+    r"flat-? ?footed|\btouch \d|thac0|base att|\bfort:? [+-]|\bmorale\b|\bhit dice\b|\bhd:? \d|\d ?\[\d+\]", re.I
+)
+_ENTRY = re.compile(rf"{TITLE}(?: ?\([^()]*\)?)?(?:[.:] \S|\.$)|{TITLE} \((?:\d/|Recharge)")
 
 
 def read_blocks(text: str) -> Reading:
-    return Reading()
+    reading = Reading()
+    if not re.search(r"hit\W{0,9}points|\bhp\b|armou?r\W{0,9}class|\bac\b", text.replace("_", ""), re.I):
+        return reading
+    lines = lines_of(text)
+    starts = list(_starts(lines))
+    for (start, named), (end, _) in zip(starts, [*starts[1:], (len(lines), False)], strict=False):
+        own = lines[start + named : end]
+        name = _name(lines[start].text) if named else ""
+        while named and own and end < len(lines) and _heads_group(own[-1].text, lines[end].text):
+            own.pop()
+        fields, scores, body = _head(own)
+        if not _is_fifth(fields, own[: len(own) - len(body)], body):
+            continue
+        try:
+            reading.creatures.append(creature_from(_block(name, fields, scores, body)))
+        except BucklerError as error:
+            reason = str(error).removeprefix(f"{name}: ")
+            reading.refused.append(Refusal(name or "a block with no name", reason, lines[start].number))
+    return reading
+
+
+def _field(line: Line) -> str | None:
+    found = FIELD.match(line.text)
+    if not found or line.text[0].islower() and line.text.endswith("."):
+        return None
+    if found.lastgroup in ("ac", "hp") and not re.match(r"\d|\(?\d*d\d", line.text[found.end() :]):
+        # "Hit Points equal to the damage dealt" may be wrapped prose.
+        return found.lastgroup if line.bold or ":" in found[0] else None
+    return found.lastgroup
+
+
+def _type_line(line: Line) -> re.Match[str] | None:
+    found = TYPE_LINE.match(line.text) if len(line.text) < 120 else None
+    return found if found and (re.search(CREATURE_TYPES, found["type"], re.I) or "," in line.text) else None
+
+
+def _starts(lines: list[Line]) -> Iterator[tuple[int, bool]]:
+    """The first line of each thing that has an AC or hit points, and whether that line is its name."""
+    floor = 0
+    seen: dict[str, int] = {}
+    for at, line in enumerate(lines):
+        key = _field(line)
+        if key not in ("ac", "hp") or not _has_company(lines, at):
+            continue
+        fresh = key in seen or not seen or any(map(_is_past_head, lines[max(seen.values()) + 1 : at]))
+        if fresh:
+            seen = {}
+            top = at
+            while top > max(floor, at - _LOOK_BACK) and (
+                _field(lines[top - 1]) or _SCORES.fullmatch(lines[top - 1].text)
+            ):
+                top -= 1
+            typed = [n for n in range(max(floor, top - 3), top) if _type_line(lines[n])]
+            # "Giant Ape" and "Huge Giant Crab" are names, so of two such lines the later gives the type.
+            top = typed[-1] if typed and (typed[-1] > floor or "," in lines[typed[-1]].text) else top
+            while top > floor + 1 and re.fullmatch(r"\d+|(?:CR|Legacy|Challenge)\b.*", lines[top - 1].text):
+                top -= 1
+            named = (
+                top > floor
+                and len(lines[top - 1].text) <= 80
+                and not re.search(
+                    r"[a-z]{3}\.$", lines[top - 1].text.rstrip(":") if not lines[top - 1].text.istitle() else ""
+                )
+            )
+            yield top - named, named
+        seen[key] = at
+        floor = at + 1
+
+
+def _has_company(lines: list[Line], at: int) -> bool:
+    """A block's AC stands among other figures. `AC 10, 5 hit points` in a web's description does not."""
+    near = [*lines[max(0, at - 2) : at], *lines[at + 1 : at + 4]]
+    if (
+        re.search(r"[a-z]{3}\. [A-Z]|^\w+ \d+[;,] (?:hp )?\d", lines[at].text)
+        or lines[at].text[:1].islower()
+        and "vulnerab" in lines[at].text
+    ):
+        return False
+    return any(_field(line) in ("ac", "hp", "speed") or _type_line(line) for line in near)
+
+
+def _is_past_head(line: Line) -> bool:
+    return bool(line.section or _type_line(line))
+
+
+def _name(text: str) -> str:
+    name = clipped(re.sub(r"(?i)^name: ?| \(?(?:CR|Challenge) [\d/]+\)?$| Legacy.*", "", text).strip(" :.,"), 80)
+    return re.sub(r"'S\b", "'s", name.title()) if name.isupper() else name
+
+
+def _heads_group(text: str, next_name: str) -> bool:
+    """`Red Dragons`, above `Red Dragon Wyrmling`."""
+    return len(text) < 40 and text.istitle() and text.split()[-1].rstrip("s") in next_name and not text.endswith(".")
+
+
+def _head(lines: list[Line]) -> tuple[dict[str, str], str, list[Line]]:
+    """The labelled figures, the text of the ability scores, and the lines after them."""
+    fields: dict[str, list[str]] = {}
+    scores: list[str] = []
+    last: list[str] = []
+    end = 0
+    for at, line in enumerate(lines[:_LONGEST_HEAD]):
+        key, label = _field(line), FIELD.match(line.text)
+        is_entry = _ENTRY.match(line.text) and not (
+            label
+            and re.fullmatch(r"[^.]*\.?", line.text[: label.end()])
+            and re.match(r"(?![A-Z][\w' ]*\. [A-Z])", line.text)
+            or key in ("ac", "hp", "speed")
+        )
+        if line.section:
+            break
+        if _SCORES.fullmatch(line.text):
+            scores.append(line.text)
+            last = []
+        elif "type" not in fields and "ac" not in fields and (kind := _type_line(line)):
+            fields |= {"size": [kind["size"]], "type": [kind["type"]]}
+        elif key and label and not is_entry:
+            last = fields.setdefault(key, [])
+            last += [";", line.text[label.end() :]] if last else [line.text[label.end() :]]
+        elif is_entry or ("challenge" in fields and "hp" in fields and scores):
+            break
+        elif not line.after_gap or line.text[0].islower():
+            last.append(line.text)
+        end = at + 1
+    return {key: joined(parts) for key, parts in fields.items()}, " ".join(scores), lines[end:]
+
+
+def _is_fifth(fields: dict[str, str], head: list[Line], body: list[Line]) -> bool:
+    figures = " ".join(line.text for line in head)
+    text = f"{figures} {joined([line.text for line in body[:60]])}"
+    if _OTHER_EDITION.search(figures):
+        return bool(_FIFTH.search(figures)) and not re.search("flat-? ?footed|thac0", figures, re.I)
+    return bool(_FIFTH.search(text) or (fields.keys() >= {"ac", "hp"} and _MAYBE_FIFTH.search(text)))
+
+
+def _block(name: str, fields: dict[str, str], scores: str, body: list[Line]) -> Block:
+    if not name:
+        raise BucklerError("its name should be on the line above it. Add one.")
+    ac, *beside = re.split(r"(?i)\binitiative\b:?", fields.get("ac", ""))
+    initiative = re.match(r" ?([+-]\d{1,2})", fields.get("initiative") or "".join(beside))
+    abilities, saves = _abilities(scores)
+    paragraphs = Paragraphs(body)
+    block = Block(
+        name=name,
+        ac=ac,
+        abilities=abilities,
+        saves=saves | saves_in(fields.get("saves", "")),
+        initiative=int(initiative[1]) if initiative else None,
+        entries=paragraphs.entries,
+        legendary_actions=paragraphs.legendary_actions,
+    )
+    for key in ("hp", "size", "type", "challenge", "resistances", "immunities", "vulnerabilities", "gear"):
+        setattr(block, key, fields.get(key, ""))
+    harmless = re.match(r"0(?![.,]\d)", block.challenge)
+    if block.ac and block.hp and not harmless and all(entry.kind == "trait" for entry in block.entries):
+        raise BucklerError("the text ends before its actions. Paste the rest of the block too.")
+    return block
+
+
+def _abilities(text: str) -> tuple[dict[str, int], dict[str, int]]:
+    """Scores and saves, whether each figure follows its label or a row of figures follows a row of labels."""
+    waiting: deque[str] = deque()
+    scores: dict[str, int] = {}
+    signed: list[int] = []
+    for part in _SCORE_PART.finditer(text):
+        if part["label"]:
+            waiting.append(part["label"][:3].lower())
+        elif part["signed"]:
+            signed.append(int(part["signed"].replace(" ", "")))
+        elif waiting:
+            scores[waiting.popleft()] = int(part["score"])
+    if (scores or waiting) and (len(scores) < len(ABILITIES) or max(scores.values()) > 50):
+        raise BucklerError("its six ability scores cannot all be read. Give them like this: STR 13 (+1) DEX 14 (+2).")
+    modifiers = [(score - 10) // 2 for score in scores.values()]
+    if len(signed) != 2 * len(modifiers):
+        saves = re.findall(rf"(?i)\b({ABILITY}) \d+ [+-]?\d+ ([+-]\d+)", text)
+        return scores, {ability[:3].lower(): int(save) for ability, save in saves}
+    in_rows = signed[:6] == modifiers and signed[::2] != modifiers
+    return scores, dict(zip(scores, signed[6:] if in_rows else signed[1::2], strict=True))

@@ -1,0 +1,136 @@
+"""Pasted text as clean lines: no markup, no page furniture, and each label beside its value."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from buckler.readers.fifth.prose import ABILITY_NAMES, HARM, SIZE, plain
+from buckler.readers.fifth.sheet import Kind
+
+LONGEST_LINE = 20_000
+
+_LABELS = {
+    "ac": r"armou?r ?class|ac",
+    "hp": r"hit ?points|hp",
+    "speed": r"speed",
+    "initiative": r"initiative",
+    "saves": r"saving throws|saves",
+    "vulnerabilities": r"(?:damage )?vulnerabilit(?:ies|y)|vulnerable",
+    "resistances": r"(?:damage )?resistances?|resistant",
+    "immunities": r"(?:damage |condition )?immunit(?:ies|y)|immune",
+    "gear": r"gear|equipment",
+    "challenge": r"challenge(?: rating)?|cr",
+    "other": r"skills|senses|languages?|proficiency(?: bonus)?|habitat|treasure|source|xp|alignment",
+}
+FIELD = re.compile(rf"(?:{'|'.join(f'(?P<{key}>{label})' for key, label in _LABELS.items())})(?![a-z'])\.?[ :=]*", re.I)
+SECTIONS: dict[str, Kind] = {
+    "traits": "trait", "special traits": "trait", "features": "trait", "special abilities": "trait",
+    "actions": "action", "action": "action", "attacks": "action", "bonus actions": "bonus action",
+    "bonus action": "bonus action", "reactions": "reaction", "reaction": "reaction",
+    "legendary actions": "legendary", "mythic actions": "mythic", "villain actions": "mythic", "lair actions": "lair",
+}  # fmt: skip
+CREATURE_TYPES = (
+    "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm"
+)
+TYPE_LINE = re.compile(
+    rf"(?P<size>{SIZE})(?: or (?:{SIZE}|smaller|larger))?,? (?P<type>[a-z][a-z ]{{1,40}}?) ?(?:[,(]|$)", re.I
+)
+TITLE = r"[A-ZÀ-Þ+][\w'/+&!-]*(?:,? (?:[A-ZÀ-Þ0-9+][\w'/+&!-]*|of|the|and|or|in|with|to|a|an|from|on|for|by|at)){0,6}"
+
+_WORD_GAP = re.compile(r"\t[\r\n]+ ?\xa0")  # between any two words of one widely shared PDF
+_DECORATION = re.compile(r"^(?:[\s>]|[*•●] |[-+] (?!\d+(?![\d/]|st|nd|rd|th)))+")
+_LAYOUT = re.compile(r"[\W_]*|\{\{[\w,:%. #-]*|\\(?:page|column)\w*|```.*|!\[.*", re.DOTALL)
+_FURNITURE = re.compile(
+    r"(?:\d{1,3} )?system reference document.{0,14}|not for resale.*|permission granted to.*|.*for personal use only.*"
+    r"|(?:\d{1,3} )?(?:chapter|appendix|part) \w{1,3} ?[|:].{0,50}|page \d+(?: of \d+)?|\{\{(?:pagenumber|footnote).*",
+    re.I,
+)
+_RUN_TOGETHER = re.compile(r"\b(?:Armou?r Class|AC)\b:? \d.{0,100}?\b(?:Hit Points|HP)\b:? \d")
+_BREAK_BEFORE = re.compile(
+    rf"[,;|]? (?=(?:Armou?r Class|AC|Hit Points|HP|Speed|Challenge|CR):? \d|(?:{SIZE.title()}) (?i:{CREATURE_TYPES})"
+    r"|(?<!SAVE )(?:STR|Str):? (?:\d|DEX)|(?:Saving Throws|Skills|Senses|Languages|Gear|Proficiency Bonus) "
+    r"|(?<!Damage )(?<!Condition )(?:Damage |Condition )?(?:Immunities|Resistances|Vulnerabilities) )"
+    r"|(?<=[.)\d]) (?=(?:Bonus |Legendary )?(?:Actions|ACTIONS|Reactions|REACTIONS|Traits) [A-Z])"
+    r"|(?:(?<=Actions)|(?<=ACTIONS)|(?<=Reactions)|(?<=Traits)) (?=[A-Z])"
+    rf"|(?<=[.)\d]) (?={TITLE}(?: \([^()]{{1,50}}\))?\. [A-Z])"
+)
+# Words that rules turn on, which PDF text sometimes breaks in two: "att ack".
+_KEY_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        f"{HARM} {' '.join(ABILITY_NAMES)} {SIZE} attack attacks multiattack damage hit melee ranged weapon target creature"
+        " saving throw succeed success successful failed failure points armor class challenge actions reach range"
+        " recharge nonmagical immunities resistances grappled restrained poisoned prone frightened paralyzed minute"
+        " turn turns makes half taking takes with the two three must until escape natural shield leather legendary",
+    )
+)
+
+
+@dataclass
+class Line:
+    number: int
+    text: str
+    after_gap: bool = False
+    heading: bool = False  # in Markdown
+    bold: bool = False  # it starts so
+    after_frame: bool = False  # a Homebrewery block closed just before it
+
+    @property
+    def section(self) -> Kind | None:
+        return SECTIONS.get(self.text.lower().rstrip(":. ")) if len(self.text) < 24 else None
+
+
+def lines_of(text: str) -> list[Line]:
+    lines: list[Line] = []
+    for line in _cleaned(text):
+        last = lines[-1] if lines else None
+        if last and len(last.text) < 24 and FIELD.fullmatch(last.text) and not (FIELD.match(line.text) or line.section):
+            last.text += f" {line.text}"
+        elif last and last.text.lower() in ("bonus", "legendary") and line.section == "action":
+            last.text += " actions"
+        else:
+            lines.append(line)
+    return lines
+
+
+def _cleaned(text: str) -> Iterator[Line]:
+    gap = closed = quoted = False
+    for number, raw in enumerate(re.split(r"\r\n|[\n\r]", _WORD_GAP.sub(" ", text)), 1):
+        raw = raw[:LONGEST_LINE].strip()
+        if raw:
+            closed |= raw == "}}" or (quoted and gap and not raw.startswith(">"))
+            quoted = raw.startswith(">")
+        bare = _DECORATION.sub("", raw)
+        if _LAYOUT.fullmatch(bare):
+            gap = True
+            continue
+        line = re.sub(
+            r"\{\{[\w,:-]* ?|\}\}|::", " ", bare.strip("#").replace("\u00ad", "-" if bare[-1] == "\u00ad" else "")
+        )
+        if _FURNITURE.fullmatch(bare) or _FURNITURE.fullmatch(line := plain(line)):
+            continue
+        line = _mended(" ".join(line.replace("|", " ").split()))
+        for piece in _BREAK_BEFORE.split(line) if _RUN_TOGETHER.search(line) else [line]:
+            if piece:
+                yield Line(
+                    number, piece, gap, bare[0] == "#", bool(re.match(r"_?\*\*|__|<(?:b|strong)>", bare)), closed
+                )
+                gap = closed = False
+
+
+def _mended(line: str) -> str:
+    words = line.split(" ")
+    mended = words[:1]
+    for word in words[1:]:
+        if word[:1].islower() and (mended[-1] + word).lower().strip(".,:;()") in _KEY_WORDS and mended[-1].isalpha():
+            mended[-1] += word
+        else:
+            mended.append(word)
+    return " ".join(mended)
+
+
+def joined(lines: list[str]) -> str:
+    """Wrapped lines as one, with words that were hyphenated at a line's end made whole."""
+    text = "\n".join(lines)
+    text = re.sub(r"(?<=[a-z]) ?-\n(?=[a-z])(?!(?:foot|level|radius|long|wide|handed|undead)\b)", "", text)
+    return re.sub(r"(?<=\w)-\n(?=[A-Za-z])", "-", text).replace("\n", " ")

@@ -1,0 +1,172 @@
+"""The part of a pasted block below its figures: where each named entry starts, and where the block ends."""
+
+import re
+
+from buckler.readers.fifth.casting import SPELL_LIST
+from buckler.readers.fifth.fields import legendary_count
+from buckler.readers.fifth.lines import TITLE, Line, joined
+from buckler.readers.fifth.prose import ABILITY, HARM
+from buckler.readers.fifth.sheet import Entry, Kind
+from buckler.readers.fifth.strikes import ATTACK_LABEL
+
+_LIMIT = r"(?: ?\([^()]{1,70}\)){0,2}"
+_NAMED = re.compile(
+    rf"(?P<name>[^\W\d_][^.:()]{{0,60}}?{_LIMIT}|\+\d [^.:()]{{1,40}}{_LIMIT})(?:[.:!]| -) (?P<text>\S.*)"
+)
+_UNSTOPPED = re.compile(rf"(?P<name>{TITLE}{_LIMIT})[.:]? ?(?P<text>(?<!or )(?:Melee|Ranged)\b.*)")
+_TITLE = re.compile(rf"{TITLE}{_LIMIT}")
+_NOT_A_NAME = re.compile(
+    rf"(?:hit|miss|(?:\w+ )?failure.*|success|trigger|response|hit or miss|{ATTACK_LABEL}|(?:weapon |spell )?attack roll"
+    rf"|(?:weapon|spell) attack|(?:(?:{ABILITY}) )?(?:saving )?throw|(?:{HARM}) damage|legendary action uses"
+    r"|(?:first|second|third) roar|dc \d+)$|(?:the|it|its|if|a|an|on|in|each|when|while|this|that|any|they|he|she) (?-i:[a-z])",
+    re.I,
+)
+_ROLLS = re.compile(rf"{ATTACK_LABEL}|[+-]\d+ to hit|(?:{ABILITY}) saving throw:", re.I)
+_RULES = re.compile(
+    r"\bdc ?\d|\dd\d|\bdamage\b|\btarget|saving throw|hit points?\b|\bturns?\b|\d+[ -]f(?:ee|oo)?t|advantage|\baction\b"
+    r"|\bmakes? \w+ (?:\w+ ){0,2}attack|\bmagically\b|\bcondition\b|\bcasts?\b|\bac\b|\bcheck|\bspeed\b|\bcreature\b",
+    re.I,
+)
+_SPELL_LIST = re.compile(rf"(?:{SPELL_LIST}) ?:", re.I)
+_GOES_ON = re.compile(
+    r"(?:If|While|On an?|Until|When(?:ever)?|Each|At the|In addition|The target|The effect|Hit|Fail|Succ)"
+)
+
+
+class Paragraphs:
+    """Reads lines into `entries`, leaving out the description and whatever else follows a block in a book."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = _without_page_numbers(lines)
+        self.legendary_actions: int | None = None
+        self._found: list[tuple[Kind, str, list[str]]] = []
+        self._kind: Kind = "trait"
+        self._open: list[str] = []  # the lines of the entry being read
+        self._preamble: list[str] = []
+        self._in_lore = False
+        self._names_stand_alone = False
+        self._read()
+        self.legendary_actions = legendary_count(joined(self._preamble))
+        self.entries = [self._entry(*found) for found in self._found]
+        if stray := re.search(r"[^.]{0,60}(?:\bDC \d|\dd\d|to hit)[^.]{0,60}", joined(self._preamble)):
+            self.entries.append(Entry("trait", f"text with no name, {stray[0].strip()}", ""))
+
+    def _entry(self, kind: Kind, name: str, lines: list[str]) -> Entry:
+        text = joined(lines)
+        acts = re.match(rf"{ATTACK_LABEL}|[+-]\d+ to hit", text, re.I) or name.lower().startswith("multiattack")
+        return Entry("action" if kind == "trait" and acts else kind, name.title() if name.isupper() else name, text)
+
+    def _read(self) -> None:
+        skip = False
+        for at, line in enumerate(self.lines):
+            if skip:
+                skip = False
+                continue
+            ahead = [later.text for later in self.lines[at + 1 : at + 4]]
+            acted = self._kind != "trait" and bool(self._found)
+            if line.section:
+                if line.section == "lair":
+                    self._found.append(("lair", "Lair Actions", []))
+                    return
+                if acted and self._in_lore and line.section in ("trait", "action"):
+                    return  # of something that is not a creature
+                self._kind, self._open, self._in_lore = line.section, [], False
+            elif line.after_frame and acted:
+                return
+            elif start := self._start(line, ahead):
+                name, text, skip = start
+                if not self._in_lore or _ROLLS.search(text) or _RULES.search(joined([text, *ahead[:1]])):
+                    self._open, self._in_lore = [text] if text else [], False
+                    self._found.append((self._kind, name, self._open))
+            elif self._is_title(line):
+                resumes = at + 1 < len(self.lines) and (
+                    self.lines[at + 1].section or self._start(self.lines[at + 1], ahead[1:])
+                )
+                if acted and (line.heading or not resumes):
+                    return  # otherwise it was a page's running header
+            else:
+                self._go_on(line, ahead)
+
+    def _ended(self, line: Line) -> bool:
+        """Whether the text before this line has come to a stop."""
+        if not self._open:
+            return True
+        last = self._open[-1]
+        if last.endswith(("ft.", ",", "-")):
+            return last.endswith("ft.") and not line.text[:1].islower()
+        return (
+            last.rstrip('")').endswith((".", "!", ":"))
+            or line.after_gap
+            or any(map(_SPELL_LIST.match, self._open[-3:]))
+        )
+
+    def _start(self, line: Line, ahead: list[str]) -> tuple[str, str, bool] | None:
+        """The name and first words of an entry that starts here, and whether they take the next line too."""
+        wraps = bool(ahead) and line.text.count("(") > line.text.count(")")
+        text = joined([line.text, ahead[0]]) if wraps else line.text
+        ended, alone = self._ended(line), text.rstrip(".:")
+        if ahead and len(alone) < 90 and _TITLE.fullmatch(alone) and not _NOT_A_NAME.match(alone):
+            following = joined(ahead[wraps:][:2])
+            stands_alone = self._names_stand_alone or not self._found or alone.lower() == "multiattack"
+            in_list = alone == text and self._open and (not self._open[-1].endswith(".") and not line.after_gap)
+            is_name = alone != text or (stands_alone and _RULES.search(following) and not _NAMED.match(ahead[0]))
+            if (
+                ended
+                and not in_list
+                and (_ROLLS.match(following) or is_name)
+                and not re.match("Variant|Description", alone)
+            ):
+                self._names_stand_alone |= alone == text
+                return alone, "", wraps
+        if _SPELL_LIST.match(text):
+            return None
+        found = _NAMED.match(text)
+        if not found or _NOT_A_NAME.match(found["name"]) or not _TITLE.fullmatch(found["name"]):
+            found = _UNSTOPPED.match(text) or found
+        if not found or _NOT_A_NAME.match(found["name"]) or not re.match(r"[^a-z]", found["name"]):
+            return None
+        if re.match(r"(?:Melee|Ranged) (?:or|Weapon|Spell|Attack)\b|Hit:", found["name"]):
+            return None
+        titled = _TITLE.fullmatch(found["name"])
+        short = len(found["name"].split("(")[0].split()) <= 3 and found["text"][0].isupper()
+        rolls = _ROLLS.match(joined([found["text"], *ahead[:1]])) or found["name"].lower() == "multiattack"
+        if (
+            line.bold
+            or (ended and (titled or (short and not _RULES.search(found["name"]))))
+            or (rolls and (titled or ended))
+        ):
+            return found["name"].strip(), found["text"], wraps
+        return None
+
+    def _is_title(self, line: Line) -> bool:
+        if line.heading:
+            return True
+        stopped = not self._open or self._open[-1].endswith(".") or line.after_gap or line.text.isupper()
+        return stopped and len(line.text) < 70 and bool(_TITLE.fullmatch(re.sub(r"[.:](?= )", "", line.text)))
+
+    def _go_on(self, line: Line, ahead: list[str]) -> None:
+        reading = bool(self._found) and self._open is self._found[-1][2]
+        if not reading and not self._in_lore:
+            self._preamble.append(line.text)
+        elif not self._in_lore:
+            first_sentence = joined([line.text, *ahead]).split(". ")[0]
+            fresh = self._open and self._ended(line) and line.text[0].isupper() and not _SPELL_LIST.match(line.text)
+            fresh = fresh and self._kind != "trait" and (self._open[-1].endswith(".") or line.after_gap)
+            if fresh and not _RULES.search(first_sentence) and (line.after_gap or not _GOES_ON.match(line.text)):
+                self._in_lore = True
+            else:
+                self._open.append(line.text)
+
+
+def _without_page_numbers(lines: list[Line]) -> list[Line]:
+    """Drop a bare number with the running header beside it, or the two on one line."""
+    numbers = {at for at, line in enumerate(lines) if re.fullmatch(r"-? ?\d{1,3} ?-?", line.text)}
+    kept = []
+    for at, line in enumerate(lines):
+        beside = numbers & {at - 1, at + 1} and not line.section and _TITLE.fullmatch(line.text[:80])
+        both = (
+            re.fullmatch(r"\d{1,3} [A-Z][A-Z' ]{5,50}|[A-Z][A-Z' ]{5,50} \d{1,3}", line.text) and "DC" not in line.text
+        )
+        if not (at in numbers or beside or both):
+            kept.append(line)
+    return kept
