@@ -7,7 +7,8 @@ words, is reported as left out, and nothing under a condition that is not unders
 import re
 from dataclasses import dataclass, field
 
-from buckler.readers.fifth.prose import ABILITY, AMOUNT, DAMAGE, NUMBER, SIZE, number, roll_in, sentences
+from buckler.creatures.terms import NATURES
+from buckler.readers.fifth.prose import ABILITY, AMOUNT, DAMAGE, NUMBER, number, roll_in, sentences
 from buckler.readers.fifth.sheet import Table
 
 CONDITION = "prone|poisoned|frightened|restrained|blinded|stunned|paraly[sz]ed|unconscious|asleep|incapacitated|grappled|petrified"
@@ -37,10 +38,10 @@ _CHARGE = re.compile(
     r" immediately before the hit"
 )
 _KIND_OF_TARGET = re.compile(
-    rf"\bif {_WHO} is (?:an? )?(?:(?:{SIZE}) or smaller(?: creature)?|creature|humanoid)"
+    rf"\bif {_WHO} is (?:an? )?(?:(?:medium|large|huge|gargantuan) or smaller(?: creature)?|creature|humanoid)"
     r"(?: or a flammable object| other than [\w ]{1,30}(?=,)| (?:that|and) isn't an? [\w ]{1,30}(?=,))?"
     r"(?: and the \w+ doesn't have two other creatures grappled)?(?=,|$| and the [\w' -]{1,30} moved)"
-    r"|\bif the [\w ]{1,20} isn't already (?:grappling|constricting) a creature"
+    r"|, unless the [\w ]{1,20} is incapacitated|\bif the [\w ]{1,20} isn't already (?:grappling|constricting) a creature"
 )
 _ONE_HOLD = re.compile(
     r"(?:, and )?the [\w ]{1,24} can't (?:[\w ]{1,30} (?:another target|other targets))"
@@ -50,6 +51,7 @@ _ONE_HOLD = re.compile(
 _PROVISO = re.compile(
     r"\b(?:if|unless|when|whenever|each time|every|instead|otherwise|provided|(?<!on a )failure|after)\b"
 )
+_A_WAY_OUT = re.compile(r"\b(?:until|repeats?|escapes?|regurgitates?|detach|second failure|ends|check|destroyed)\b")
 _REMEDY = re.compile(
     r"^(?:another|any) creature can (?:use|take) an action to.*|^until an? \w+ takes an action to douse the fire,"
     r"|^the webbing (?:can also be attacked|has ac).*|^the effect ends if the web.*|^emptying a vial.*"
@@ -100,6 +102,7 @@ _PHRASES = {
     "dies": r"(?<=or )(?:die|drop to 0 hit points)$",
 }
 _PHRASE = re.compile("|".join(f"(?P<is_{kind}>{pattern})" for kind, pattern in _PHRASES.items()))
+_CLAUSE = re.compile(r",|\b(?:and|or) (?=(?:the|it|is|be|becomes?|falls?|takes?|knocked)\b)")
 _JOINING_WORDS = frozenset(
     re.findall(
         r"\S+",
@@ -125,6 +128,18 @@ def reworded(text: str) -> str:
     return text
 
 
+def natures_in(targets: str) -> Table:
+    """The creature types that `one humanoid` or `each creature other than an undead` limits an effect to."""
+    kind = rf"(?:{'|'.join(NATURES)})s?\b"
+    if found := re.search(
+        rf"(?:other than|isn't|is not) (?:an? )?(?:\w+ or )?{kind}(?: or (?:an? )?{kind})?|non-?{kind}", targets
+    ):
+        return {"not_on": re.findall("|".join(NATURES), found[0])}
+    if found := re.search(rf"\b(?:one|each|every|any|is an?) {kind}(?: (?:or|and) {kind})?", targets):
+        return {"only": re.findall("|".join(NATURES), found[0])}
+    return {"not_on": ["undead", "construct"]} if "living creature" in targets else {}
+
+
 def read_effects(text: str, outcome: Outcome | None = None) -> Outcome:
     """Read `reworded` text. `outcome` may hold what the text before it came to."""
     reader = _Reader(outcome or Outcome())
@@ -136,18 +151,19 @@ def read_effects(text: str, outcome: Outcome | None = None) -> Outcome:
 class _Reader:
     def __init__(self, outcome: Outcome) -> None:
         self.outcome = outcome
-        self.effect: Table = {}
+        self.effect: Table = {}  # the one that the next phrase adds to
+        self.limit: Table = {}  # the creature types that this sentence applies to
         self.when: Table = {}
         self.adrift = False  # the last sentence was not understood, and this one may depend on it
 
         self.adrift_save = False  # and it had a save of its own
 
     def start(self, **keys: object) -> None:
-        self.effect = {**self.when, **keys}
+        self.effect = {**self.when, **self.limit, **keys}
         self.outcome.effects.append(self.effect)
 
     def current(self) -> Table:
-        if not self.outcome.effects or self.effect is not self.outcome.effects[-1]:
+        if not self.outcome.effects:
             self.start()
         return self.effect
 
@@ -187,9 +203,12 @@ class _Reader:
 
     def without_provisos(self, sentence: str) -> str:
         """The part of a sentence that always applies."""
-        rest, limited = _KIND_OF_TARGET.subn("", sentence)
-        if limited and re.search("smaller|other than|isn't an?|humanoid", sentence):
-            self.outcome.assumed.append("any target is taken to be of a size and kind that it affects")
+        limited = _KIND_OF_TARGET.search(sentence)
+        rest, self.limit = _KIND_OF_TARGET.sub("", sentence), natures_in(limited[0]) if limited else {}
+        if limited and re.search(r"smaller|\belf\b", limited[0]):
+            self.outcome.assumed.append("any target is taken to be of a size and race that it affects")
+        if self.limit and not re.search(SAVE, rest):
+            self.start()
         rest, holds = _ONE_HOLD.subn("", rest)
         if holds:
             self.outcome.assumed.append("it may hold any number of targets, and still attack others")
@@ -209,7 +228,8 @@ class _Reader:
         if not proviso:
             return rest
         # "..., and it can't be seen if ...": the proviso governs its own clause and all that follows.
-        cut = max(0, *(rest.rfind(joint, 0, proviso.start()) for joint in (", and ", ", plus ", ", or ", " plus ")))
+        joints = (", ",) if proviso[0] in ("can", "may") else (", and ", ", plus ", ", or ", " plus ")
+        cut = max(0, *(rest.rfind(joint, 0, proviso.start()) for joint in joints))
         self.outcome.left_out.append(rest[cut:].strip(" ,").removeprefix("and ") if cut else sentence)
         self.adrift = not cut
         self.adrift_save |= bool(re.search(SAVE, rest[cut:]))
@@ -225,9 +245,12 @@ class _Reader:
             self.outcome.left_out.append("a new save on each turn")  # to avoid that turn's damage
             phrases, kinds = phrases[: kinds.index("save")], kinds[: kinds.index("save")]
         for kind, phrase in zip(kinds, phrases, strict=True):
-            clause = re.split(r",|\band\b|\bor\b", text[: phrase.start()])[-1]
-            if kind == "condition" and set(re.findall(r"[\w']+", _PHRASE.sub(" ", clause))) - _JOINING_WORDS:
-                continue  # such as "can't be frightened", or "the ogre falls prone"
+            clause = _CLAUSE.split(text[max(0, phrase.start() - 200) : phrase.start()])[-1]
+            if (
+                kind in ("condition", "damage", "bleed")
+                and set(re.findall(r"[\w']+", _PHRASE.sub(" ", clause))) - _JOINING_WORDS
+            ):
+                continue  # such as "can't be frightened", or "the ogre takes 3 damage"
             self.apply(kind, phrase, "each" in kinds, "escape" in kinds)
 
     def apply(self, kind: str, phrase: re.Match[str], each_turn: bool, escapable: bool) -> None:
@@ -238,7 +261,9 @@ class _Reader:
             if phrase["choice"]:
                 self.outcome.assumed.append(f"of its damage types it chooses {phrase['harm']}")
         elif kind in ("condition", "dies"):
-            if phrase[0] == "grappled" and escapable and "save" not in self.effect:
+            if self.effect.get("shared"):
+                self.effect = self.last_save()
+            elif "save" not in self.effect and ("damage" in self.effect or (phrase[0] == "grappled" and escapable)):
                 self.start()
             self.current().setdefault("conditions", []).append("slain" if kind == "dies" else phrase[0])
         elif kind == "escape":
@@ -292,6 +317,15 @@ class _Reader:
         for effect in self.outcome.effects:
             if "damage" not in effect:
                 effect.pop("half", None)
+            lasts = effect.keys() & {"each_turn", "ac_bonus"} or set(effect.get("conditions", ())) - {"prone", "slain"}
+            if not lasts:
+                effect.pop("rounds", None)
+                effect.pop("until", None)
+            elif not effect.keys() & {"rounds", "repeat_save"} and _A_WAY_OUT.search(" ".join(self.outcome.left_out)):
+                # It must not last the whole fight only because its ending was not understood.
+                effect.update(repeat_save="save" in effect, held="save" not in effect)
+                ending = "on a repeated save" if "save" in effect else "when its source drops"
+                self.outcome.assumed.append(f"it is taken to end {ending}")
         return self.outcome
 
 

@@ -45,7 +45,9 @@ _FURNITURE = re.compile(
     r"|(?:\d{1,3} )?(?:chapter|appendix|part) \w{1,3} ?[|:].{0,50}|page \d+(?: of \d+)?|\{\{(?:pagenumber|footnote).*",
     re.I,
 )
-_RUN_TOGETHER = re.compile(r"\b(?:Armou?r Class|AC)\b:? \d.{0,100}?\b(?:Hit Points|HP)\b:? \d")
+_RUN_TOGETHER = re.compile(
+    r"(?<!has )(?<!with )(?<!\()\b(?:Armou?r Class|AC)\b:? \d.{0,100}?\b(?:Hit Points|HP)\b:? \d(?:.{0,60}\b(?:Speed|STR)\b|[\dd ()+-]{0,24}$)"
+)
 _BREAK_BEFORE = re.compile(
     rf"[,;|]? (?=(?:Armou?r Class|AC|Hit Points|HP|Speed|Challenge|CR):? \d|(?:{SIZE.title()}) (?i:{CREATURE_TYPES})"
     r"|(?<!SAVE )(?:STR|Str):? (?:\d|DEX)|(?:Saving Throws|Skills|Senses|Languages|Gear|Proficiency Bonus) "

@@ -4,7 +4,7 @@ import re
 from copy import deepcopy
 from math import ceil
 
-from buckler.readers.fifth.effects import CONDITION, ROUNDS_A_MINUTE, SAVE, Outcome, read_effects, reworded
+from buckler.readers.fifth.effects import CONDITION, ROUNDS_A_MINUTE, SAVE, Outcome, natures_in, read_effects, reworded
 from buckler.readers.fifth.names import Names
 from buckler.readers.fifth.prose import AMOUNT, NUMBER, number, sentences
 from buckler.readers.fifth.sheet import Entry, Sheet, Table
@@ -37,6 +37,9 @@ _UNREAD_LEAD = re.compile(
 )
 
 
+_PROVISO = re.compile(r"\b(?:if|when|whenever|while|until|unless|(?<!before or )after)\b")
+
+
 def limits_of(entry: Entry) -> Table:
     """What an entry costs and how often it can be used, from its section and its name."""
     name = entry.name.lower()
@@ -60,7 +63,10 @@ def read_power(entry: Entry, sheet: Sheet) -> bool:
     start = _EFFECT_STARTS.search(text)
     if not start or _OUT_OF_REACH.search(lead := text[: start.start()].lower()):
         return False
-    outcome = read_effects(text[start.start() :])
+    if not start["dc"] and re.search(rf"{CONDITION}|grappling|\b(?:if|when|while)\b", lead):
+        return False
+    duration = re.search(r"(?:^|\. )(until the [\w' ]{1,40} turn|for \d+ \w+), [^.]*$", lead)
+    outcome = read_effects((f"{duration[1]}, " if duration else "") + text[start.start() :])
     if not outcome.effects:
         if not outcome.left_out:
             sheet.pass_over(entry)  # all that it does is move its targets
@@ -79,6 +85,7 @@ def read_power(entry: Entry, sheet: Sheet) -> bool:
         outcome.left_out.append("what it gains by it")
     for effect in (action, *riders):
         effect.pop("shared", None)
+        effect |= natures_in(lead)
     action["targets"] = 1 if _HELD.search(lead) else _targets(lead, outcome)
     action["breath"] = bool(re.search(r"\bbreath\b", entry.name.lower()) or re.search("exhales|breathes", lead))
     if outcome.once_a_round:
@@ -152,7 +159,7 @@ def read_reference(entry: Entry, names: Names, sheet: Sheet) -> bool:
         verb = re.search(r"\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence)
         if "can't take this action again" in sentence:
             limits.setdefault("recharge", 1)
-        elif verb and not re.match("if|when|while", sentence) and (named := names.find(sentence[verb.end() :])):
+        elif verb and not _PROVISO.search(sentence, 0, verb.start()) and (named := names.find(sentence[verb.end() :])):
             count = re.match(rf" ({NUMBER})\b", sentence[verb.end() :])
             for name in named:
                 if strike := names.strike(name):
@@ -168,6 +175,8 @@ def read_reference(entry: Entry, names: Names, sheet: Sheet) -> bool:
                 left_out.append(sentence)
         elif not re.search(r"\b(?:moves?|teleports?|flies|jumps|swims)\b", sentence) or re.search(r"\dd\d", sentence):
             left_out.append(sentence)
+    if "attack hits" in entry.text:
+        return False  # the plain attack is not the point of it
     for action in actions:
         name = entry.title if len(actions) == 1 else f"{entry.title} ({action['name']})"
         sheet.actions.append(action | limits | {"name": name})

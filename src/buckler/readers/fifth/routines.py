@@ -18,6 +18,7 @@ _SWAP = re.compile(
     rf"replace (?P<old>.{{1,80}}?) with (?P<new>.+)|(?P<each>each) of which it can replace with (?P<new2>.+)"
     r"|(?:use|make) (?P<new3>.{1,60}?) (?:in place of|instead of) (?P<old3>.+)"
 )
+_PROVISO = re.compile(r"\b(?:if|while|when|unless)\b(?! it can| available| able| it is available| possible)")
 _PLAIN_WORDS = frozenset(
     stems(
         "attack attacks with its his her their it he she they the and then can make makes to of in any combination"
@@ -58,19 +59,33 @@ class _Reader:
 
     def read_routines(self, sentence: str) -> bool:
         sentence = self.with_heads_counted(sentence)
+        if "any combination" in sentence:
+            sentence = re.sub(r"(\b(?:using|with|of) [\w', -]{1,80}?) and ", r"\1 or ", sentence)
+        if proviso := _PROVISO.search(sentence):
+            # Keep what it can always do: "two attacks, or three if it is hasted".
+            always = sentence[: max(0, sentence.rfind(" or ", 0, proviso.start()))]
+            if always or not self.routines:
+                self.read_routines(always or _PROVISO.sub("", sentence))
+            return False
         sentence, _, limit = sentence.partition("only one of which")
         verb = re.search(r"\b(?:makes?|uses?|attacks|can attack)\b", sentence)
         if not verb or "can't" in sentence:
             return False
         choices = self.alternatives(re.sub(r"each (?:one )?with a different.*", "", sentence[verb.start() :]))
+        alone = len(choices) > 1 or bool(self.routines)  # "or it uses its Roar" is only that action
+        choices = [items for items in choices if not (alone and self.is_one_power(items))]
         found = [self.resolved(items, self.names.find(limit), "different" in sentence) for items in choices]
         self.routines += [routine for routines in found if routines for routine in routines if routine]
-        if re.search(r"\bcasts?\b|advantage|\bif (?!it can|available|able)", sentence):
+        if re.search(r"\bcasts?\b|advantage", sentence):
             return False
         # A shapechanger's block may name the attacks of forms that it does not list.
-        return bool(found) and (
+        return (alone or bool(found)) and (
             all(f is not None for f in found) or " form" in self.entry.text + self.sheet.record["name"].lower()
         )
+
+    def is_one_power(self, items: list[_Item]) -> bool:
+        names = items[0].choices
+        return len(items) == items[0].count == 1 and bool(names) and not any(map(self.names.strike, names))
 
     def with_heads_counted(self, sentence: str) -> str:
         many = re.search(r"as many ([\w ]{1,30}) attacks as it has (\w+)", sentence)
@@ -144,8 +159,9 @@ class _Reader:
             rolls = [(s.thrown or s.attack)["name"] if item.reach == "ranged" else s.name for s in strikes]
             rolls = rolls if item.choices else choices
             if not rolls:
-                if not self.use_alongside(choices):
+                if item.count > 1 or not choices:
                     return None
+                self.use_alongside(choices)
                 continue
             self.left_out += [f"{name} in place of an attack" for name in item.choices if not self.names.strike(name)]
             repeatable = [name for name in rolls if name not in only_once] or rolls
@@ -209,7 +225,7 @@ def _with_last_choices_merged(routines: list[list[_Item]], total: int) -> list[l
     merged = routines[:1]
     for items in routines[1:]:
         before = merged[-1]
-        if len(items) == 1 and items[0].count == before[-1].count < total and items[0].choices:
+        if len(items) == 1 and items[0].count == before[-1].count < total and items[0].choices and not items[0].reach:
             before[-1].choices += items[0].choices
         else:
             merged.append(items)

@@ -109,6 +109,9 @@ def riders_from(outcome: Outcome) -> list[Table]:
         if effect.keys() & {"heal", "temp_hp", "ac_bonus"}:
             outcome.left_out.append("what it gains by a hit")
             continue
+        if effect.get("drain") and "damage" not in effect:
+            outcome.left_out.append("the blow lowers the target's hit point maximum")
+            continue
         if effect.pop("shared", False) and riders:
             effect |= {key: riders[-1][key] for key in ("save", "dc", "half") if key in riders[-1]}
             outcome.assumed.append("each of its effects is saved against separately")

@@ -14,9 +14,11 @@ from buckler.readers.reading import Reading, Refusal
 
 _LOOK_BACK = 40  # lines from a block's AC to its name: scores may come first, one figure a line
 _LONGEST_HEAD = 120  # lines
-_SCORES = re.compile(rf"(?:(?:{ABILITY}|mod(?:ifier)?|saves?|saving throw|score|ability)\b|\d+|[-+ .,;:()/])++", re.I)
+_SCORES = re.compile(
+    rf"(?:(?:{ABILITY}|mod(?:ifier)?|saves?|saving throw|score|ability)(?![a-z])|\d+|[-+ .,;:()/])++", re.I
+)
 _SCORE_PART = re.compile(
-    rf"\b(?P<label>{ABILITY})\b|(?P<signed>[+-] ?\d{{1,2}}|(?<=\()0(?=\)))|(?P<score>\d{{1,4}})", re.I
+    rf"(?<![a-z])(?P<label>{ABILITY})(?![a-z])|(?P<signed>[+-] ?\d{{1,2}}|(?<=\()0(?=\)))|(?P<score>\d{{1,4}})", re.I
 )
 _FIFTH = re.compile(
     r"(?:weapon|spell|melee|ranged) attack(?: roll)?: ?[+-]|passive perception|\b(?:challenge|cr):? \S{1,5} ?\((?:xp|[\d,]+ ?xp)",

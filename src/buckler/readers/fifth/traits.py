@@ -16,13 +16,13 @@ _PEACEFUL = re.compile(
     r"| walk| leap)|amphibious|hold breath|spider climb|web walker|echolocation|false appearance|mimicry|amorphous"
     r"|(?:air|water) form|earth glide|tunneler|flyby|siege monster|beast of burden|labyrinthine recall|inscrutable"
     r"|divine awareness|faultless tracker|iron scent|sense magic|shielded mind|speak with .*|telepathic bond|wakeful"
-    r"|tree stride|immutable form|elemental demise|ephemeral|aggressive|incorporeal movement|night hag items|transparent"
+    r"|tree stride|immutable form|elemental demise|ephemeral|aggressive|incorporeal movement|night hag items"
     r"|tail spike regrowth|detect|read thoughts|heart sight|illusory appearance|nightmare haunting|create specter|reel"
     r"|shriek|agile|jumper|compression|contortionist|training|.* nature|ice walk|abduct|leap"
 )
 _RULES = re.compile(
     r"attack(?!s? of opp)(?<!opportunity attack)|damage|saving throw|\bsave\b|hit point|\bac\b|condition|invisible|\bcasts?\b|initiative"
-    r"|\bhide\b|prone|grappl|obscured|\buses\b|\bdodge\b|\bheal",
+    r"|\bhide\b|prone|grappl|obscured|ethereal|\buses\b|\bdodge\b|\bheal",
 )
 _ONLY_MOVES = re.compile(
     r"\b(?:moves?|teleports?|flies|swims|jumps)\b|\([\w ]+\) checks?|\bcan breathe\b|\bcommunicate"
