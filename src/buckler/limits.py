@@ -12,6 +12,7 @@ NAME = 200  # characters
 CREATURES_A_SIDE = 1_000
 ROUNDS = 10_000
 FIGHTS = 1_000_000_000
+USUAL_FIGHTS = 10_000  # enough to put a win rate within a point
 THREADS = 256
 FILE_BYTES = 50_000_000
 NESTING = 50

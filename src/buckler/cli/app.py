@@ -2,8 +2,12 @@
 
 import typer
 
+from buckler.cli.day import day
+from buckler.cli.fight import fight
 from buckler.cli.library import import_files, library
+from buckler.cli.rules import rules
 from buckler.cli.show import show
+from buckler.cli.sim import compare, sim
 
 app = typer.Typer(
     help="Run, simulate and solve fights under three alternatives to armor class.",
@@ -19,6 +23,11 @@ def _buckler() -> None:
     pass
 
 
+app.command()(fight)
+app.command()(sim)
+app.command()(compare)
+app.command()(day)
+app.command()(rules)
 app.command()(show)
 app.command("import")(import_files)
 app.add_typer(library, name="library")

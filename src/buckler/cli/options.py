@@ -4,6 +4,10 @@ from typing import Annotated
 
 import typer
 
+from buckler import limits
+
+FIGHTS = limits.USUAL_FIGHTS
+
 Sides = Annotated[
     list[str],
     typer.Argument(metavar="SIDE vs SIDE", help='Library names or files, each with a count if you like: "4 goblin".'),

@@ -23,6 +23,14 @@ def table(first: str, *numbers: str, title: str | None = None) -> "Table":
     return Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
 
 
+def text_table(*headers: str) -> "Table":
+    """A table whose columns are all words."""
+    words = table(*headers)
+    for column in words.columns:
+        column.justify = "left"
+    return words
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
 

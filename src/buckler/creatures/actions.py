@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PlainValidator, model_validator
 
 from buckler import limits
-from buckler.creatures.terms import Condition, DamageType, Quality, Save, WeaponClass
+from buckler.creatures.terms import Condition, DamageType, Nature, Quality, Save, WeaponClass
 from buckler.schema import COMMAS, NUMBER, Bonus, Count, Name, Points, Record, Roll, one_of
 
 Until = Literal["end of target's turn", "start of target's turn", "end of source's turn", "start of source's turn"]
@@ -23,6 +23,8 @@ class Effect(Record):
     save: Save | None = None
     dc: Count | None = None  # left out: its spell DC, or 10 + half its Hit Dice
     half: bool = False
+    only: Annotated[tuple[Nature, ...], COMMAS] = ()  # the creature types that it works on, as hold person
+    not_on: Annotated[tuple[Nature, ...], COMMAS] = ()
     drain: bool = False  # the damage also lowers the target's maximum until a long rest
     leech: bool = False  # the source regains the damage done
     heal: Roll | None = None

@@ -7,13 +7,18 @@ from buckler.creatures.actions import Action, Attack
 from buckler.creatures.editions import dex_in_armor, proficiency, size_modifier
 from buckler.creatures.gear import weapon_named
 from buckler.creatures.model import Creature
-from buckler.creatures.terms import DamageTypeName, WeaponClassName
+from buckler.creatures.terms import NATURES, DamageTypeName, NatureName, WeaponClassName
 from buckler.dice import Dice, Pool
 from buckler.words import folded
 
 Column = Literal["fighter", "cleric", "magic-user"]
 _FIGHTERS = ("fighter", "paladin", "ranger", "barbarian", "warrior", "knight", "dwarf", "elf", "halfling")
 _MAGIC_USERS = ("magic user", "magicuser", "mu", "mage", "wizard", "sorcerer", "illusionist", "warlock")
+
+_OLDER_TYPES: dict[str, NatureName] = {
+    "monstrous": "monstrosity", "magical beast": "monstrosity", "animal": "beast", "vermin": "beast",
+    "outsider": "fiend",
+}  # fmt: skip
 
 # The level at which each attack bonus starts, in the old games' tables.
 OLD_SCHOOL_STEPS: dict[Column, dict[int, int]] = {
@@ -143,6 +148,15 @@ def weapon_class_of(attack: Attack) -> tuple[WeaponClassName, str]:
     if attack.damage_type in by_type:
         return by_type[attack.damage_type], f"guessed from {attack.damage_type} damage"
     return "MCI", "not recognised, so as improvised"
+
+
+def nature_of(creature: Creature) -> NatureName:
+    """Its creature type. With none given, a character or anything in armor is humanoid."""
+    words = folded(creature.type or "")
+    for word, nature in (*_OLDER_TYPES.items(), *((name, name) for name in NATURES)):
+        if word in words:
+            return nature
+    return "humanoid" if creature.is_character or creature.armor else "monstrosity"
 
 
 def can_parry(creature: Creature) -> tuple[bool, str]:

@@ -17,7 +17,9 @@ from buckler.creatures.terms import (
     Bypass,
     Condition,
     DamageType,
+    Defence,
     Edition,
+    GiveUp,
     Harm,
     Parry,
     Quality,
@@ -75,7 +77,8 @@ class DamageReduction(Record):
 class OrcOverrules(Record):
     natural_armor: Annotated[Literal["dice", "ac"], one_of(["dice", "ac"])] | None = None
     parry_bonus: Bonus | None = None
-    defence: Name | None = None  # its own defence tactic
+    defence: Defence | None = None
+    give_up: GiveUp | None = None
 
 
 class WeaponClassOverrules(Record):

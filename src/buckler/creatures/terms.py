@@ -39,6 +39,13 @@ ConditionName = Literal[
 CONDITIONS: tuple[ConditionName, ...] = get_args(ConditionName)
 Condition = Annotated[ConditionName, one_of(ConditionName, {"paralyzed": "paralysed", "unconscious": "asleep"})]
 
+NatureName = Literal[
+    "humanoid", "aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey", "fiend", "giant",
+    "monstrosity", "ooze", "plant", "undead",
+]  # fmt: skip
+NATURES: tuple[NatureName, ...] = get_args(NatureName)
+Nature = Annotated[NatureName, one_of(NatureName)]
+
 SaveName = Literal[
     "str", "dex", "con", "int", "wis", "cha",  # 5e
     "fort", "ref", "will",  # 3.5
@@ -73,6 +80,12 @@ WeaponClass = Annotated[WeaponClassName, one_of(WeaponClassName)]
 ArmorClassName = Literal["plate", "chain", "leather", "none"]
 ARMOR_CLASSES: tuple[ArmorClassName, ...] = get_args(ArmorClassName)
 ArmorClass = Annotated[ArmorClassName, one_of(ArmorClassName)]
+
+DefenceName = Literal["best", "smart", "dodge", "block", "parry"]
+Defence = Annotated[DefenceName, one_of(DefenceName)]
+
+GiveUpName = Literal["never", "desperate", "always"]
+GiveUp = Annotated[GiveUpName, one_of(GiveUpName)]
 
 StanceName = Literal["none", "attack", "dodge"]
 Stance = Annotated[StanceName, one_of(StanceName)]

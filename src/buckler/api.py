@@ -1,0 +1,81 @@
+"""The Python interface. A side is a library name, a file or a creature, or a list of them; settings are keywords."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from buckler import simulator
+from buckler.creatures import Creature
+from buckler.dayfile import read_day
+from buckler.library import read_side
+from buckler.muster import muster_fight
+from buckler.play import Played, checked_seed, play_day
+from buckler.rulesets import SYSTEM_NAMES, load_each, load_rules
+from buckler.rulesets.loading import Rules
+from buckler.simulator import FIGHTS, DayResult, Simulation
+
+Side = str | Path | Creature | Sequence[str | Path | Creature]
+
+
+def narrate(
+    first: Side,
+    second: Side,
+    rules: Rules = "classic",
+    *,
+    seed: int | None = None,
+    number: int = 0,
+    edition: str = "5e",
+    **settings: Any,
+) -> Played:
+    """One fight with its log. It is fight `number` of the simulation that has the same seed."""
+    day = muster_fight(read_side(first, edition), read_side(second, edition), load_rules(rules, settings))
+    return play_day(day, checked_seed(seed), number)
+
+
+def simulate(
+    first: Side,
+    second: Side,
+    rules: Rules = "classic",
+    *,
+    n: int = FIGHTS,
+    seed: int | None = None,
+    threads: int | None = None,
+    edition: str = "5e",
+    **settings: Any,
+) -> Simulation:
+    """`n` fights. The same seed gives the same result on any number of threads."""
+    sides = read_side(first, edition), read_side(second, edition)
+    return simulator.simulate_fight(*sides, load_rules(rules, settings), n, seed, threads)
+
+
+def compare(
+    first: Side,
+    second: Side,
+    rules: Sequence[Rules] = SYSTEM_NAMES,
+    *,
+    n: int = FIGHTS,
+    seed: int | None = None,
+    threads: int | None = None,
+    edition: str = "5e",
+    **settings: Any,
+) -> list[Simulation]:
+    """`simulate` under each of several rule sets, with one seed. A setting goes to those that have it."""
+    sides, seed = (read_side(first, edition), read_side(second, edition)), checked_seed(seed)
+    each = load_each([rules] if isinstance(rules, str) else rules, settings)
+    return [simulator.simulate_fight(*sides, ruleset, n, seed, threads) for ruleset in each]
+
+
+def simulate_day(
+    path: str | os.PathLike[str],
+    rules: Rules | None = None,
+    *,
+    n: int = FIGHTS,
+    seed: int | None = None,
+    threads: int | None = None,
+    edition: str | None = None,
+    **settings: Any,
+) -> DayResult:
+    """`n` runs of the day in a file."""
+    plan = read_day(path, edition)
+    return simulator.simulate_day(plan.party, plan.stages, plan.ruleset(rules, settings), n, seed, threads)

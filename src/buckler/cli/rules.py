@@ -1,0 +1,91 @@
+"""`buckler rules`: each system's rules and settings, and whose they are."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from buckler.cli import options
+from buckler.cli.output import console, print_json, table, text_table
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from buckler.rulesets import RuleSet
+
+WHOSE = "post: the author's post. follow-up: the author's related post. ours: our ruling, where the author is silent."
+
+
+def rules(
+    name: Annotated[str | None, typer.Argument(help="A system, a preset or a house-rule file.")] = None,
+    chosen: Annotated[str | None, typer.Option("--rules", "-r", help="The same as NAME.")] = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the systems, or one's rules, settings and tables, with whose each is.
+
+    Example: buckler rules orc --set threshold_per_die=1
+    """
+    from buckler.rulesets import SYSTEM_NAMES, load_each, load_rules, parse_settings, preset_names
+
+    if name := name or chosen:
+        ruleset = load_rules(name, parse_settings(settings))
+        if as_json:
+            print_json(_as_json(ruleset))
+        else:
+            _print_rules(ruleset)
+        return
+    every = load_each([*SYSTEM_NAMES, *preset_names()], parse_settings(settings))
+    if as_json:
+        print_json([_as_json(ruleset) for ruleset in every])
+        return
+    listing = text_table("Rules", "What they are")
+    for ruleset in every:
+        listing.add_row(ruleset.name, ruleset.description or ruleset.system.title)
+    console().print(listing, "\n`buckler rules NAME` shows one in full.")
+
+
+def _as_json(ruleset: "RuleSet") -> dict[str, Any]:
+    return {
+        "name": ruleset.name,
+        "system": ruleset.system_name,
+        "title": ruleset.system.title,
+        "description": ruleset.description,
+        "credit": ruleset.system.credit,
+        "rules": [vars(ruling) for ruling in ruleset.system.rulings],
+        "settings": [setting._asdict() for setting in ruleset.listing()],
+    }
+
+
+def _print_rules(ruleset: "RuleSet") -> None:
+    screen, system = console(), ruleset.system
+    screen.print(f"{ruleset.name}: {ruleset.description or system.title}", style="bold")
+    for address in system.credit:
+        screen.print(address, soft_wrap=True)
+    rulings, settings = text_table("Whose", "Rule"), text_table("Setting", "Value", "Whose", "Meaning")
+    for ruling in system.rulings:
+        rulings.add_row(ruling.origin, ruling.text)
+    for each in ruleset.listing():
+        settings.add_row(each.key, _shown(each.value), "changed" if each.changed else each.origin, each.meaning)
+    screen.print("", rulings, "", settings)
+    for each in ruleset.listing():
+        if isinstance(each.value, dict) and each.value:
+            screen.print("", _grid(each.key, each.value))
+    screen.print("", *filter(None, (WHOSE, ruleset.caveat)), sep="\n", style="dim")
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return "below" if value else "empty"
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    return "unset" if value is None else str(value).lower()
+
+
+def _grid(name: str, rows: dict[str, Any]) -> "Table":
+    from buckler.rulesets.tables import as_grid
+
+    header, *body = as_grid(name, rows)
+    grid = table(*header)
+    for row in body:
+        grid.add_row(*row)
+    return grid

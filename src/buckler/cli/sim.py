@@ -1,0 +1,141 @@
+"""`buckler sim` and `buckler compare`: many fights."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli import options
+from buckler.cli.matchup import Matchup, print_assumptions, progress_bar, read_matchup
+from buckler.cli.output import console, percent, print_json, table
+from buckler.words import counted
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from buckler.rulesets import RuleSet
+    from buckler.simulator import Simulation
+
+MOST_ROWS = 24
+SeveralRules = Annotated[
+    list[str] | None,
+    typer.Option("--rules", "-r", help="Compare only these with classic. Repeat it for several."),
+]
+
+
+def _run(matchup: Matchup, ruleset: "RuleSet", fights: int, seed: int | None, threads: int | None) -> "Simulation":
+    from buckler.simulator import simulate_fight
+
+    with progress_bar(ruleset.name, fights) as progress:
+        return simulate_fight(matchup.first, matchup.second, ruleset, fights, seed, threads, progress)
+
+
+def _interval(result: "Simulation", side: int) -> str:
+    return "{:.1f}-{:.1f}".format(*(100 * end for end in result.win_intervals[side]))
+
+
+def sim(
+    sides: options.Sides,
+    rules: options.Rules = "classic",
+    settings: options.Settings = None,
+    edition: options.Edition = "5e",
+    fights: options.Fights = options.FIGHTS,
+    seed: options.Seed = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Simulate a fight many times, with figures for each creature.
+
+    Example: buckler sim party-5 vs "2 troll" --rules percentile -n 100000
+    """
+    from buckler.rulesets import load_rules, parse_settings
+
+    matchup = read_matchup(sides, edition)
+    result = _run(matchup, load_rules(rules, parse_settings(settings)), fights, seed, threads)
+    if as_json:
+        print_json(result.as_json())
+        return
+    screen = console()
+    screen.print(f"{matchup}, under {result.rules}: {counted(fights, 'fight')} (seed {result.seed})\n", style="bold")
+    endings = table("Won by", "Share", "95% interval")
+    for side, label in enumerate(matchup.labels):
+        endings.add_row(label, percent(result.wins[side]), _interval(result, side))
+    endings.add_row("Stalemate", percent(result.stalemate), "")
+    screen.print(endings)
+    screen.print(f"\nRounds: {result.mean_rounds:.1f} on average; half are over within {result.median_rounds}.\n")
+    screen.print(_creature_table(result), "")
+    print_assumptions([result])
+
+
+def _creature_table(result: "Simulation") -> "Table":
+    columns: dict[str, tuple[str, Callable[[float], str]]] = {
+        "Attacks": ("attacks", "{:.1f}".format),
+        "Hits": ("hits", "{:.1f}".format),
+        "Dealt": ("dealt", "{:.1f}".format),
+        "HP lost": ("hp_lost", "{:.1f}".format),
+        "Armor lost": ("armor_lost", "{:.1f}".format),
+        "Dropped": ("dropped", percent),
+        "Dead": ("dead", percent),
+        "Fled": ("fled", percent),
+    }
+    for label in ("Armor lost", "Fled"):
+        if not any(getattr(each, columns[label][0]) for each in result.creatures):
+            del columns[label]
+    groups: dict[tuple[int, str], list[object]] = {}
+    for each in result.creatures:
+        name = each.name.rpartition(" #")[0] or each.name if len(result.creatures) > MOST_ROWS else each.name
+        groups.setdefault((each.side, name), []).append(each)
+    figures = table("A fight, on average", *columns)
+    for (_, name), alike in groups.items():
+        cells = [show(sum(getattr(each, key) for each in alike) / len(alike)) for key, show in columns.values()]
+        figures.add_row(name if len(alike) == 1 else f"{name} (each of {len(alike)})", *cells)
+    return figures
+
+
+def compare(
+    sides: options.Sides,
+    rules: SeveralRules = None,
+    settings: options.Settings = None,
+    edition: options.Edition = "5e",
+    fights: options.Fights = options.FIGHTS,
+    seed: options.Seed = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Simulate a fight under every system, side by side.
+
+    Example: buckler compare party-3 vs ogre "4 goblin"
+    """
+    from buckler.play import checked_seed
+    from buckler.rulesets import SYSTEM_NAMES, load_each, parse_settings
+
+    matchup, seed = read_matchup(sides, edition), checked_seed(seed)
+    rulesets = load_each(dict.fromkeys(["classic", *rules]) if rules else SYSTEM_NAMES, parse_settings(settings))
+    results = [_run(matchup, ruleset, fights, seed, threads) for ruleset in rulesets]
+    if as_json:
+        print_json([result.as_json() for result in results])
+        return
+    screen = console()
+    screen.print(f"{matchup}: {counted(fights, 'fight')} each (seed {seed})\n", style="bold")
+    screen.print(_comparison(matchup, results), "")
+    print_assumptions(results)
+
+
+def _comparison(matchup: Matchup, results: "list[Simulation]") -> "Table":
+    party = all(creature.is_character for creature in matchup.first)
+    ours, theirs = ("Party", "Foes") if party else ("First side", "Second side")
+    hit_points = sum(creature.hp for creature in matchup.first)
+    rows: dict[str, Callable[[Simulation], str]] = {
+        f"{ours} wins": lambda result: percent(result.wins[0]),
+        "  95% interval": lambda result: _interval(result, 0),
+        f"{theirs} win{'s' * (not party)}": lambda result: percent(result.wins[1]),
+        "Stalemates": lambda result: percent(result.stalemate),
+        "Rounds": lambda result: f"{result.mean_rounds:.1f}",
+        f"{'Characters' if party else ours} dropped": lambda result: f"{result.total('dropped'):.2f}",
+        f"Hit points lost, of {hit_points:,}": lambda result: f"{result.total('hp_lost'):.1f}",
+        "Armor lost": lambda result: f"{result.total('armor_lost'):.1f}" if result.total("durability") else "-",
+    }
+    figures = table("", *(result.rules for result in results))
+    for label, cell in rows.items():
+        figures.add_row(label, *map(cell, results), style="dim" if label.startswith(" ") else None)
+    return figures

@@ -1,0 +1,63 @@
+"""The questions that rules ask. Rules never roll, prompt or print: a driver does."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from buckler.core.state import Fight, Fighter
+
+ANY_TOTAL = 1 << 40
+
+
+Rule = TypeVar("Rule", bound=Callable[..., object])
+OFTEN: set[Callable[..., object]] = set()
+
+
+def often(rule: Rule) -> Rule:
+    """Mark a rule that runs on nearly every attack, so that the compiler writes it in line."""
+    OFTEN.add(rule)
+    return rule
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    options: tuple[str, ...]
+
+
+class Driver(Protocol):
+    def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int: ...
+    def pick(self, among: int) -> int: ...
+    def choose(self, who: Fighter, question: Question, allowed: int, usual: int, about: int) -> int: ...
+    def note(self, template: str, values: Sequence[object]) -> None: ...
+
+
+def ask_roll(fight: Fight, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
+    """The total of some dice, keeping the highest `keep` (if negative, the lowest; if 0, all).
+
+    Totals up to `low` all have the same effect, as do those from `high` up. So the solver tries only
+    one of each, and the table skips a roll that cannot matter.
+    """
+    return fight.driver.roll(who, purpose, count, sides, keep, low, high)
+
+
+def pick(fight: Fight, among: int) -> int:
+    """A fair draw from 0 to `among` - 1, for chance that no player rolls."""
+    return fight.driver.pick(among)
+
+
+def choose(fight: Fight, who: Fighter, question: Question, allowed: int, usual: int, about: int) -> int:
+    """The number of an option: one whose bit is set in `allowed`. Tactics would take `usual`.
+
+    `about` is the figure that the choice is made in the face of, such as an attack's total.
+    """
+    return fight.driver.choose(who, question, allowed, usual, about)
+
+
+def note(fight: Fight, template: str, *values: object) -> None:
+    """Say what happened. What follows the template's first ": " is arithmetic, which players may not see.
+
+    A template that starts "# " is a heading, and "* " opens something new; any other follows on.
+    Fields are as for `str.format`, and see `buckler.play.log` for `{dice}`, `{1:term}` and `{1:misses/hits}`.
+    """
+    fight.driver.note(template, values)

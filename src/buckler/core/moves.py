@@ -1,0 +1,132 @@
+"""A creature's attacks and actions in the flat, unchanging form that rules read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from buckler.dice import Dice
+
+MISS, GLANCING, HIT, CRITICAL = range(4)  # a glancing blow misses, yet may still hurt
+ACTION, BONUS, FREE, LEGENDARY = range(4)
+FOES, ALLIES, SELF = range(3)
+DAY, SHORT_REST, FIGHT = range(3)
+TARGET_ENDS, TARGET_STARTS, SOURCE_ENDS, SOURCE_STARTS = range(4)
+ALWAYS, SNEAK_ATTACK, ALLY_NEAR, CHARGE = range(4)
+NO_SAVE = -1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Named:
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outcome(Named):
+    """What an effect or a rider does to one target. See `buckler.creatures.Effect`."""
+
+    hurts: bool
+    damage: Dice
+    harm: int  # its damage type and qualities
+    save: int  # index into a fighter's `saves`
+    old_save: int  # the same, for an old-school target
+    dc: int
+    shares_save: bool  # it goes by the save already made against the action
+    half: bool
+    drain: bool
+    leech: bool
+    heals: bool
+    heal: Dice
+    shields: bool
+    temp_hp: Dice
+    spell: bool
+    only: int  # the creature types that it works on, or 0 for all
+    when: int
+    once_per_turn: bool
+
+    lasts: bool
+    place: int  # in a fighter's `lasting`, or -1; like effects share one, and so never stack
+    label: str  # "poisoned and blinded"
+    conditions: int
+    burns: bool
+    each_turn: Dice
+    attack_bonus: int
+    damage_bonus: int
+    ac_bonus: int
+    save_bonus: int
+    bonus_die: int
+    rounds: int
+    until: int
+    repeat_save: bool
+    first_save: bool
+    held: bool
+    concentration: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Strike(Named):
+    """One attack roll."""
+
+    bonus: int
+    damage: Dice
+    least: int  # the lowest that its damage can be
+    harm: int
+    ranged: bool
+    spell: bool
+    crit_range: int
+    crit_multiplier: int
+    has_riders: bool
+    extras: tuple[Outcome, ...]  # damage that is part of the blow
+    riders: tuple[Outcome, ...]  # what follows a hit
+    weapon: Any  # the system's own record
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Move(Named):
+    """The routine, or another action. See `buckler.creatures.Action`."""
+
+    cost: int
+    legendary_cost: int
+    strikes: tuple[Strike, ...]
+    outcomes: tuple[Outcome, ...]
+    only_attacks: bool  # each of which may have its own target
+    announced: bool
+    verb: int  # uses, casts, breathes
+    spell: bool
+    aim: int
+    targets: int
+    supply: int  # index into a fighter's `supplies`, or -1 if at will
+    slot: int
+    concentration: bool
+    has_pool: bool
+    hp_pool: Dice
+
+    # For tactics only, in hundredths of a hit point.
+    mean_damage: int
+    mean_heal: int
+    mean_temp_hp: int
+    mean_pool: int
+    ranged: bool
+    only: int
+    place: int  # of its lasting effect, or -1
+    conditions: int
+    reliability: int  # percent of that damage expected to land
+    harm: int
+    hindrance: int  # percent of a round of the target's damage that it is expected to prevent
+    help: int  # the same, added to an ally's
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ward:
+    """A resistance, immunity, vulnerability or damage reduction."""
+
+    name: str
+    against: int
+    unless: int
+    needs_all: bool
+    less: int
+    halves: int  # what is left is multiplied by this many halves
+
+    def __str__(self) -> str:
+        return self.name

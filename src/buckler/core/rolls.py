@@ -1,0 +1,88 @@
+"""The rolls that more than one system makes."""
+
+from buckler.core.driver import ANY_TOTAL, ask_roll, note, often
+from buckler.core.moves import CRITICAL, HIT, Strike
+from buckler.core.state import FIFTH, OLD_SCHOOL, THIRD, Fight, Fighter
+from buckler.core.tags import HELPLESS, NO_CRITICALS
+from buckler.dice import Dice
+
+
+@often
+def roll(fight: Fight, who: Fighter, purpose: str, count: int, sides: int) -> int:
+    return ask_roll(fight, who, purpose, count, sides, 0, 0, ANY_TOTAL)
+
+
+@often
+def d20(fight: Fight, who: Fighter, purpose: str, edge: int, low: int, high: int) -> int:
+    """A d20; in 5e the better or worse of two. Other editions take their edge from `flat_edge`."""
+    if edge and who.edition == FIFTH:
+        return ask_roll(fight, who, purpose, 2, 20, edge, low, high)
+    return ask_roll(fight, who, purpose, 1, 20, 0, low, high)
+
+
+def flat_edge(fight: Fight, who: Fighter, edge: int) -> int:
+    return edge * fight.edge_bonus if edge and who.edition != FIFTH else 0
+
+
+@often
+def roll_pools(fight: Fight, who: Fighter, purpose: str, dice: Dice, times: int) -> int:
+    """The dice of an expression, `times` over, without its modifier."""
+    total = 0
+    for pool in dice.pools:
+        if pool.keep:
+            for _ in range(times):
+                total += pool.times * ask_roll(fight, who, purpose, pool.count, pool.sides, pool.keep, 0, ANY_TOTAL)
+        else:
+            total += pool.times * roll(fight, who, purpose, pool.count * times, pool.sides)
+    return total
+
+
+def roll_dice(fight: Fight, who: Fighter, purpose: str, dice: Dice) -> int:
+    total = max(0, roll_pools(fight, who, purpose, dice, 1) + dice.modifier)
+    note(fight, "{0} rolls {1}: {dice}{2:term} = {3}", who, purpose, dice.modifier, total)
+    return total
+
+
+def blessing(fight: Fight, who: Fighter) -> int:
+    """The die that bless adds to an attack or a save, less the one that bane takes."""
+    total = 0
+    if who.bonus_die:
+        total += roll(fight, who, "bonus die", 1, who.bonus_die)
+    if who.bane_die:
+        total -= roll(fight, who, "penalty die", 1, who.bane_die)
+    if who.bonus_die or who.bane_die:
+        note(fight, "* {0} takes {1:+} on the roll: {dice}", who, total)
+    return total
+
+
+def natural_needs(needs: int) -> int:
+    """The face that a d20 needs when a 1 always fails and a 20 always succeeds."""
+    return min(max(needs, 2), 20)
+
+
+def at_mercy(target: Fighter, strike: Strike) -> bool:
+    return target.tags & HELPLESS != 0 and not strike.ranged
+
+
+@often
+def hit_or_critical(attacker: Fighter, target: Fighter, strike: Strike, critical: bool) -> int:
+    """Old-school has no criticals. In 5e any melee hit on the helpless is one."""
+    if attacker.edition == OLD_SCHOOL or target.tags & NO_CRITICALS:
+        return HIT
+    return CRITICAL if critical or (attacker.edition == FIFTH and at_mercy(target, strike)) else HIT
+
+
+@often
+def weapon_damage(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, result: int, extra: int) -> int:
+    """A critical doubles the dice, or in 3.5 multiplies both dice and modifier."""
+    times = 1
+    modifier = strike.damage.modifier + attacker.damage_bonus
+    if result == CRITICAL:
+        times = 2
+        if attacker.edition == THIRD:
+            times = strike.crit_multiplier
+            modifier *= times
+    rolled = roll_pools(fight, attacker, "damage", strike.damage, times)
+    amount = max(strike.least, rolled + modifier) + extra
+    note(fight, "{0:Damage/Critical damage} {1}: {dice}{2:term}{3:term}", result == CRITICAL, amount, modifier, extra)
+    return amount

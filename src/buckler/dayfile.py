@@ -1,0 +1,98 @@
+"""An adventuring day, from a file."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator, Field
+
+from buckler.creatures import Creature
+from buckler.creatures.terms import Edition
+from buckler.errors import BucklerError
+from buckler.files import label_of, read_document
+from buckler.library import read_side
+from buckler.library.sides import count_of
+from buckler.muster import Stage
+from buckler.rulesets import RuleSet, load_each, load_rules
+from buckler.rulesets.loading import Rules
+from buckler.schema import COMMAS, Name, Record, one_of
+
+MOST_ENCOUNTERS = 100
+
+RestName = Literal["none", "short", "long"]
+SurprisedName = Literal["none", "party", "foes"]
+_SIDES = {"none": "none", "party": "first", "foes": "second"}
+
+
+def _as_specs(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+Specs = Annotated[tuple[str, ...], BeforeValidator(_as_specs)]
+
+
+class _Encounter(Record):
+    name: Name | None = None
+    foes: Specs
+    surprised: Annotated[SurprisedName, one_of(SurprisedName)] | None = None
+    rest: Annotated[RestName, one_of(RestName, {"short rest": "short", "long rest": "long"})] = "none"
+
+
+class _Day(Record):
+    name: Name | None = None
+    party: Specs
+    rules: str | None = None
+    edition: Edition | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    encounters: Annotated[tuple[_Encounter, ...], COMMAS] = Field(
+        alias="encounter", min_length=1, max_length=MOST_ENCOUNTERS
+    )
+
+
+@dataclass(frozen=True)
+class DayPlan:
+    name: str
+    party: list[Creature]
+    stages: list[Stage]
+    rules: str
+    settings: dict[str, Any]
+
+    def ruleset(self, rules: Rules | None, settings: Mapping[str, Any]) -> RuleSet:
+        """Its own rules or, with those of its settings that they have, others."""
+        own = load_rules(self.rules).changed(self.settings, f"{self.name}: settings")
+        if rules is not None:
+            (own, _) = load_each([rules, self.rules], self.settings)
+        return own.changed(settings)
+
+
+def read_day(path: str | os.PathLike[str], edition: str | None = None) -> DayPlan:
+    """Files that it names are looked for beside it. `edition` overrules its own."""
+    where, folder = label_of(path), Path(path).parent
+    day = _Day.read(read_document(path), where)
+    edition = edition or day.edition or "5e"
+
+    def beside(name: str) -> str:
+        return str(folder / name) if os.path.isfile(folder / name) else name
+
+    def side(specs: tuple[str, ...], field: str) -> list[Creature]:
+        try:
+            return read_side(
+                [f"{count} {beside(what)}" for count, what in (count_of(s, edition) for s in specs)], edition
+            )
+        except BucklerError as error:
+            raise BucklerError(f"{where}: {field}: {error}") from None
+
+    stages = [
+        Stage(
+            encounter.name or ", ".join(encounter.foes),
+            side(encounter.foes, f"encounter {number}, foes"),
+            get_args(RestName).index(encounter.rest),
+            _SIDES[encounter.surprised] if encounter.surprised else None,
+        )
+        for number, encounter in enumerate(day.encounters, 1)
+    ]
+    return DayPlan(
+        day.name or Path(path).stem, side(day.party, "party"), stages, beside(day.rules or "classic"), day.settings
+    )

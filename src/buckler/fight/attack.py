@@ -1,0 +1,124 @@
+"""One attack, in stages: the contest, the damage, the armor, the wound, and what follows a hit."""
+
+from buckler.core.driver import note, often
+from buckler.core.hooks import absorb, contest, damage
+from buckler.core.moves import ALLY_NEAR, CHARGE, CRITICAL, HIT, MISS, SNEAK_ATTACK, Outcome, Strike
+from buckler.core.rolls import blessing, roll_pools
+from buckler.core.state import FIFTH, Fight, Fighter
+from buckler.core.tags import (
+    ATTACKS_BADLY,
+    ATTACKS_WELL,
+    BLOOD_FRENZY,
+    CANNOT_ACT,
+    EASY_TO_HIT,
+    HARD_TO_HIT,
+    LASTING,
+    NO_CRITICALS,
+    OFF_GUARD,
+    OUT,
+    PACK_TACTICS,
+    PRONE,
+    RECKLESS,
+    UNCANNY_DODGE,
+    WARDED,
+)
+from buckler.fight.effects import affect, roll_damage, sap
+from buckler.fight.harm import hurt, past_wards
+from buckler.fight.ranks import ally_near
+
+SWAYS = ATTACKS_WELL | ATTACKS_BADLY | EASY_TO_HIT | HARD_TO_HIT | PACK_TACTICS | BLOOD_FRENZY | LASTING
+UNROLLED = -1
+
+
+def edge_of(attacker: Fighter, target: Fighter, strike: Strike) -> int:
+    """1 with advantage, -1 with disadvantage, and 0 with neither or both."""
+    good = attacker.tags & ATTACKS_WELL | target.tags & EASY_TO_HIT
+    bad = attacker.tags & ATTACKS_BADLY | target.tags & HARD_TO_HIT
+    if strike.ranged:
+        bad |= target.tags & PRONE
+    else:
+        good |= target.tags & PRONE | attacker.tags & RECKLESS
+        if target.hp < target.max_hp:
+            good |= attacker.tags & BLOOD_FRENZY
+    if ally_near(attacker):
+        good |= attacker.tags & PACK_TACTICS
+    return (1 if good else 0) - (1 if bad else 0)
+
+
+@often
+def attack(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> None:
+    edge = shift = 0
+    if (attacker.tags | target.tags) & SWAYS:
+        edge = edge_of(attacker, target, strike)
+        shift = attacker.attack_bonus + blessing(fight, attacker)
+    attacker.tally.attacks += 1
+    result = contest(fight, attacker, target, strike, edge, shift)
+    if result == MISS:
+        return
+    attacker.tally.hits += result >= HIT
+    extra = roll_extras(fight, attacker, target, strike, result, edge) if strike.has_riders else 0
+    amount = absorb(fight, target, damage(fight, attacker, target, strike, result, extra))
+    if target.tags & WARDED or strike.has_riders:
+        amount = blow_past_wards(fight, target, strike, amount)
+    hurt(fight, attacker, target, amount, strike.harm, result == CRITICAL)
+    if strike.has_riders and result >= HIT:
+        follow_hit(fight, attacker, target, strike, edge)
+
+
+def rides(fight: Fight, attacker: Fighter, target: Fighter, rider: Outcome, edge: int) -> bool:
+    if rider.once_per_turn and attacker.rider_used:
+        return False
+    if rider.when == SNEAK_ATTACK:
+        opening = edge > 0 or (edge == 0 and (ally_near(attacker) or target.tags & OFF_GUARD != 0))
+        return opening and not target.tags & NO_CRITICALS
+    if rider.when == ALLY_NEAR:
+        return ally_near(attacker)
+    return rider.when != CHARGE or fight.round <= 1
+
+
+def roll_extras(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, result: int, edge: int) -> int:
+    """Roll the riders that are part of the blow into `fight.amounts`. Only 5e doubles them on a critical."""
+    total = 0
+    times = 2 if result == CRITICAL and attacker.edition == FIFTH else 1
+    for number in range(len(strike.extras)):
+        rider = strike.extras[number]
+        fight.amounts[number] = UNROLLED
+        if result >= HIT and rides(fight, attacker, target, rider, edge):
+            amount = max(0, roll_pools(fight, attacker, "extra damage", rider.damage, times) + rider.damage.modifier)
+            note(fight, "Extra damage {0} from {1}: {dice}{2:term}", amount, rider, rider.damage.modifier)
+            fight.amounts[number] = amount
+            total += amount
+    return total
+
+
+def blow_past_wards(fight: Fight, target: Fighter, strike: Strike, amount: int) -> int:
+    """Armor has taken from the weapon's own damage first. Each kind that is left meets the wards alone."""
+    if target.tags & UNCANNY_DODGE and amount and not target.reacted and not target.tags & CANNOT_ACT:
+        target.reacted = True
+        note(fight, "{0} dodges uncannily: {1} becomes {2}", target, amount, amount >> 1)
+        amount >>= 1
+    total = 0
+    for number in range(len(strike.extras)):
+        if fight.amounts[number] != UNROLLED and strike.extras[number].harm != strike.harm:
+            part = min(amount, fight.amounts[number])
+            amount -= part
+            fight.amounts[number] = past_wards(fight, target, part, strike.extras[number].harm)
+            total += fight.amounts[number]
+    amount = past_wards(fight, target, amount, strike.harm)
+    for number in range(len(strike.extras)):
+        if strike.extras[number].harm == strike.harm:
+            fight.amounts[number] = min(amount, fight.amounts[number])
+    return total + amount
+
+
+def follow_hit(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int) -> None:
+    used = False
+    for number in range(len(strike.extras)):
+        if fight.amounts[number] != UNROLLED:
+            used |= strike.extras[number].once_per_turn
+            sap(fight, attacker, target, strike.extras[number], fight.amounts[number])
+    for rider in strike.riders:
+        if not target.tags & OUT and rides(fight, attacker, target, rider, edge):
+            used |= rider.once_per_turn
+            affect(fight, attacker, target, rider, roll_damage(fight, attacker, rider), False)
+    attacker.rider_used |= used

@@ -1,0 +1,98 @@
+"""Conditions and other effects that last, and the three ways they end: time, a save, or their source."""
+
+from buckler.core.driver import note
+from buckler.core.moves import SOURCE_ENDS, TARGET_ENDS, Outcome
+from buckler.core.state import Fight, Fighter, Lasting
+from buckler.core.tags import ASLEEP, LASTING, SUSTAINING, TIMED
+
+
+def begin_effect(fight: Fight, source: Fighter, target: Fighter, outcome: Outcome) -> None:
+    lasting = target.lasting[outcome.place]
+    if lasting.active:
+        rely_on_source(lasting, -1)
+    lasting.outcome, lasting.source, lasting.active, lasting.rounds = outcome, source, True, outcome.rounds
+    ends_now = (outcome.until == SOURCE_ENDS and source.acting) or (outcome.until == TARGET_ENDS and target.acting)
+    if outcome.rounds and ends_now:
+        lasting.rounds += 1  # the turn under way does not count
+    rely_on_source(lasting, 1)
+    add_up_effects(target)
+
+
+def end_effect(fight: Fight, bearer: Fighter, lasting: Lasting) -> None:
+    lasting.active = False
+    rely_on_source(lasting, -1)
+    add_up_effects(bearer)
+    note(fight, "{0} is no longer {1.label}", bearer, lasting.outcome)
+
+
+def rely_on_source(lasting: Lasting, change: int) -> None:
+    outcome, source = lasting.outcome, lasting.source
+    source.sustained += change * (outcome.held or outcome.concentration)
+    source.concentrating += change * outcome.concentration
+    source.timing += change * (outcome.rounds > 0 and outcome.until >= SOURCE_ENDS)
+    source.tags = source.tags & ~SUSTAINING | (SUSTAINING if source.sustained or source.timing else 0)
+
+
+def add_up_effects(fighter: Fighter) -> None:
+    tags = fighter.tags & ~(TIMED | LASTING)
+    fighter.attack_bonus = fighter.damage_bonus = fighter.ac_bonus = fighter.save_bonus = 0
+    fighter.bonus_die = fighter.bane_die = 0
+    for lasting in fighter.lasting:
+        if lasting.active:
+            outcome = lasting.outcome
+            tags |= LASTING | outcome.conditions & TIMED & ~fighter.condition_immune
+            fighter.attack_bonus += outcome.attack_bonus
+            fighter.damage_bonus += outcome.damage_bonus
+            fighter.ac_bonus += outcome.ac_bonus
+            fighter.save_bonus += outcome.save_bonus
+            fighter.bonus_die = max(fighter.bonus_die, outcome.bonus_die)
+            fighter.bane_die = max(fighter.bane_die, -outcome.bonus_die)
+    fighter.tags = tags
+
+
+def release(fight: Fight, source: Fighter, holds_too: bool) -> None:
+    """End what the source concentrates on, and perhaps what it holds."""
+    for bearer in fight.listed:
+        if bearer.tags & LASTING:
+            for lasting in bearer.lasting:
+                outcome = lasting.outcome
+                if (
+                    lasting.active
+                    and lasting.source is source
+                    and (outcome.concentration or (holds_too and outcome.held))
+                ):
+                    end_effect(fight, bearer, lasting)
+
+
+def wake(fight: Fight, fighter: Fighter) -> None:
+    for lasting in fighter.lasting:
+        if lasting.active and lasting.outcome.conditions & ASLEEP:
+            end_effect(fight, fighter, lasting)
+
+
+def forget_effects(fighter: Fighter) -> None:
+    """End, without a word, all that it bears."""
+    for lasting in fighter.lasting:
+        if lasting.active:
+            lasting.active = False
+            rely_on_source(lasting, -1)
+    add_up_effects(fighter)
+
+
+def count_down(fight: Fight, bearer: Fighter, clock: Fighter, moment: int) -> None:
+    for lasting in bearer.lasting:
+        counts = lasting.outcome.until == moment and (moment < SOURCE_ENDS or lasting.source is clock)
+        if lasting.active and lasting.rounds and counts:
+            lasting.rounds -= 1
+            if lasting.rounds == 0:
+                end_effect(fight, bearer, lasting)
+
+
+def pass_time(fight: Fight, fighter: Fighter, as_target: int, as_source: int) -> None:
+    """The start or the end of a fighter's turn has come round."""
+    if fighter.tags & LASTING:
+        count_down(fight, fighter, fighter, as_target)
+    if fighter.timing:
+        for bearer in fight.listed:
+            if bearer.tags & LASTING:
+                count_down(fight, bearer, fighter, as_source)

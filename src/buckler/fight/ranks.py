@@ -1,0 +1,56 @@
+"""Who is standing, and in which rank."""
+
+from buckler.core.driver import often
+from buckler.core.state import Fight, Fighter, Side
+
+
+def put(side: Side, fighter: Fighter, place: int) -> None:
+    side.standing[place] = fighter
+    fighter.place = place
+
+
+@often
+def step_in(fighter: Fighter) -> None:
+    side = fighter.side
+    place = side.up
+    if not fighter.back:
+        if side.front < place:
+            put(side, side.standing[side.front], place)
+        place = side.front
+        side.front += 1
+    put(side, fighter, place)
+    side.up += 1
+
+
+@often
+def step_out(fight: Fight, fighter: Fighter) -> None:
+    side = fighter.side
+    gap = fighter.place
+    if not fighter.back:
+        side.front -= 1
+        put(side, side.standing[side.front], gap)
+        gap = side.front
+    side.up -= 1
+    if gap < side.up:
+        put(side, side.standing[side.up], gap)
+    fight.over = fight.over | (side.up == 0)
+
+
+def ally_near(fighter: Fighter) -> bool:
+    """With no map, an ally is beside the target when one stands in the front rank."""
+    return fighter.side.front > (0 if fighter.back else 1)
+
+
+def sort_by_rank(fighters: list[Fighter], count: int) -> None:
+    """Highest `rank` first. A Shell sort, since compiled rules have no `sorted`."""
+    gap = 1
+    while gap * 9 < count:
+        gap = 3 * gap + 1
+    while gap:
+        for start in range(gap, count):
+            moving, place = fighters[start], start
+            while place >= gap and fighters[place - gap].rank < moving.rank:
+                fighters[place] = fighters[place - gap]
+                place -= gap
+            fighters[place] = moving
+        gap //= 3

@@ -1,0 +1,119 @@
+"""A whole fight: entering it, initiative, rounds and turns."""
+
+from buckler.core.driver import note, often, pick
+from buckler.core.hooks import open_round, open_turn, prepare
+from buckler.core.rolls import roll
+from buckler.core.state import BY_SIDE, ROLLED, STALEMATE, WEAKEST, Fight, Fighter, Side
+from buckler.core.tags import BUSY, CANNOT_ACT, LASTING, OUT, PRONE, SURPRISED, SUSTAINING, VERSATILE
+from buckler.fight.ranks import sort_by_rank, step_in
+from buckler.fight.tactics import act, act_legendarily, make_attacks
+from buckler.fight.targeting import TIES
+from buckler.fight.upkeep import end_turn, start_turn
+
+UPKEEP = BUSY | LASTING | SUSTAINING | PRONE | SURPRISED
+
+
+@often
+def enter(fight: Fight, fighter: Fighter, side: Side, foes: Side) -> None:
+    fighter.side, fighter.foes = side, foes
+    fighter.dropped = False
+    fighter.hp_at_start, fighter.durability_at_start = max(fighter.hp, 0), fighter.durability
+    prepare(fight, fighter)
+    if not fighter.tags & OUT:
+        step_in(fighter)
+        if side.surprised:
+            fighter.tags |= SURPRISED & ~fighter.condition_immune
+            note(fight, "* {0} is surprised", fighter)
+
+
+@often
+def form_up(fight: Fight, side: Side, foes: Side) -> None:
+    side.up = side.front = 0
+    side.unsorted = True
+    for number in range(len(side.members)):
+        side.members[number].tally = side.tallies[number]
+        enter(fight, side.members[number], side, foes)
+
+
+@often
+def begin(fight: Fight) -> None:
+    fight.round = 0
+    form_up(fight, fight.first, fight.second)
+    form_up(fight, fight.second, fight.first)
+    fight.over = not (fight.first.up and fight.second.up)
+
+
+def roll_initiative(fight: Fight, fighter: Fighter) -> int:
+    total = roll(fight, fighter, "initiative", 1, 20) + fighter.initiative_bonus
+    note(fight, "* {0} has initiative {1}: {dice}{2:term}", fighter, total, fighter.initiative_bonus)
+    return total
+
+
+def order_by_initiative(fight: Fight) -> None:
+    """Ties go to the higher bonus, then to chance."""
+    order = fight.order
+    for number in range(len(order)):
+        place = pick(fight, number + 1)
+        order[number] = order[place]
+        order[place] = fight.listed[number]
+    for fighter in fight.listed:
+        fighter.rank = (roll_initiative(fight, fighter) * TIES + fighter.initiative_bonus) * TIES
+    for place in range(len(order)):
+        order[place].rank += place
+    sort_by_rank(order, len(order))
+
+
+@often
+def start_round(fight: Fight) -> None:
+    fight.round += 1
+    note(fight, "# Round {0}", fight.round)
+    fight.first.unsorted |= fight.first.targeting == WEAKEST
+    fight.second.unsorted |= fight.second.targeting == WEAKEST
+    open_round(fight)
+
+
+@often
+def turn_order(fight: Fight) -> list[Fighter]:
+    if fight.initiative == BY_SIDE:
+        toss = pick(fight, 2)
+        note(fight, "* The {0:first/second} side goes first", toss)
+        return fight.swapped if toss else fight.listed
+    return fight.order if fight.initiative == ROLLED else fight.listed
+
+
+@often
+def take_turn(fight: Fight, fighter: Fighter) -> None:
+    open_turn(fight, fighter)
+    if fighter.tags & UPKEEP:
+        start_turn(fight, fighter)
+    if not fighter.tags & (CANNOT_ACT | VERSATILE):
+        make_attacks(fight, fighter, fighter.routine, fighter.given_up)
+    elif not fighter.tags & CANNOT_ACT:
+        act(fight, fighter)
+    elif not fighter.tags & OUT:
+        note(fight, "* {0} cannot act", fighter)
+    if fighter.tags & UPKEEP or fighter.acting:
+        end_turn(fight, fighter)
+    if len(fight.legends) and not fighter.tags & OUT:
+        act_legendarily(fight, fighter)
+
+
+def winner_of(fight: Fight) -> int:
+    """0 or 1 for the side left standing, or STALEMATE."""
+    if fight.first.up and not fight.second.up:
+        return 0
+    return 1 if fight.second.up and not fight.first.up else STALEMATE
+
+
+@often
+def run_fight(fight: Fight) -> int:
+    begin(fight)
+    if fight.initiative == ROLLED:
+        order_by_initiative(fight)
+    while not fight.over and fight.round < fight.max_rounds:
+        start_round(fight)
+        for fighter in turn_order(fight):
+            take_turn(fight, fighter)
+            if fight.over:
+                break
+    return winner_of(fight)

@@ -1,0 +1,58 @@
+"""Saving throws, each in the way of the saver's edition."""
+
+from buckler.core.driver import note
+from buckler.core.moves import Outcome
+from buckler.core.rolls import blessing, d20, flat_edge, natural_needs
+from buckler.core.state import FIFTH, OLD_SCHOOL, THIRD, Fight, Fighter
+from buckler.core.tags import HELPLESS, MAGIC_RESISTANCE, RESTRAINED, STUNNED
+from buckler.creatures.terms import SAVES
+
+STR, DEX, CON, REF = (SAVES.index(name) for name in ("str", "dex", "con", "ref"))
+
+
+def is_reflex(kind: int) -> bool:
+    return (kind == DEX) | (kind == REF)
+
+
+def saving_throw(fight: Fight, who: Fighter, kind: int, dc: int, edge: int) -> bool:
+    """An old-school creature rolls for its own number, whatever the DC."""
+    bonus = who.save_bonus + blessing(fight, who) + flat_edge(fight, who, edge)
+    if who.edition == OLD_SCHOOL:
+        dc = who.saves[kind]
+    else:
+        bonus += who.saves[kind]
+    needs = natural_needs(dc - bonus) if who.edition == THIRD else dc - bonus
+    die = d20(fight, who, "save", edge, needs - 1, needs)
+    note(
+        fight, "{0} {1:fails/makes} the {2:save} save: {dice}{3:term} = {4} against {5}",
+        who, die >= needs, kind, bonus, die + bonus, dc,
+    )  # fmt: skip
+    return die >= needs
+
+
+def saves_against(fight: Fight, target: Fighter, outcome: Outcome, damage: int, escaping: bool) -> bool:
+    kind = outcome.old_save if target.edition == OLD_SCHOOL else outcome.save
+    bodily = target.edition == FIFTH and (kind == STR or is_reflex(kind))
+    if bodily and target.tags & (HELPLESS | STUNNED):
+        note(fight, "{0} cannot make the {1:save} save", target, kind)
+        passed = False
+    else:
+        edge = 1 if outcome.spell and target.tags & MAGIC_RESISTANCE else 0
+        if is_reflex(kind) and target.tags & RESTRAINED and not escaping:
+            edge -= 1
+        passed = saving_throw(fight, target, kind, outcome.dc, edge)
+    if not passed and target.legendary_resistance and (outcome.lasts or 4 * damage >= target.hp):
+        target.legendary_resistance -= 1
+        note(fight, "{0} saves anyway: legendary resistance, {1} left", target, target.legendary_resistance)
+        return True
+    return passed
+
+
+def resists_spell(fight: Fight, caster: Fighter, target: Fighter) -> bool:
+    needs = target.spell_resistance - caster.caster_level
+    die = d20(fight, caster, "caster level check", 0, needs - 1, needs)
+    note(
+        fight, "{0} {1:resists/fails to resist} the spell: {dice}{2:term} against spell resistance {3}",
+        target, die >= needs, caster.caster_level, target.spell_resistance,
+    )  # fmt: skip
+    return die < needs

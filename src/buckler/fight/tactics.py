@@ -1,0 +1,80 @@
+"""Tactics: spending a turn as a sensible table would."""
+
+from buckler.core.driver import often
+from buckler.core.moves import ACTION, BONUS, FREE, LEGENDARY, Move
+from buckler.core.state import Fight, Fighter
+from buckler.core.tags import CANNOT_ACT
+from buckler.fight.attack import attack
+from buckler.fight.merit import merit
+from buckler.fight.moves import can_afford, carry_out, pay
+from buckler.fight.targeting import gather_targets, pick_target
+
+NOTHING = -1
+
+
+@often
+def make_attacks(fight: Fight, fighter: Fighter, move: Move, given_up: int) -> None:
+    """Each attack picks its own target. Those given up are the last."""
+    for number in range(len(move.strikes) - given_up):
+        if fight.over:
+            return
+        strike = move.strikes[number]
+        attack(fight, fighter, pick_target(fight, fighter, strike.ranged), strike)
+
+
+def perform(fight: Fight, fighter: Fighter, move: Move) -> None:
+    pay(fight, fighter, move)
+    if move.only_attacks:
+        make_attacks(fight, fighter, move, fighter.given_up if move is fighter.routine else 0)
+    else:
+        gather_targets(fight, fighter, move)
+        carry_out(fight, fighter, move)
+
+
+def is_wise(fighter: Fighter, move: Move) -> bool:
+    return can_afford(fighter, move) and not (move.concentration and fighter.concentrating)
+
+
+def best_option(fight: Fight, fighter: Fighter, costs: int, slots: bool) -> int:
+    """The worthiest of its options whose cost has a bit in `costs`, or NOTHING."""
+    best, best_merit = NOTHING, 0
+    for number in range(len(fighter.options)):
+        move = fighter.options[number]
+        if costs & 1 << move.cost and (slots or not move.slot) and is_wise(fighter, move):
+            worth = merit(fight, fighter, move) // move.legendary_cost
+            if worth > best_merit:
+                best, best_merit = number, worth
+    return best
+
+
+def can_go_on(fight: Fight, fighter: Fighter) -> bool:
+    return not (fight.over or fighter.tags & CANNOT_ACT)
+
+
+def act(fight: Fight, fighter: Fighter) -> None:
+    """Free actions, then an action and a bonus action, the worthier first. One spell slot a turn."""
+    for move in fighter.options:
+        if (
+            move.cost == FREE
+            and can_go_on(fight, fighter)
+            and is_wise(fighter, move)
+            and merit(fight, fighter, move) > 0
+        ):
+            perform(fight, fighter, move)
+    costs, slots = fighter.costs & (1 << ACTION | 1 << BONUS), True
+    while costs and can_go_on(fight, fighter):
+        best = best_option(fight, fighter, costs, slots)
+        if best == NOTHING:
+            return
+        move = fighter.options[best]
+        costs &= ~(1 << move.cost)
+        slots = slots and not move.slot
+        perform(fight, fighter, move)
+
+
+def act_legendarily(fight: Fight, after: Fighter) -> None:
+    for legend in fight.legends:
+        if legend is not after and legend.legendary and can_go_on(fight, legend):
+            best = best_option(fight, legend, 1 << LEGENDARY, True)
+            if best != NOTHING:
+                perform(fight, legend, legend.options[best])

@@ -1,0 +1,137 @@
+"""A creature as a fighter."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from buckler.core.moves import ACTION, FOES, Move, Ward
+from buckler.core.state import Fighter, Tally
+from buckler.core.tags import BUSY, MAGIC, UNCANNY_DODGE, VERSATILE, WARDED, harm_of, tags_of
+from buckler.creatures import Creature
+from buckler.creatures.derived import armor_parts, column_of, nature_of, rank_of
+from buckler.creatures.editions import hit_points_from_dice
+from buckler.creatures.terms import EDITIONS, NONMAGICAL
+from buckler.muster.moves import NO_DICE, Repertoire, nature_bits, worthwhile
+from buckler.muster.saves import saves_of
+
+_HIT_DIE = {"fighter": 10, "cleric": 8, "magic-user": 6}
+
+
+def wards_of(creature: Creature) -> tuple[Ward, ...]:
+    """In the order that they apply: flat reductions, then resistance, then vulnerability."""
+    wards = [
+        Ward(
+            "damage reduction",
+            harm_of(*cut.against),
+            harm_of(*cut.unless),
+            cut.needs_all and bool(cut.unless),
+            cut.amount,
+            2,
+        )
+        for cut in creature.damage_reduction
+    ]
+    kinds = (
+        ("immunity", creature.immune, 0),
+        ("resistance", creature.resist, 1),
+        ("vulnerability", creature.vulnerable, 4),
+    )
+    for name, harms, halves in kinds:
+        always = harm_of(*(harm for harm in harms if not harm.startswith(NONMAGICAL)))
+        mundane = harm_of(*(harm.removeprefix(NONMAGICAL) for harm in harms)) & ~always
+        for against, unless in ((always, 0), (mundane, MAGIC | harm_of(*creature.overcome_by))):
+            if against:
+                wards.append(Ward(name, against, unless, False, 0, halves))
+    return tuple(wards)
+
+
+def _threat(options: tuple[Move, ...]) -> int:
+    def expected(move: Move) -> int:
+        at_will = move.supply < 0 and not move.slot
+        return move.mean_damage * move.reliability * min(move.targets, 3) // (100 if at_will else 200)
+
+    return max([100, *(expected(move) for move in options if move.aim == FOES and move.cost == ACTION)])
+
+
+def new_fighter(repertoire: Repertoire) -> Fighter:
+    creature, rules = repertoire.creature, repertoire.rules
+    moves = repertoire.moves()
+    options = worthwhile(moves, creature.rank == "back")
+    wards, regeneration = wards_of(creature), creature.regeneration
+    morale = creature.morale if rules.settings.morale and creature.morale else 0
+    traits = tags_of(*creature.traits)
+    if wards or regeneration or traits & UNCANNY_DODGE:
+        traits |= WARDED
+    if any(move is not moves[0] for move in options):
+        traits |= VERSATILE
+    riders = any(strike.has_riders for move in moves for strike in move.strikes)
+    held = repertoire.supplies or any(creature.slots) or creature.legendary_resistance or creature.legendary_actions
+    if (
+        traits & VERSATILE
+        or riders
+        or held
+        or regeneration
+        or morale
+        or {"uncanny dodge", "relentless"} & {*creature.traits}
+    ):
+        traits |= BUSY
+    hp_dice = creature.hp_dice or (
+        creature.hit_dice and hit_points_from_dice(creature.hit_dice, creature.hit_dice_plus)
+    )
+    level = max(1, int(rank_of(creature)))
+    slots = (0, *creature.slots) if any(creature.slots) else ()
+    return Fighter(
+        name=creature.name,
+        creature=creature,
+        ac=creature.ac + creature.cover,
+        edition=EDITIONS.index(creature.edition),
+        sheet=rules.system.sheet(creature, rules.settings),
+        routine=moves[0],
+        back=creature.rank == "back",
+        traits=traits,
+        usual_hp=creature.hp,
+        rolls_hp=rules.settings.hit_points == "rolled" and bool(hp_dice) and not creature.is_character,
+        hp_dice=hp_dice or NO_DICE,
+        full_durability=rules.system.durability(creature, rules.settings),
+        initiative_bonus=creature.modifier(creature.dexterity) if creature.initiative is None else creature.initiative,
+        threat=_threat(options),
+        moves=moves,
+        options=options,
+        costs=sum({1 << move.cost for move in options}),
+        healer=any(move.mean_heal for move in options),
+        supplies=repertoire.supplies,
+        slots=list(slots),
+        full_slots=slots,
+        full_legendary=creature.legendary_actions,
+        full_legendary_resistance=creature.legendary_resistance,
+        saves=saves_of(creature),
+        wards=wards,
+        condition_immune=tags_of(*creature.condition_immune),
+        nature=nature_bits(nature_of(creature)),
+        spell_resistance=creature.spell_resistance,
+        caster_level=level if creature.caster_level is None else creature.caster_level,
+        guard_bonus=max(0, armor_parts(creature).dex) if creature.edition == "3.5" else 0,
+        regeneration=regeneration.amount if regeneration else 0,
+        regeneration_stopped_by=harm_of(*regeneration.stopped_by) if regeneration else 0,
+        regeneration_delay=regeneration.delay if regeneration else 0,
+        revives=bool(regeneration and regeneration.revives and regeneration.amount),
+        morale=morale,
+        character=creature.is_character,
+        level=level,
+        hit_die=hp_dice.pools[0].sides if hp_dice and hp_dice.pools else _HIT_DIE[column_of(creature)],
+        hit_die_bonus=creature.modifier(creature.constitution),
+        repair_ranks=creature.repair_ranks,
+        repair_bonus=creature.repair_ranks + creature.modifier(creature.intelligence),
+    )
+
+
+def another(first: Fighter, name: str, number: int) -> Fighter:
+    """One more of the same creature. It shares all that never changes."""
+    return replace(
+        first,
+        name=name,
+        number=number,
+        sheet=deepcopy(first.sheet),
+        tally=Tally(),
+        lasting=[],
+        supplies=[replace(supply) for supply in first.supplies],
+        slots=list(first.slots),
+    )

@@ -1,0 +1,159 @@
+"""Fighters drawn up into sides, fights and days."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, get_args
+
+from buckler import limits
+from buckler.core.moves import LEGENDARY, Outcome
+from buckler.core.settings import HealingName, InitiativeName, SpendingName, TargetingName
+from buckler.core.state import (
+    BY_SIDE,
+    DANGEROUS,
+    FOCUS,
+    OLD_SCHOOL,
+    RANDOM,
+    ROLLED,
+    WEAKEST,
+    Fight,
+    Fighter,
+    Lasting,
+    Side,
+    Tally,
+)
+from buckler.creatures import Creature
+from buckler.errors import BucklerError
+from buckler.fight.day import Day, Encounter
+from buckler.fight.rests import NO_REST
+from buckler.muster.fighters import another, new_fighter
+from buckler.muster.moves import Repertoire
+from buckler.rulesets import RuleSet
+from buckler.systems import SYSTEMS
+
+_TARGETING = {"random": RANDOM, "weakest": WEAKEST, "dangerous": DANGEROUS, "focus": FOCUS}
+_THRIFT = {"freely": 0, "sensibly": 150, "sparingly": 600, "never": 1 << 50}
+MOST_PARTS = 11  # of a blow or an action: itself and its riders
+
+
+class Tactics(NamedTuple):
+    targeting: TargetingName
+    healing: HealingName
+    spending: SpendingName
+
+
+class Stage(NamedTuple):
+    """One encounter of a day."""
+
+    name: str
+    foes: Sequence[Creature]
+    rest: int = NO_REST
+    surprised: str | None = None  # overrules the setting
+
+
+def tactics_of(rules: RuleSet, side: str, creatures: Sequence[Creature]) -> Tactics:
+    """The tactics of the "first" or the "second" side."""
+    settings = rules.settings
+    tactics = Tactics(*(getattr(settings, f"{side}_{key}") or getattr(settings, key) for key in Tactics._fields))
+    if tactics.targeting == "usual":
+        return tactics._replace(targeting="focus" if any(each.is_character for each in creatures) else "random")
+    return tactics
+
+
+@dataclass
+class Muster:
+    """Makes fighters that can meet one another, converting each creature only once."""
+
+    rules: RuleSet
+    places: dict[Hashable, Outcome] = field(default_factory=dict)
+    enlisted: list[Fighter] = field(default_factory=list)
+    _patterns: dict[int, Fighter] = field(default_factory=dict)
+
+    def repertoire(self, creature: Creature) -> Repertoire:
+        return Repertoire(creature, self.rules, self.places)
+
+    def enlist(self, creature: Creature, name: str) -> Fighter:
+        if id(creature) not in self._patterns:
+            self._patterns[id(creature)] = new_fighter(self.repertoire(creature))
+        self.enlisted.append(another(self._patterns[id(creature)], name, len(self.enlisted)))
+        return self.enlisted[-1]
+
+    def make_room(self) -> None:
+        """Give everyone a place for each kind of lasting effect. Call it after adding fighters or effects."""
+        kinds = list(self.places.values())
+        for fighter in self.enlisted:
+            fighter.lasting += [Lasting(outcome, fighter) for outcome in kinds[len(fighter.lasting) :]]
+
+    def fight(self, first: list[Fighter], second: list[Fighter], surprised: str | None = None) -> Fight:
+        """A fight yet to begin: `buckler.fight` freshens and enters its fighters, and a driver must be set."""
+        settings, listed = self.rules.settings, [*first, *second]
+        initiative = get_args(InitiativeName).index(settings.initiative)
+        if initiative == ROLLED and all(fighter.edition == OLD_SCHOOL for fighter in listed):
+            initiative = BY_SIDE  # a d6 a side each round, ties rolled again, is a fair toss
+        surprised = surprised or settings.surprised
+        fight = Fight(
+            system=SYSTEMS.index(self.rules.system),
+            rules=self.rules.system.rules(settings),
+            hooks=self.rules.system.hooks,
+            max_rounds=settings.max_rounds,
+            initiative=initiative,
+            edge_bonus=settings.edge_bonus,
+            first=self._side("first", first, second, surprised),
+            second=self._side("second", second, first, surprised),
+            listed=listed,
+            swapped=[*second, *first],
+            order=list(listed),
+            legends=[fighter for fighter in listed if fighter.costs & 1 << LEGENDARY],
+            targets=list(listed),
+            amounts=[0] * MOST_PARTS,
+            shared_amounts=[0] * MOST_PARTS,
+        )
+        for side, foes in ((fight.first, fight.second), (fight.second, fight.first)):
+            for fighter in side.members:
+                fighter.side, fighter.foes = side, foes
+        self.make_room()
+        return fight
+
+    def _side(self, which: str, members: list[Fighter], foes: list[Fighter], surprised: str) -> Side:
+        tactics = tactics_of(self.rules, which, [fighter.creature for fighter in members])
+        focus = tactics.targeting == "focus"  # on the foe that does the most for the least killing
+        return Side(
+            standing=list(members),
+            targeting=_TARGETING[tactics.targeting],
+            members=members,
+            by_threat=sorted(members, key=lambda fighter: -fighter.threat),
+            priority=sorted(foes, key=lambda foe: -foe.threat / (foe.usual_hp if focus else 1)),
+            healing=get_args(HealingName).index(tactics.healing),
+            thrift=_THRIFT[tactics.spending],
+            surprised=surprised == which,
+            tallies=[Tally() for _ in members],
+        )
+
+
+def _names(creatures: Sequence[Creature], taken: Sequence[Creature] = ()) -> list[str]:
+    """Each one's name, with a number where it is not the only one."""
+    totals, seen = Counter(each.name for each in (*taken, *creatures)), Counter(each.name for each in taken)
+    names = []
+    for creature in creatures:
+        seen[creature.name] += 1
+        names.append(creature.name if totals[creature.name] == 1 else f"{creature.name} #{seen[creature.name]}")
+    return names
+
+
+def muster_day(party: Sequence[Creature], stages: Sequence[Stage], rules: RuleSet) -> Day:
+    for side in (party, *(stage.foes for stage in stages)):
+        if not 1 <= len(side) <= limits.CREATURES_A_SIDE:
+            raise BucklerError(f"A side needs from 1 to {limits.CREATURES_A_SIDE:,} creatures, not {len(side):,}.")
+    muster = Muster(rules)
+    ours = _names([*party, *(stages[0].foes if len(stages) == 1 else ())])
+    first = [muster.enlist(creature, name) for creature, name in zip(party, ours, strict=False)]
+    encounters = []
+    for stage in stages:
+        second = [muster.enlist(*named) for named in zip(stage.foes, _names(stage.foes, party), strict=True)]
+        fight = muster.fight(first, second, stage.surprised)
+        encounters.append(Encounter(stage.name, fight, stage.rest, [0, 0, 0], [0] * (fight.max_rounds + 1)))
+    return Day(encounters)
+
+
+def muster_fight(first: Sequence[Creature], second: Sequence[Creature], rules: RuleSet) -> Day:
+    return muster_day(first, [Stage("", second)], rules)

@@ -1,0 +1,214 @@
+"""A creature's attacks and actions, converted once into what rules read."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import get_args
+
+from buckler.core.moves import ACTION, ALLIES, FIGHT, FOES, NO_SAVE, Move, Outcome, Strike
+from buckler.core.state import Supply
+from buckler.core.tags import FATAL, MAGIC, PRONE, SURPRISED, harm_of, tags_of
+from buckler.creatures import Action, Attack, Creature, Effect, Rider
+from buckler.creatures.actions import Aim, Cost, Per, Until, When
+from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
+from buckler.creatures.spells import spell_actions
+from buckler.creatures.terms import NATURES, NatureName
+from buckler.dice import Dice
+from buckler.muster.saves import save_numbers
+from buckler.muster.worth import sway, worth_of
+from buckler.rulesets import RuleSet
+from buckler.words import folded
+
+NO_DICE = Dice()
+
+
+def nature_bits(*natures: NatureName) -> int:
+    return sum(1 << NATURES.index(nature) for nature in set(natures))
+
+
+def _label(effect: Effect, name: str) -> str:
+    return " and ".join(effect.conditions) or f"under {name}"
+
+
+@dataclass
+class Repertoire:
+    """All that one creature can do under one rule set."""
+
+    creature: Creature
+    rules: RuleSet
+    places: dict[Hashable, Outcome]  # the kinds of lasting effect, shared by everyone in the fight
+    supplies: list[Supply] = field(default_factory=list)
+    _strikes: dict[Attack, Strike] = field(default_factory=dict)
+
+    def moves(self) -> list[Move]:
+        """The routine, then each attack that is not in it, then its actions and spells."""
+        creature = self.creature
+        usual = routine(creature)
+        moves = [
+            self.move(
+                Action.model_construct(name=" and ".join(dict.fromkeys(a.name for a in usual)) or "nothing"), usual
+            )
+        ]
+        moves += [self.move(Action.model_construct(name=a.name), [a]) for a in attacks_of(creature) if not a.count]
+        actions = [
+            self.rules.system.adapt(a, self.rules.settings) for a in (*creature.actions, *spell_actions(creature))
+        ]
+        supplies = {folded(action.name): self._supply(action) for action in actions if not action.shares}
+        for action in actions:
+            move = self.move(action, attacks_in(action, creature))
+            moves.append(replace(move, supply=supplies.get(folded(action.shares or action.name), -1), announced=True))
+        return moves
+
+    def _supply(self, action: Action) -> int:
+        if not (action.uses or action.recharge):
+            return -1
+        per = FIGHT if action.recharge else get_args(Per).index(action.per)
+        self.supplies.append(Supply(action.name, action.uses or 1, per, action.recharge))
+        return len(self.supplies) - 1
+
+    def move(self, action: Action, attacks: list[Attack]) -> Move:
+        strikes = tuple(self.strike(attack, action.concentration) for attack in attacks)
+        parts: list[Effect] = [action] if action.does_something else []
+        outcomes = [self.outcome(effect, action.name, action) for effect in parts]
+        for rider in action.riders:
+            outcome = self.outcome(rider, rider.name or action.name, action)
+            if outcomes and rider.save is None:
+                main = outcomes[0]
+                outcome = replace(outcome, shares_save=True, save=main.save, old_save=main.old_save, half=main.half)
+            outcomes.append(outcome)
+        worth = worth_of(strikes, outcomes)
+        harmless = not strikes and all(not (o.hurts or o.burns) and sway(o) <= 0 for o in outcomes)
+        helps = harmless and worth["mean_heal"] + worth["mean_temp_hp"] + worth["help"] > 0
+        lasting = [o for o in (*outcomes, *(rider for strike in strikes for rider in strike.riders)) if o.lasts]
+        return Move(
+            name=action.name,
+            cost=get_args(Cost).index(action.cost),
+            legendary_cost=action.legendary_cost,
+            strikes=strikes,
+            outcomes=tuple(outcomes),
+            only_attacks=not (outcomes or action.hp_pool)
+            and action.targets == 1
+            and not self._meets_resistance(action),
+            announced=False,
+            verb=1 if action.spell else 2 * action.breath,
+            spell=action.spell,
+            aim=get_args(Aim).index(action.aim) if action.aim else ALLIES if helps else FOES,
+            targets=action.targets,
+            supply=-1,
+            slot=action.slot,
+            concentration=action.concentration,
+            has_pool=action.hp_pool is not None,
+            hp_pool=action.hp_pool or NO_DICE,
+            mean_pool=round(100 * (action.hp_pool or NO_DICE).mean),
+            ranged=all(strike.ranged for strike in strikes),
+            only=outcomes[0].only if outcomes else 0,
+            place=lasting[0].place if lasting else -1,
+            conditions=lasting[0].conditions if lasting else 0,
+            **worth,
+        )
+
+    def _meets_resistance(self, action: Action) -> bool:
+        """Spell resistance is checked for a spell's target, so a 3.5 ray keeps to one."""
+        return action.spell and self.creature.edition == "3.5"
+
+    def strike(self, attack: Attack, concentration: bool = False) -> Strike:
+        if attack not in self._strikes:
+            self._strikes[attack] = self._new_strike(attack, concentration)
+        return self._strikes[attack]
+
+    def _new_strike(self, attack: Attack, concentration: bool) -> Strike:
+        creature = self.creature
+        magical = attack.magic > 0 or attack.spell or "magic weapons" in creature.traits
+        qualities = harm_of(*attack.qualities) | MAGIC * magical
+        harm = harm_of(damage_type_of(attack)) | qualities
+        within = Action.model_construct(name=attack.name, spell=attack.spell, concentration=concentration)
+        extras, riders = [], []
+        for rider in attack.riders:
+            outcome = self.outcome(rider, rider.name or attack.name, within)
+            outcome = replace(outcome, harm=outcome.harm | qualities if rider.damage_type else harm)
+            if outcome.hurts and not (outcome.only or (rider.save and rider.first_save)):
+                extras.append(outcome)
+                outcome = replace(outcome, hurts=False, damage=NO_DICE)
+            if outcome.hurts or outcome.lasts or outcome.heals or outcome.shields:
+                riders.append(outcome)
+        return Strike(
+            name=attack.name,
+            bonus=attack_bonus(creature, attack),
+            damage=attack.damage,
+            least=int(creature.edition != "5e" and attack.damage != NO_DICE),
+            harm=harm,
+            ranged=is_missile(attack),
+            spell=attack.spell,
+            crit_range=attack.crit_range,
+            crit_multiplier=attack.crit_multiplier,
+            has_riders=bool(extras or riders),
+            extras=tuple(extras),
+            riders=tuple(riders),
+            weapon=self.rules.system.weapon(creature, attack, self.rules.settings),
+        )
+
+    def outcome(self, effect: Effect, name: str, within: Action | None = None) -> Outcome:
+        """`within` is the action that it is part of."""
+        spell, breath = bool(within and within.spell), bool(within and within.breath)
+        save, old_save = save_numbers(effect.save, spell, breath, effect.half) if effect.save else (NO_SAVE, NO_SAVE)
+        usual_dc = self.creature.spell_dc if spell and self.creature.spell_dc else 10 + int(rank_of(self.creature)) // 2
+        conditions = tags_of(*effect.conditions)
+        bonuses = (effect.attack_bonus, effect.damage_bonus, effect.ac_bonus, effect.save_bonus, effect.bonus_die)
+        timed = bool(conditions & ~(PRONE | SURPRISED | FATAL) or effect.each_turn or any(bonuses))
+        kind = (name.split(" (")[0].casefold(), conditions, effect.each_turn is None, bonuses)
+        barred = nature_bits(*effect.not_on)
+        outcome = Outcome(
+            name=name,
+            hurts=effect.damage is not None,
+            damage=effect.damage or NO_DICE,
+            harm=(harm_of(effect.damage_type) if effect.damage_type else 0) | MAGIC * spell,
+            save=save,
+            old_save=old_save,
+            dc=usual_dc if effect.dc is None else effect.dc,
+            shares_save=False,
+            half=effect.half,
+            drain=effect.drain,
+            leech=effect.leech,
+            heals=effect.heal is not None,
+            heal=effect.heal or NO_DICE,
+            shields=effect.temp_hp is not None,
+            temp_hp=effect.temp_hp or NO_DICE,
+            spell=spell,
+            only=nature_bits(*(effect.only or NATURES)) & ~barred if effect.only or barred else 0,
+            when=get_args(When).index(effect.when) if isinstance(effect, Rider) else 0,
+            once_per_turn=isinstance(effect, Rider) and effect.once_per_turn,
+            lasts=effect.lasts,
+            place=(self.places[kind].place if kind in self.places else len(self.places)) if timed else -1,
+            label=_label(effect, name),
+            conditions=conditions,
+            burns=effect.each_turn is not None,
+            each_turn=effect.each_turn or NO_DICE,
+            attack_bonus=effect.attack_bonus,
+            damage_bonus=effect.damage_bonus,
+            ac_bonus=effect.ac_bonus,
+            save_bonus=effect.save_bonus,
+            bonus_die=effect.bonus_die,
+            rounds=effect.rounds,
+            until=get_args(Until).index(effect.until),
+            repeat_save=effect.repeat_save,
+            first_save=effect.first_save,
+            held=effect.held,
+            concentration=bool(within and within.concentration),
+        )
+        if timed:
+            self.places.setdefault(kind, outcome)
+        return outcome
+
+
+def worthwhile(moves: list[Move], back: bool) -> tuple[Move, ...]:
+    """The moves that tactics need consider: not a bow in the front rank, nor a weapon that is simply worse."""
+
+    def is_plain(move: Move) -> bool:
+        weapons = move.only_attacks and not any(strike.spell for strike in move.strikes)
+        return weapons and move.cost == ACTION and move.supply < 0 and not move.slot
+
+    plain = [move for move in moves if is_plain(move) and move.strikes]
+    fitting = [move for move in plain if move.ranged == back or (move is moves[0] and not back)] or plain
+    kept: dict[tuple[int, int], Move] = {}
+    for move in sorted(fitting, key=lambda move: -move.mean_damage * move.reliability):
+        kept.setdefault((move.harm, move.conditions), move)
+    return tuple(move for move in moves if move in kept.values() or (not is_plain(move)))

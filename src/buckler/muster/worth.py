@@ -1,0 +1,77 @@
+"""Rough figures by which tactics weigh one move against another. No rule depends on them."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from buckler.core.moves import CHARGE, NO_SAVE, Outcome, Strike
+from buckler.core.tags import PRONE, names_in
+
+USUAL_HIT = 0.65
+USUAL_BONUS = 5
+FAILED_SAVE = 0.55
+USUAL_ROUNDS = 3
+MOST_SWAY = 10_000  # so that no product of these figures overflows
+
+# The percent of a round's damage that each costs its bearer, or gains it.
+_HINDRANCE = {
+    "slain": 130, "petrified": 130, "paralysed": 130, "stunned": 120, "asleep": 100, "incapacitated": 100,
+    "surprised": 35, "restrained": 50, "blinded": 50, "frightened": 30, "poisoned": 30, "exposed": 25, "prone": 15,
+    "grappled": 0, "invisible": -50,
+}  # fmt: skip
+
+
+class Worth(TypedDict):
+    mean_damage: int
+    mean_heal: int
+    mean_temp_hp: int
+    reliability: int
+    harm: int
+    hindrance: int
+    help: int
+
+
+def sway(outcome: Outcome) -> float:
+    """The percent of a round's damage that it costs its bearer over its life; negative when it helps."""
+    die = (abs(outcome.bonus_die) + 1) / 2 * (outcome.bonus_die > 0 or -(outcome.bonus_die < 0))
+    points = 8 * outcome.attack_bonus + 10 * outcome.damage_bonus + 5 * outcome.ac_bonus + 2 * outcome.save_bonus
+    each_round = sum(_HINDRANCE[name] for name in names_in(outcome.conditions)) - points - 10 * die
+    return each_round * _rounds(outcome)
+
+
+def _rounds(outcome: Outcome) -> float:
+    if outcome.conditions == PRONE:
+        return 1
+    return min(outcome.rounds or USUAL_ROUNDS, 1.8 if outcome.repeat_save else USUAL_ROUNDS)
+
+
+def _lands(outcome: Outcome) -> float:
+    return FAILED_SAVE if outcome.save != NO_SAVE and outcome.first_save else 1
+
+
+def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
+    blows: list[tuple[float, float, int]] = []  # mean damage, the share of it that lands, and its kind
+    effects = [(outcome, 1.0) for outcome in outcomes]
+    seen: set[Outcome] = set()
+    for strike in strikes:
+        chance = min(0.95, max(0.2, USUAL_HIT + 0.03 * (strike.bonus - USUAL_BONUS)))
+        blows.append((max(strike.least, strike.damage.mean), chance, strike.harm))
+        riders = [
+            r for r in (*strike.extras, *strike.riders) if r.when != CHARGE and not (r.once_per_turn and r in seen)
+        ]
+        effects += [(rider, chance) for rider in riders]
+        seen.update(riders)
+    for outcome, chance in effects:
+        lands = _lands(outcome)
+        blows.append((max(0, outcome.damage.mean), chance * (lands + (1 - lands) * outcome.half / 2), outcome.harm))
+        blows.append((max(0, outcome.each_turn.mean) * (_rounds(outcome) - 0.5), chance * lands, outcome.harm))
+    damage = sum(mean for mean, _, _ in blows)
+    swayed = sum(sway(outcome) * chance * _lands(outcome) for outcome, chance in dict(effects).items())
+    return Worth(
+        mean_damage=round(100 * damage),
+        mean_heal=round(100 * sum(max(0.01, outcome.heal.mean) for outcome in outcomes if outcome.heals)),
+        mean_temp_hp=round(100 * sum(outcome.temp_hp.mean for outcome in outcomes)),
+        reliability=round(100 * sum(mean * share for mean, share, _ in blows) / damage) if damage else 0,
+        harm=max(blows)[2] if blows else 0,
+        hindrance=min(max(0, round(swayed)), MOST_SWAY),
+        help=min(max(0, round(-swayed)), MOST_SWAY),
+    )

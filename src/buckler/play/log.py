@@ -1,0 +1,61 @@
+"""Notes and rolls, put into words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from string import Formatter
+from typing import Any, NamedTuple
+
+from buckler.creatures.terms import SAVES
+from buckler.dice import Pool
+
+HEADING, OPENING, FOLLOWING = range(3)
+MOST_FACES = 24
+
+
+class Entry(NamedTuple):
+    depth: int  # HEADING, OPENING or FOLLOWING
+    text: str  # what anyone at the table can see
+    arithmetic: str  # the figures behind it, which may give a monster's numbers away
+
+    def __str__(self) -> str:
+        return "  " * self.depth + self.text + (f": {self.arithmetic}" if self.arithmetic else "")
+
+
+class _Wording(Formatter):
+    """`{dice}` is the dice rolled since the last note, and its spec follows them if there are any.
+    `{1:term}` is " + 3", " - 1" or nothing, `{1:save}` a save's name, and `{1:misses/hits}` a word by number."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list):
+            return " + ".join(value) + format_spec if value else ""
+        if "/" in format_spec:
+            return format_spec.split("/")[int(value)]
+        if format_spec.startswith("term"):
+            return f" {'-' if value < 0 else '+'} {abs(value)}{format_spec.removeprefix('term')}" if value else ""
+        if format_spec == "save":
+            name = SAVES[int(value)]
+            return name.upper() if value < SAVES.index("fort") else name.title()
+        return format(value, format_spec)
+
+
+_WORDING = _Wording()
+
+
+@dataclass
+class Log:
+    entries: list[Entry] = field(default_factory=list)
+    _dice: list[str] = field(default_factory=list)
+
+    def rolled(self, count: int, sides: int, keep: int, faces: Sequence[int]) -> None:
+        """`faces` may be just the total."""
+        shown = faces if len(faces) <= MOST_FACES or keep else [sum(faces)]
+        self._dice.append(
+            f"{str(Pool(count, sides, keep)).removeprefix('1' * (count == 1))} [{', '.join(map(str, shown))}]"
+        )
+
+    def note(self, template: str, values: Sequence[object]) -> None:
+        depth = {"# ": HEADING, "* ": OPENING}.get(template[:2], FOLLOWING)
+        text, _, arithmetic = (template if depth == FOLLOWING else template[2:]).partition(": ")
+        text, arithmetic = (_WORDING.format(part, *values, dice=self._dice) for part in (text, arithmetic))
+        self.entries.append(Entry(depth, text, arithmetic.removeprefix(" + ").strip()))
+        self._dice = []

@@ -1,0 +1,115 @@
+"""A system with its settings."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from buckler.core.settings import Origin, Ruling, Settings
+from buckler.creatures import Creature
+from buckler.errors import BucklerError, did_you_mean, quoted
+from buckler.rulesets.tables import read_table
+from buckler.schema import key_of
+from buckler.systems import SYSTEMS
+from buckler.systems.system import Line, System
+
+
+class Setting(NamedTuple):
+    key: str
+    value: Any
+    origin: Origin  # of its default
+    meaning: str
+    changed: bool
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    name: str
+    system_name: str
+    settings: Settings
+    description: str = ""
+
+    @property
+    def system(self) -> System[Any]:
+        return next(system for system in SYSTEMS if system.name == self.system_name)
+
+    @property
+    def caveat(self) -> str:
+        return self.system.caveat(self.settings)
+
+    def describe(self, creature: Creature) -> list[Line]:
+        """The creature as these rules convert it."""
+        return self.system.describe(creature, self.settings)
+
+    def listing(self) -> list[Setting]:
+        """Every setting, the system's own first."""
+        values, defaults = (settings.model_dump(mode="json") for settings in (self.settings, self.system.settings()))
+        fields = sorted(self.system.settings.model_fields.items(), key=lambda item: item[0] in Settings.model_fields)
+        return [
+            Setting(key, values[key], ruling.origin, ruling.text, values[key] != defaults[key])
+            for key, field in fields
+            for ruling in field.metadata
+            if isinstance(ruling, Ruling)
+        ]
+
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from the system's own, as a house-rule file would hold them."""
+        return {setting.key: setting.value for setting in self.listing() if setting.changed}
+
+    def has(self, key: str) -> bool:
+        return _path(key)[0] in self.system.settings.model_fields
+
+    def changed(self, changes: Mapping[str, Any], where: str = "", folder: Path = Path()) -> "RuleSet":
+        """A copy with other settings. A key may reach into a table: `suits.full_plate.dice`.
+
+        A table may be the name of a spreadsheet, which is looked for from `folder`.
+        """
+        if not changes:
+            return self
+        where = where or f"{self.name} settings"
+        values = self.settings.model_dump(mode="json")
+        for key, value in changes.items():
+            name, *inner = _path(key)
+            if name not in values:
+                raise BucklerError(f"{where}: there is no setting {quoted(key)}.{_hint(name, values)}")
+            if isinstance(values[name], dict) and not inner and isinstance(value, str | Path):
+                value = read_table(folder / value, values[name])
+            for path, leaf in _leaves([name, *inner], value):
+                _place(values, path, leaf, where)
+        return RuleSet(self.name, self.system_name, self.system.settings.read(values, where), self.description)
+
+
+def _path(key: str) -> list[str]:
+    first, *rest = str(key).split(".")
+    if key_of(first) in ("first", "second") and rest:
+        first = f"{first}_{rest.pop(0)}"
+    return [key_of(first), *rest]
+
+
+def _hint(name: str, known: Mapping[str, Any]) -> str:
+    owners = [system.name for system in SYSTEMS if name in system.settings.model_fields]
+    return f" It belongs to {' and '.join(owners)}." if owners else did_you_mean(name, known) or " See `buckler rules`."
+
+
+def _is_number(key: object) -> bool:
+    return str(key).strip().lstrip("+-").isdigit()
+
+
+def _leaves(path: list[str], value: Any) -> Iterator[tuple[list[str], Any]]:
+    """A table of names changes only the entries it has. A table of numbers, such as levels, is replaced whole."""
+    if isinstance(value, Mapping) and value and not all(map(_is_number, value)):
+        for key, inner in value.items():
+            yield from _leaves([*path, str(key)], inner)
+    else:
+        yield path, value
+
+
+def _place(table: dict[str, Any], path: list[str], value: Any, where: str) -> None:
+    for depth, step in enumerate(path, 1):
+        if not isinstance(table, dict):
+            raise BucklerError(f"{where}: {'.'.join(path[: depth - 1])} is one value, with no {quoted(step)} in it.")
+        key = next((key for key in table if not _is_number(key) and key_of(key) == key_of(step)), step)
+        if depth == len(path):
+            table[key] = value
+        else:
+            table = table.setdefault(key, {})

@@ -1,0 +1,67 @@
+"""A system's table from a spreadsheet: labels down the first column and across the header."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from buckler import limits
+from buckler.errors import BucklerError, quoted
+from buckler.files import label_of, read_rows
+from buckler.schema import key_of
+from buckler.words import plain_dashes
+
+_NUMBERS = re.compile(r"(?:ac|level)? ?([+-]?[0-9]{1,4})(?:\.0)?(?: ?(?:-|to) ?([+-]?[0-9]{1,4}))? ?\+?", re.IGNORECASE)
+
+
+def read_table(path: Path, like: Mapping[str, Any]) -> dict[str, Any]:
+    """`like` is the table that it will change, which tells which way round it should be."""
+    where = label_of(path)
+    rows = [[plain_dashes(cell).strip() for cell in row] for row in read_rows(path)]
+    while len(rows) > 1 and any(map(any, rows)) and not any(row and row[0] for row in rows):
+        rows = [row[1:] for row in rows]
+    rows = [row for row in rows if sum(map(bool, row)) > 1]  # without titles, notes and blank rows
+    if len(rows) < 2:
+        raise BucklerError(f"{where} has no table. Give it a header row, then a row for each entry.")
+    header, *body = rows
+    across = any(key_of(cell) in map(key_of, like) for cell in header[1:]) or body[0][0].lower().startswith("ac ")
+    table: dict[str, dict[str, str]] = {}
+    for row in body:
+        if row == header:
+            continue
+        if not row[0] or any(
+            cell and not label for label, cell in zip([*header, *[""] * len(row)][1:], row[1:], strict=False)
+        ):
+            raise BucklerError(f"{where}: the row {quoted(', '.join(row))} has a cell with no label. Add one.")
+        for label, cell in zip(header[1:], row[1:], strict=False):
+            outer, inner = (label, row[0]) if across else (row[0], label)
+            if cell:
+                _fill(table, outer, inner, "0" if cell == "-" else cell, where)
+    if like and not isinstance(next(iter(like.values())), dict):
+        return {key: next(iter(cells.values())) for key, cells in table.items()}
+    return table
+
+
+def _keys(label: str) -> list[str]:
+    """`AC 4` is 4, and `1-3` is 1, 2 and 3."""
+    if not (numbers := _NUMBERS.fullmatch(label)):
+        return [label]
+    low, high = sorted([int(numbers[1]), int(numbers[2] or numbers[1])])
+    return [str(number) for number in range(low, min(high, low + limits.BONUS) + 1)]
+
+
+def _fill(table: dict[str, dict[str, str]], outer: str, inner: str, cell: str, where: str) -> None:
+    for row in _keys(outer):
+        for column in _keys(inner):
+            if table.setdefault(row, {}).setdefault(column, cell) != cell:
+                raise BucklerError(f"{where}: {quoted(row)} under {quoted(column)} is given twice. Remove one.")
+
+
+def as_grid(name: str, table: Mapping[str, Any]) -> list[list[str]]:
+    """A setting's table as a header and rows, with numbers such as levels running down the side."""
+    rows = {key: row if isinstance(row, Mapping) else {"value": row} for key, row in table.items()}
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+    if all(map(_NUMBERS.fullmatch, columns)) and not all(map(_NUMBERS.fullmatch, rows)):
+        turned = {n: {key: row[n] for key, row in rows.items() if n in row} for n in sorted(columns, key=int)}
+        rows, columns = dict(turned), list(rows)
+    return [[name, *columns], *([key, *(str(row.get(column, "")) for column in columns)] for key, row in rows.items())]

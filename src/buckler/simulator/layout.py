@@ -1,0 +1,60 @@
+"""Records laid out in memory for the compiled rules: one 64-bit word a field, derived from the dataclass."""
+
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+WORD = 8
+
+
+def is_row(kind: Any) -> bool:
+    return get_origin(kind) in (list, tuple)
+
+
+def _is_laid_out(kind: Any) -> bool:
+    return kind in (int, bool, Any) or is_dataclass(kind) or (is_row(kind) and _is_laid_out(get_args(kind)[0]))
+
+
+@cache
+def words_of(record: type) -> dict[str, Any]:
+    """The fields that compiled rules can see, in order, with their types. Names and the like stay in Python."""
+    hints = get_type_hints(record, localns={"Driver": object, "Hooks": object})
+    return {field.name: hints[field.name] for field in fields(record) if _is_laid_out(hints[field.name])}
+
+
+def _contents(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return [len(value), *value]
+    return [getattr(value, name) for name in words_of(value.__class__)]
+
+
+class Image:
+    """A record and all that it refers to. A list is its length followed by its items."""
+
+    def __init__(self, root: object) -> None:
+        self._starts = {id(root): 0}
+        self._words = _contents(root)
+        self._links: list[int] = []
+        for place, word in enumerate(self._words):  # which grows as new records are met
+            if not isinstance(word, int):
+                if id(word) not in self._starts:
+                    self._starts[id(word)] = len(self._words)
+                    self._words += _contents(word)
+                self._words[place] = self._starts[id(word)] * WORD
+                self._links.append(place)
+
+    def copy(self) -> NDArray[np.int64]:
+        """Memory of its own for one thread, with the root first."""
+        memory = np.array(self._words + [0] * 16, np.int64)  # padded, so that threads share no cache line
+        memory[self._links] += memory.ctypes.data
+        return memory
+
+    def numbers(self, memory: NDArray[np.int64], value: Any) -> NDArray[np.int64]:
+        """The words of a list of integers, or of a record of them."""
+        start = self._starts[id(value)]
+        if isinstance(value, list):
+            return memory[start + 1 : start + 1 + len(value)]
+        return memory[start : start + len(words_of(value.__class__))]

@@ -1,0 +1,105 @@
+"""Many runs of a fight or a day, spread over threads."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from buckler import limits
+from buckler.core.state import Tally
+from buckler.creatures import Creature
+from buckler.errors import BucklerError, quoted
+from buckler.fight.day import Day
+from buckler.muster import Stage, muster_day
+from buckler.play import checked_seed
+from buckler.rulesets import RuleSet
+from buckler.simulator.results import DayResult, Simulation, summarise
+
+FIGHTS = limits.USUAL_FIGHTS
+CHUNK_SECONDS = 0.03  # short enough for progress and Ctrl-C, long enough to make the call's cost nothing
+
+Progress = Callable[[int], None]  # told how many runs are done
+
+
+def simulate_fight(
+    first: Sequence[Creature],
+    second: Sequence[Creature],
+    rules: RuleSet,
+    fights: int = FIGHTS,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    return simulate_day(first, [Stage("", second)], rules, fights, seed, threads, progress).encounters[0]
+
+
+def simulate_day(
+    party: Sequence[Creature],
+    stages: Sequence[Stage],
+    rules: RuleSet,
+    days: int = FIGHTS,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> DayResult:
+    _check("fights", days, limits.FIGHTS)
+    threads = _cores() if threads is None else threads
+    _check("threads", threads, limits.THREADS)
+    seed = checked_seed(seed)
+    day = muster_day(party, stages, rules)
+    _run(day, seed, days, min(threads, days), progress)
+    return DayResult(days, seed, [summarise(encounter, rules, seed) for encounter in day.encounters])
+
+
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, limits.THREADS)
+
+
+def _check(what: str, number: int, most: int) -> None:
+    if not isinstance(number, int) or not 1 <= number <= most:
+        raise BucklerError(f"The number of {what} should be from 1 to {most:,}, not {quoted(number)}.")
+
+
+def _run(day: Day, seed: int, runs: int, threads: int, progress: Progress | None) -> None:
+    """Leave the totals of all the runs in the day's own tallies."""
+    from buckler.simulator.kernel import kernel
+    from buckler.simulator.layout import Image
+
+    run, image = kernel(), Image(day)
+    memories = [image.copy() for _ in range(threads)]
+    lock, stop = threading.Lock(), threading.Event()
+    taken = 0
+
+    def work(address: int) -> None:
+        nonlocal taken
+        chunk = 8
+        while not stop.is_set():
+            with lock:
+                first, count = taken, min(chunk, -((taken - runs) // threads))
+                taken += count
+            if not count:
+                return
+            started = time.perf_counter()
+            run(address, seed, first, count)
+            chunk = max(1, min(8 * chunk, int(count * CHUNK_SECONDS / (time.perf_counter() - started + 1e-9))))
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            workers = [pool.submit(work, memory.ctypes.data) for memory in memories]
+            while wait(workers, timeout=0.1).not_done:
+                if progress:
+                    progress(taken)
+        finally:
+            stop.set()
+    for worker in workers:
+        worker.result()
+
+    def total(value: object) -> list[int]:
+        return [sum(each) for each in zip(*(image.numbers(memory, value).tolist() for memory in memories), strict=True)]
+
+    for encounter in day.encounters:
+        encounter.endings, encounter.lengths = total(encounter.endings), total(encounter.lengths)
+        for side in (encounter.fight.first, encounter.fight.second):
+            side.tallies = [Tally(*total(tally)) for tally in side.tallies]

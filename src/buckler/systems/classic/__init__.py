@@ -1,0 +1,34 @@
+"""Ordinary armor class: the baseline of every comparison."""
+
+from buckler.core.hooks import Hooks
+from buckler.core.settings import Ruling, Settings
+from buckler.creatures import Creature
+from buckler.creatures.derived import armor_parts, attack_bonus, attacks_of
+from buckler.systems.classic.rules import contest
+from buckler.systems.system import Line, System
+
+
+def describe(creature: Creature, settings: Settings) -> list[Line]:
+    cover = f" {creature.cover:+} cover" if creature.cover else ""
+    lines = [Line("Armor class", str(creature.ac + creature.cover), f"{armor_parts(creature)}{cover}", "ac")]
+    for attack in attacks_of(creature):
+        why = "as given" if attack.bonus is not None else "from its level or Hit Dice"
+        lines.append(Line(attack.name, f"{attack_bonus(creature, attack):+}, {attack.damage}", why, "attack.bonus"))
+    return lines
+
+
+SYSTEM = System(
+    name="classic",
+    title="Ordinary armor class",
+    credit=(),
+    settings=Settings,
+    rulings=(
+        Ruling("base game", "An attack hits when d20 + bonus reaches AC. A natural 1 misses and a natural 20 hits."),
+        Ruling("base game", "5e: a critical rolls the damage dice twice. A melee hit on the helpless is one."),
+        Ruling("base game", "3.5: a threat is confirmed by a second roll, then multiplies dice and modifier."),
+        Ruling("base game", "3.5: a helpless, stunned, blinded or surprised creature loses its DEX bonus to AC."),
+        Ruling("base game", "Old-school: no criticals. A melee attack on the helpless always hits."),
+    ),
+    hooks=Hooks(contest=contest),
+    describe=describe,
+)

@@ -1,0 +1,70 @@
+"""Armor that absorbs, wears out and is repaired."""
+
+from buckler.core.driver import ask_roll, note, often
+from buckler.core.rolls import d20, roll
+from buckler.core.state import Fight, Fighter
+from buckler.core.tags import OUT
+from buckler.systems.orc.sheet import Rating, rules_of, sheet_of
+
+
+@often
+def soak(fight: Fight, target: Fighter, purpose: str, rating: Rating, most: int) -> int:
+    return min(ask_roll(fight, target, purpose, rating.dice, rating.sides, 0, 0, most), most)
+
+
+def absorb(fight: Fight, target: Fighter, amount: int) -> int:
+    sheet = sheet_of(target)
+    if target.durability > 0:
+        if amount <= sheet.worn.threshold:
+            note(fight, "{0}'s armor turns the blow: {1} is within its free {2}", target, amount, sheet.worn.threshold)
+            return 0
+        absorbed = soak(fight, target, "armor", sheet.worn, min(amount, target.durability))
+        target.durability -= absorbed
+        amount -= absorbed
+        note(
+            fight, "{0}'s armor absorbs {1}{2:/ and is ruined}: {dice}, durability {3} of {4}",
+            target, absorbed, target.durability == 0, target.durability, target.full_durability,
+        )  # fmt: skip
+    if sheet.natural.dice and amount:
+        if amount <= sheet.natural.threshold:
+            note(
+                fight, "{0}'s hide turns the blow: {1} is within its free {2}", target, amount, sheet.natural.threshold
+            )
+            return 0
+        absorbed = soak(fight, target, "natural armor", sheet.natural, amount)
+        amount -= absorbed
+        note(fight, "{0}'s hide absorbs {1}: {dice}", target, absorbed)
+    return amount
+
+
+def usual_soak(fight: Fight, target: Fighter) -> int:
+    sheet = sheet_of(target)
+    worn = min(50 * sheet.worn.dice * (sheet.worn.sides + 1), 100 * target.durability)
+    return worn + 50 * sheet.natural.dice * (sheet.natural.sides + 1)
+
+
+def repair(fight: Fight, fighter: Fighter) -> None:
+    """The side's best armorer makes one check for the suit."""
+    smith = fighter
+    for ally in fighter.side.members:
+        if not ally.tags & OUT and ally.repair_ranks > smith.repair_ranks:
+            smith = ally
+    if fighter.durability >= fighter.full_durability or not smith.repair_ranks:
+        return
+    dc = sheet_of(fighter).repair_dc
+    needs = dc - smith.repair_bonus
+    die = d20(fight, smith, "repair check", 0, needs - 1, needs)
+    note(
+        fight, "* {0} {2:fails to repair/repairs} {1}'s armor: {dice}{3:term} = {4} against {5}",
+        smith, fighter, die >= needs, smith.repair_bonus, die + smith.repair_bonus, dc,
+    )  # fmt: skip
+    if die >= needs:
+        restored = roll(fight, smith, "repair", smith.repair_ranks, rules_of(fight).repair_die)
+        fighter.durability = min(fighter.full_durability, fighter.durability + restored)
+        note(
+            fight,
+            "{0}'s armor is mended: {dice}, durability {1} of {2}",
+            fighter,
+            fighter.durability,
+            fighter.full_durability,
+        )

@@ -1,0 +1,110 @@
+"""A creature under O.R.C."""
+
+from typing import get_args
+
+from buckler.core.tags import FALLEN, tags_of
+from buckler.creatures import Creature
+from buckler.creatures.derived import armor_parts, at_level, attack_bonus, attacks_of, can_parry, is_missile, routine
+from buckler.creatures.terms import DefenceName, GiveUpName
+from buckler.systems.orc.settings import OrcSettings
+from buckler.systems.orc.sheet import OrcRules, OrcSheet, Rating
+from buckler.systems.system import Line
+
+NO_RATING = Rating(0, 0, 0)
+
+
+def rules(settings: OrcSettings) -> OrcRules:
+    defenceless = tags_of(*settings.no_defence) | FALLEN
+    return OrcRules(
+        natural_one_misses=settings.natural_one_misses,
+        parry_missiles=settings.parry_missiles,
+        no_parry=defenceless | tags_of(*settings.no_parry),
+        no_block=defenceless | tags_of(*settings.no_block),
+        no_dodge=defenceless | tags_of(*settings.no_dodge),
+        repair_die=settings.repair_die,
+    )
+
+
+def keeps_ac(creature: Creature, settings: OrcSettings) -> bool:
+    return (creature.orc.natural_armor or settings.natural_armor) == "ac" and armor_parts(creature).natural > 0
+
+
+def _rating(dice: int, sides: int, settings: OrcSettings) -> Rating:
+    return Rating(dice, sides, dice * settings.threshold_per_die) if dice else NO_RATING
+
+
+def worn_rating(creature: Creature, settings: OrcSettings) -> Rating:
+    worn = creature.worn
+    if worn is None or keeps_ac(creature, settings):
+        return NO_RATING
+    suit = settings.suits[worn.suit.name]
+    return _rating(-(-(suit.dice + worn.magic) // settings.armor_dice_divisor), suit.sides, settings)
+
+
+def natural_rating(creature: Creature, settings: OrcSettings) -> Rating:
+    bonus = 0 if keeps_ac(creature, settings) else armor_parts(creature).natural
+    return _rating(-(-bonus // settings.natural_dice_divisor), at_level(settings.natural_die, bonus), settings)
+
+
+def durability(creature: Creature, settings: OrcSettings) -> int:
+    worn = creature.worn
+    if worn is None or not worn_rating(creature, settings).dice:
+        return 0
+    times = max(1, worn.magic + (settings.magic_durability == "bonus plus one"))
+    return settings.suits[worn.suit.name].durability * times * settings.durability_percent // 100
+
+
+def _weapon_bonus(creature: Creature) -> int:
+    attacks = attacks_of(creature)
+    melee = [attack for attack in attacks if not (is_missile(attack) or attack.spell)]
+    return max((attack_bonus(creature, attack) for attack in melee or attacks), default=0)
+
+
+def sheet(creature: Creature, settings: OrcSettings) -> OrcSheet:
+    other = armor_parts(creature).other + creature.cover
+    dex, worn, own = creature.modifier(creature.dexterity), creature.worn, creature.orc
+    parry = _weapon_bonus(creature) * settings.parry_percent // 100 + other + settings.parry_bonus
+    return OrcSheet(
+        keeps_ac=keeps_ac(creature, settings),
+        dodge=dex + other + settings.dodge_bonus,
+        block=creature.modifier(creature.strength) + creature.shield + other + settings.block_bonus,
+        parry=parry if own.parry_bonus is None else own.parry_bonus,
+        blocks=max(1, dex) if creature.shield else 0,
+        parries=max(1, len(routine(creature))) if can_parry(creature)[0] else 0,
+        tactic=get_args(DefenceName).index(own.defence or settings.defence),
+        give_up=get_args(GiveUpName).index(own.give_up or settings.give_up),
+        worn=worn_rating(creature, settings),
+        natural=natural_rating(creature, settings),
+        repair_dc=settings.repair_dc + (settings.suits[worn.suit.name].old_ac if worn else 0),
+    )
+
+
+def describe(creature: Creature, settings: OrcSettings) -> list[Line]:
+    stats, parts = sheet(creature, settings), armor_parts(creature)
+    if stats.keeps_ac:
+        why = "natural armor keeps its ordinary AC, with no defence rolls"
+        return [Line("Armor class", str(creature.ac + creature.cover), why, "orc.natural_armor")]
+    other = parts.other + creature.cover
+    rest = f", {other:+} other AC" if other else ""
+    lines = [
+        Line(
+            "Parry",
+            f"{stats.parry:+}, {stats.parries} a round",
+            f"best melee bonus{rest}; {can_parry(creature)[1]}",
+            "can_parry",
+        )
+        if stats.parries
+        else Line("Parry", "none", can_parry(creature)[1], "can_parry"),
+        Line("Block", f"{stats.block:+}, {stats.blocks} a round", f"STR + shield{rest}", "shield")
+        if stats.blocks
+        else Line("Block", "none", "no shield", "shield"),
+        Line("Dodge", f"{stats.dodge:+}", f"DEX{rest}", "dex"),
+    ]
+    if stats.worn.dice:
+        value = f"{stats.worn}, free up to {stats.worn.threshold}, durability {durability(creature, settings)}"
+        lines.append(Line("Armor", value, str(creature.armor), "armor"))
+    if stats.natural.dice:
+        why = "natural armor" if creature.natural_armor is not None else "the AC that DEX and gear do not explain"
+        value = f"{stats.natural}, free up to {stats.natural.threshold}, never wears"
+        lines.append(Line("Hide", value, f"{parts.natural:+} {why}", "natural_armor"))
+    return lines

@@ -1,0 +1,59 @@
+"""The records that O.R.C.'s rules read."""
+
+from dataclasses import dataclass
+
+from buckler.core.state import Fight, Fighter
+
+NO_DEFENCE, DODGE, BLOCK, PARRY, GIVE_UP = range(5)
+BEST, SMART, ONLY_DODGE, PREFER_BLOCK, PREFER_PARRY = range(5)
+NEVER, DESPERATE, ALWAYS = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class OrcRules:
+    natural_one_misses: bool
+    parry_missiles: bool
+    no_parry: int
+    no_block: int
+    no_dodge: int
+    repair_die: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """An Armor Rating."""
+
+    dice: int
+    sides: int
+    threshold: int
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}"
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class OrcSheet:
+    keeps_ac: bool
+    dodge: int
+    block: int
+    parry: int
+    blocks: int
+    parries: int
+    blocks_left: int = 0
+    parries_left: int = 0
+    acted: bool = False
+    tactic: int
+    give_up: int
+    worn: Rating
+    natural: Rating
+    repair_dc: int
+
+
+def sheet_of(fighter: Fighter) -> OrcSheet:
+    sheet: OrcSheet = fighter.sheet
+    return sheet
+
+
+def rules_of(fight: Fight) -> OrcRules:
+    rules: OrcRules = fight.rules
+    return rules

@@ -1,0 +1,139 @@
+"""A creature under weapon class against armor class."""
+
+import re
+
+from buckler.core.tags import FALLEN, tags_of
+from buckler.creatures import Action, Attack, Creature, Effect, Rider
+from buckler.creatures.derived import (
+    ability_bonus,
+    armor_parts,
+    at_level,
+    attack_bonus,
+    attacks_of,
+    column_of,
+    weapon_class_of,
+)
+from buckler.creatures.model import UNARMORED_SUM
+from buckler.creatures.terms import ARMOR_CLASSES, ArmorClassName
+from buckler.systems.system import Line
+from buckler.systems.weapon_class.rules import ArmorSheet, TableRules, WeaponRow
+from buckler.systems.weapon_class.settings import WeaponClassSettings
+from buckler.words import folded
+
+_HIDES: list[tuple[ArmorClassName, str, str]] = [
+    ("plate", "a dragon", "dragon|wyvern|drake|wyrm"),
+    (
+        "plate",
+        "an insect or the like",
+        "insect|vermin|beetle|ant|scorpion|spider|centipede|crab|wasp|bee|ankheg|mantis",
+    ),
+    ("chain", "a reptile", "reptil.*|lizard.*|snake|serpent|crocodile|basilisk|hydra|naga|.*saurus|troglodyte|turtle"),
+    ("leather", "a mammal", "beast|animal|giant|humanoid|ogre|troll|wolf|bear|ape|boar|lion|tiger|horse|rat|dog|hound"),
+]
+
+
+def rules(settings: WeaponClassSettings) -> TableRules:
+    return TableRules(settings.naturals, settings.criticals, tags_of(*settings.no_guard) | FALLEN)
+
+
+def monster_bonus(creature: Creature, armor: ArmorClassName, settings: WeaponClassSettings) -> int:
+    return settings.base_ac[armor] - (UNARMORED_SUM - creature.ac)
+
+
+def armor_class_of(creature: Creature, settings: WeaponClassSettings) -> tuple[ArmorClassName, str]:
+    """Its column in the table, and why."""
+    if creature.weapon_class.armor:
+        return creature.weapon_class.armor, "as given"
+    if creature.worn:
+        return creature.worn.suit.armor_class, f"it wears {creature.worn.suit.name}"
+    natural = armor_parts(creature).natural
+    if creature.is_character or not natural:
+        return "none", "no armor or hide"
+    fitting: ArmorClassName = next(
+        (armor for armor in ARMOR_CLASSES if settings.base_ac["none"] - settings.base_ac[armor] <= natural), "none"
+    )
+    words = folded(f"{creature.name} {creature.type or ''}")
+    for armor, kind, pattern in _HIDES:
+        if re.search(rf"\b({pattern})s?\b", words):
+            if settings.hide == "no penalty" and monster_bonus(creature, armor, settings) < 0:
+                return _without_penalty(creature, settings), f"{kind}, but {armor} would give it a penalty"
+            return armor, f"the hide of {kind}"
+    return fitting, f"the heaviest that {natural:+} natural armor matches"
+
+
+def _without_penalty(creature: Creature, settings: WeaponClassSettings) -> ArmorClassName:
+    return next((armor for armor in ARMOR_CLASSES if monster_bonus(creature, armor, settings) >= 0), "none")
+
+
+def sheet(creature: Creature, settings: WeaponClassSettings) -> ArmorSheet:
+    armor, _ = armor_class_of(creature, settings)
+    parts, dex = armor_parts(creature), creature.modifier(creature.dexterity)
+    if creature.weapon_class.defensive_bonus is not None:
+        bonus = creature.weapon_class.defensive_bonus
+    elif creature.is_character and (creature.worn or not creature.weapon_class.armor):
+        bonus = parts.shield + dex + parts.magic + parts.natural + parts.other + creature.cover
+    else:
+        bonus = monster_bonus(creature, armor, settings) + creature.cover
+    return ArmorSheet(ARMOR_CLASSES.index(armor), bonus, guard=creature.shield + max(0, dex))
+
+
+def _attack_bonus(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> tuple[int, str]:
+    if creature.weapon_class.attack_bonus is not None:
+        return creature.weapon_class.attack_bonus, "as given"
+    if creature.is_character:
+        column, level = column_of(creature), creature.level or 1
+        trained = at_level(getattr(settings, settings.levels)[column], level)
+        ability = ability_bonus(creature, attack)
+        why = f"{trained:+} {column} {level}, {ability:+} ability" + (f", {attack.magic:+} magic" * bool(attack.magic))
+        return trained + ability + attack.magic, why
+    if creature.hit_dice is None:
+        return attack_bonus(creature, attack), "its ordinary bonus, for want of a level or Hit Dice"
+    under_one = creature.hit_dice < 1 or (creature.hit_dice == 1 and creature.hit_dice_plus < 0)
+    dice = 0 if under_one else int(creature.hit_dice) + (settings.plus_counts_higher and creature.hit_dice_plus > 0)
+    plus = f"{creature.hit_dice_plus:+}" if creature.hit_dice_plus else ""
+    return min(dice, settings.max_monster_bonus) + attack.magic, f"{creature.hit_dice:g}{plus} Hit Dice"
+
+
+def weapon(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> WeaponRow:
+    name, _ = weapon_class_of(attack)
+    targets = tuple(settings.targets[name][armor] for armor in ARMOR_CLASSES)
+    return WeaponRow(name, _attack_bonus(creature, attack, settings)[0], targets)
+
+
+def adapt(action: Action, settings: WeaponClassSettings) -> Action:
+    """Breath becomes an attack on each target, as from a machine, and a hit stands for the failed save."""
+    if not (action.breath and settings.breath_attacks) or action.attacks:
+        return action
+    effect = {name: getattr(action, name) for name in Effect.model_fields}
+    after = effect | {"damage": None, "half": False}
+    after |= {"first_save": False} if action.repeat_save else {"save": None, "first_save": True}
+    riders = [rider for rider in (Rider(name=action.name, **after), *action.riders) if rider.does_something]
+    attack = Attack.read(
+        {"name": action.name, "damage": action.damage or 0, "damage_type": action.damage_type or "force"}
+        | {"ranged": True, "weapon_class": "RCII", "rider": riders}
+    )
+    return action.model_copy(update=dict(Effect()) | {"attacks": (attack,), "riders": ()})
+
+
+def describe(creature: Creature, settings: WeaponClassSettings) -> list[Line]:
+    armor, why = armor_class_of(creature, settings)
+    bonus = sheet(creature, settings).defensive_bonus
+    if creature.weapon_class.defensive_bonus is not None:
+        reason = "as given"
+    elif creature.is_character:
+        reason = "shield + DEX + magic + cover"
+    else:
+        reason = f"{armor}'s AC {settings.base_ac[armor]} - its AC {UNARMORED_SUM - creature.ac}"
+        if bonus < 0 and (lighter := _without_penalty(creature, settings)) != armor:
+            reason += f"; as {lighter} it would be {monster_bonus(creature, lighter, settings):+}"
+    lines = [
+        Line("Armor", armor, why, "weapon_class.armor"),
+        Line("Defensive bonus", f"{bonus:+}", reason, "weapon_class.defensive_bonus"),
+    ]
+    breaths = [adapt(action, settings).attacks for action in creature.actions if action.breath and not action.attacks]
+    for attack in (*attacks_of(creature), *(attack for attacks in breaths for attack in attacks)):
+        (name, kind), (to_hit, trained) = weapon_class_of(attack), _attack_bonus(creature, attack, settings)
+        lines.append(
+            Line(attack.name, f"{name} {to_hit:+}, {attack.damage}", f"{kind}; {trained}", "attack.weapon_class")
+        )
+    return lines

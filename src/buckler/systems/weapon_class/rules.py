@@ -1,0 +1,77 @@
+"""A d20 against the table of weapon and armor."""
+
+from dataclasses import dataclass
+
+from buckler.core.driver import note
+from buckler.core.moves import CRITICAL, HIT, MISS, Strike
+from buckler.core.rolls import at_mercy, d20, flat_edge, natural_needs
+from buckler.core.state import Fight, Fighter
+from buckler.core.tags import NO_CRITICALS
+
+
+@dataclass(frozen=True, slots=True)
+class TableRules:
+    naturals: bool
+    criticals: bool
+    no_guard: int
+
+
+@dataclass(frozen=True, slots=True)
+class ArmorSheet:
+    armor: int
+    defensive_bonus: int
+    guard: int  # the part that is DEX and shield
+
+
+@dataclass(frozen=True, slots=True)
+class WeaponRow:
+    name: str
+    bonus: int
+    targets: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def rules_of(fight: Fight) -> TableRules:
+    rules: TableRules = fight.rules
+    return rules
+
+
+def sheet_of(fighter: Fighter) -> ArmorSheet:
+    sheet: ArmorSheet = fighter.sheet
+    return sheet
+
+
+def row_of(strike: Strike) -> WeaponRow:
+    row: WeaponRow = strike.weapon
+    return row
+
+
+def defensive_bonus(fight: Fight, target: Fighter) -> int:
+    sheet = sheet_of(target)
+    return sheet.defensive_bonus + target.ac_bonus - (sheet.guard if target.tags & rules_of(fight).no_guard else 0)
+
+
+def face_needed(fight: Fight, target: Fighter, strike: Strike, bonus: int) -> int:
+    needs = row_of(strike).targets[sheet_of(target).armor] + defensive_bonus(fight, target) - bonus
+    return natural_needs(needs) if rules_of(fight).naturals else needs
+
+
+def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, shift: int) -> int:
+    if at_mercy(target, strike):
+        note(fight, "* {0} cannot miss the helpless {1} with {2}", attacker, target, strike)
+        return HIT
+    row, armor, criticals = row_of(strike), sheet_of(target).armor, rules_of(fight).criticals
+    bonus = row.bonus + shift + flat_edge(fight, attacker, edge)
+    needs, defence = face_needed(fight, target, strike, bonus), defensive_bonus(fight, target)
+    die = d20(fight, attacker, "attack", edge, needs - 1, max(needs, 20) if criticals else needs)
+    note(
+        fight,
+        "* {0} {3:fails to hurt/hurts} {1} with {2}: "
+        "{dice}{4:term}{5:term} = {6} against {7} ({8} on {9:plate/chain/leather/no armor})",
+        attacker, target, strike, die >= needs, bonus, -defence, die + bonus - defence, row.targets[armor], row, armor,
+    )  # fmt: skip
+    if die < needs:
+        return MISS
+    return CRITICAL if criticals and die == 20 and not target.tags & NO_CRITICALS else HIT

@@ -1,0 +1,75 @@
+"""A fight whose dice are written out in advance. A test fails if it asks for too many, or leaves some over."""
+
+import json
+from contextlib import contextmanager
+from pathlib import Path
+
+from buckler.creatures import Creature
+from buckler.fight.attack import attack
+from buckler.fight.rests import freshen
+from buckler.fight.rounds import begin, start_round
+from buckler.muster import muster_fight
+from buckler.play import Log
+from buckler.rulesets import load_rules
+
+DUELS = [json.loads(line) for line in (Path(__file__).parent / "cases" / "duels.jsonl").read_text().splitlines()]
+SWORD = {"name": "sword", "bonus": 5, "damage": "1d8+3"}
+
+
+def creature(name="A", **keys):
+    return Creature.read({"name": name, "hp": 30, "attack": [SWORD], **keys})
+
+
+class Scripted:
+    """`first` and `second` are creatures or lists of them. The fight stands at the start of round 1."""
+
+    def __init__(self, first, second, rules="classic", **settings):
+        sides = [side if isinstance(side, list) else [side] for side in (first, second)]
+        ruleset = load_rules(rules, {"initiative": "listed", **settings})
+        self.fight = muster_fight(*sides, ruleset).encounters[0].fight
+        self.fight.driver, self.log, self.script, self.answers = self, Log(), [], {}
+        self.a, self.b = self.fight.first.members[0], self.fight.second.members[0]
+        for fighter in self.fight.listed:
+            freshen(self.fight, fighter)
+        begin(self.fight)
+        start_round(self.fight)
+
+    @contextmanager
+    def dice(self, *rolls):
+        """Each roll is "purpose dice total", such as "damage 2d8 9" or "attack 2d20kh1 17"."""
+        self.script = list(rolls)
+        yield self.fight
+        assert not self.script, f"never rolled: {self.script}"
+
+    def attack(self, *rolls, by=None, on=None, strike=0):
+        """Make one attack of the routine, by default the first creature's on the second. Gives the hp lost."""
+        by, on = by or self.a, on or self.b
+        before = on.hp
+        with self.dice(*rolls):
+            attack(self.fight, by, on, by.routine.strikes[strike])
+        return before - on.hp
+
+    @property
+    def text(self):
+        return "\n".join(map(str, self.log.entries))
+
+    def roll(self, who, purpose, count, sides, keep, low, high):
+        asked = f"{purpose} {count}d{sides}" + (f"k{'h' if keep > 0 else 'l'}{abs(keep)}" if keep else "")
+        assert self.script, f"{who} was asked for an unscripted roll: {asked}"
+        scripted, _, total = self.script.pop(0).rpartition(" ")
+        assert asked == scripted, f"{who} was asked for {asked}, not {scripted}"
+        assert (abs(keep) or count) <= int(total) <= (abs(keep) or count) * sides
+        self.log.rolled(count, sides, keep, [int(total)])
+        return int(total)
+
+    def pick(self, among):
+        return 0
+
+    def choose(self, who, question, allowed, usual, about):
+        """Tactics decide, unless `answers` names an option for the question."""
+        answer = question.options.index(self.answers[question.name]) if question.name in self.answers else usual
+        assert allowed >> answer & 1, f"{who} may not choose {question.options[answer]}"
+        return answer
+
+    def note(self, template, values):
+        self.log.note(template, values)
