@@ -64,7 +64,9 @@ def reason_of(error: Exception) -> str:
 def as_text(data: bytes, where: str) -> str:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False).best()
+    # The first of these that decodes it all is right. A one-byte sample leaves no room to prefer a likelier "language".
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    text = from_bytes(data, 1, 1, threshold=10, cp_isolation=encodings, preemptive_behaviour=False).best()
     if text is None:
         raise BucklerError(f"{where} is not text. Save it as UTF-8 text, or copy the stat block into a text file.")
     return re.sub(r"\r+\n|\r", "\n", str(text))
@@ -95,7 +97,7 @@ def as_document(text: str, language: str, where: str) -> Any:
 def _toml(text: str) -> Any:
     import tomllib
 
-    if re.search(rf"(?m)^(?:[^.=#\n]*+\.){{{limits.NESTING}}}[^=\n]*+[=\]]", text):
+    if re.search(rf"(?m)^[ \t\[]*+(?:[\w\-\"' ]++\.){{{4 * limits.NESTING}}}", text):
         raise RecursionError  # a long dotted key takes the parser quadratic time
     try:
         return tomllib.loads(text)
@@ -216,7 +218,7 @@ def as_sheets(data: bytes, where: str) -> dict[str, list[list[str]]]:
         check_size(sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()), f"{where}, unpacked,")
         with warnings.catch_warnings(action="ignore"):
             for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[union-attr]  # some programs write wrong ones
+                sheet.reset_dimensions()  # some programs write wrong ones
                 rows = []
                 for row in sheet.iter_rows(values_only=True) if sheet.sheet_state == "visible" else ():
                     if (cells := cells + len(row) + 1) > VALUES:

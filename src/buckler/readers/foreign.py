@@ -1,31 +1,31 @@
-"""Offering a record or a text to each edition's reader."""
+"""Offering another tool's record, or a text, to each edition's reader."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from buckler.creatures import Creature
 from buckler.readers.reading import Reading
 
+_EDITIONS = ("fifth", "third", "old_school")
 
-def _readers(function: str) -> Iterator[Any]:
-    for package in ("fifth", "third", "old_school"):
-        try:
-            yield getattr(import_module(f"buckler.readers.{package}"), function)
-        except (ModuleNotFoundError, AttributeError):  # TEMP
-            continue
+
+def _reader(edition: str) -> ModuleType:
+    return import_module(f"buckler.readers.{edition}")  # only when it is needed, to start fast
 
 
 def read_record(record: Mapping[str, Any]) -> list[Creature] | None:
-    """The creatures in another tool's record, or None if no reader knows its kind."""
-    for read in _readers("read_record"):
-        if (found := read(record)) is not None:
+    """The creatures in a record, or None if no reader knows its kind."""
+    for edition in _EDITIONS:
+        if (found := _reader(edition).read_record(record)) is not None:
             return found if isinstance(found, list) else [found]
     return None
 
 
 def read_text(text: str) -> Reading:
     reading = Reading()
-    for read in _readers("read_text"):
-        reading.extend(read(text))
+    for edition in _EDITIONS:
+        reading.extend(_reader(edition).read_text(text))
+    reading.refused.sort(key=lambda refusal: refusal.line or 0)
     return reading

@@ -83,7 +83,7 @@ def _read(text: str, suffix: str, where: str) -> Reading:
 
     if suffix in SHEETS or has_header(files.as_rows(text[:5_000], where)):
         return read_sheets({"": files.as_rows(text, where)}, where)
-    return read_prose(text, where)
+    return read_prose(text)
 
 
 def _read_as(language: str, text: str, where: str) -> Reading:

@@ -11,16 +11,18 @@ from buckler.readers.records import read_document
 from buckler.words import folded, one_line
 
 _FENCE = re.compile(r"(?P<margin>[> \t]*)(?:```+|~~~+)[ \t]*(?P<tag>\w*).*")
+_ONLY_A_NAME = "it has no AC or hit points of its own. Import the creature that it refers to."
 _LANGUAGES = {"statblock": "YAML", "yaml": "YAML", "json": "JSON", "toml": "TOML"}
 
 
-def read_prose(text: str, where: str) -> Reading:
+def read_prose(text: str) -> Reading:
     lines, reading = text.split("\n"), Reading()
     for start, end, language, body in list(_embedded(lines)):
         if re.search(r"(?im)^\W*(hp|ac|hit.?dice|hit.?points|stats)\W*[:=]|^(monster|creature|extends):", body):
             reading.extend(_read_embedded(body, language, start + 1))
             lines[start:end] = [""] * (end - start)  # blanked, so that later lines keep their numbers
     embedded = {folded(creature.name) for creature in reading.creatures}
+    reading.refused = [r for r in reading.refused if r.reason != _ONLY_A_NAME or folded(r.name) not in embedded]
     blocks = foreign.read_text("\n".join(lines))
     blocks.creatures = [creature for creature in blocks.creatures if folded(creature.name) not in embedded]
     reading.extend(blocks)
@@ -51,7 +53,7 @@ def _read_embedded(body: str, language: str, line: int) -> Reading:
     try:
         reading = read_document(as_document("\n" * line + body, language, "it"), own=language == "TOML", line=line)
         if not (reading.creatures or reading.refused):
-            raise BucklerError("it has no AC or hit points of its own. Import the creature that it refers to.")
+            raise BucklerError(_ONLY_A_NAME)
     except BucklerError as error:
         name = re.search(r"(?m)^(?:name|monster|creature):(.+)", body)
         return Reading(refused=[Refusal(one_line(name[1])[:80] if name else "a stat block", str(error), line)])

@@ -1,10 +1,11 @@
-"""Cells of prose. They are laid out as their edition's stat block, so that its one reader makes sense of them."""
+"""Cells worded as in a stat block, which go to their edition's reader."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from typing import Any
 
-from buckler.creatures.gear import parse_armor
+from buckler.creatures import Creature
+from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, NONMAGICAL, TRAITS, WEAPON_DAMAGE
 from buckler.errors import BucklerError
 from buckler.readers import foreign
@@ -13,137 +14,143 @@ from buckler.readers.sheets.columns import ABILITIES
 from buckler.words import folded, one_line
 
 Table = dict[str, Any]
-Attacks = dict[int, dict[str, str]]
+Texts = dict[str, str]
+Attacks = dict[int, Texts]
+
 _HARMS = {*DAMAGE_TYPES, *(NONMAGICAL + kind for kind in WEAPON_DAMAGE)}
-_VOCABULARIES: Mapping[str, Any] = {
+_OWN_WORDS: dict[str, Collection[str]] = {
     "resist": _HARMS, "immune": _HARMS, "vulnerable": _HARMS, "condition_immune": CONDITIONS, "traits": TRAITS,
+    "saves": (), "legendary_actions": [str(number) for number in range(100)],
 }  # fmt: skip
-_PROSE = ("actions_text", "bonus_actions_text", "reactions_text", "full_attack", "special_attacks")
+_ALWAYS_PROSE = ("actions_text", "bonus_actions_text", "reactions_text", "full_attack", "special_attacks")
+_FIFTH_SECTIONS = {
+    "traits": "Traits", "special_attacks": "Traits", "actions_text": "Actions", "full_attack": "Actions",
+    "bonus_actions_text": "Bonus Actions", "reactions_text": "Reactions", "legendary_actions": "Legendary Actions",
+}  # fmt: skip
 _FIFTH_ATTACK = re.compile(r"(?i)\battack(?: roll)?:\s*[+-]")
-_THIRD_ATTACK = re.compile(r"[+–-][0-9]+ (?:melee|ranged)")
+_THIRD_ATTACK = re.compile(r"[+–−-][0-9]+ (?:melee|ranged)")
+_NEXT_ENTRY = re.compile(r"(?<=[.;|]) +(?=[A-Z][\w'’-]*(?: [\w'’-]+){0,3}(?: \([^()]{1,40}\))?[.:] [A-Z])")
 
 
-def is_suit(text: str) -> bool:
-    try:
-        return bool(parse_armor(text))
-    except BucklerError:
-        return False
-
-
-def read_prose(given: dict[str, str], attacks: Attacks, record: Table) -> tuple[Table, Attacks]:
+def read_prose(given: Texts, attacks: Attacks, record: Table) -> tuple[Table, Attacks]:
     """Take the prose out of `given`. Gives the record read from it, and the attack columns still to be read."""
     note, prose = record.pop("ac_note", ""), _take_prose(given)
-    first = attacks.get(1, {})
-    worded = first.get("attacks") or first.get("any", "")
     if "block" in given:
-        return _read(given.pop("block")), attacks
-    if record["edition"] == "old-school" and _is_old_monster(given, attacks, record):
-        return _read(_old_school(given, prose, first, record)), {}
-    if record["edition"] == "3.5" and (prose or _THIRD_ATTACK.search(worded)) and "hit_dice" in record:
-        if _THIRD_ATTACK.search(worded) and "damage" not in first:
-            prose["attack"], attacks = worded, {}
-        return _read(_third(given, prose, record, note)), {} if "full_attack" in prose else attacks
-    if _FIFTH_ATTACK.search(worded):
-        prose["actions_text"], attacks = f"{worded}\n{prose.get('actions_text', '')}", {}
-    if record["edition"] == "5e" and prose:
-        return _read(_fifth(given, prose, record, note)), attacks
-    return {"not_modelled": [one_line(f"{key.split('_')[0]}: {text}")[:500] for key, text in prose.items()]}, attacks
+        return _whole_block(given.pop("block")).written(), attacks
+    first, edition = attacks.get(1, {}), record["edition"]
+    if edition == "old-school" and _is_old_monster(given, attacks, record):
+        return _old_school(given, prose, first, record).written(), {}
+    worded = first.get("attacks") or first.get("any", "")
+    if edition == "3.5" and "hit_dice" in record and (prose or _THIRD_ATTACK.search(worded)):
+        if _THIRD_ATTACK.search(worded):
+            prose["attack"] = worded
+        return _third(given, prose, record, note).written(), {} if prose.keys() & {"attack", "full_attack"} else attacks
+    if edition == "5e" and _FIFTH_ATTACK.search(worded):
+        entries = (group.get("attacks") or group.get("any", "") for group in attacks.values())
+        prose["actions_text"], attacks = "\n".join([prose.get("actions_text", ""), *entries]), {}
+    if edition == "5e" and prose:
+        return _fifth(given, prose, record, note), attacks
+    left_out = [one_line(f"{key.removesuffix('_text')}: {text}")[:500] for key, text in prose.items()]
+    return {"not_modelled": left_out}, attacks
 
 
-def _take_prose(given: dict[str, str]) -> dict[str, str]:
+def _take_prose(given: Texts) -> Texts:
     """Cells that are more than lists of Buckler's own words."""
-    prose = {key: given.pop(key) for key in _PROSE if key in given}
-    for key in (*_VOCABULARIES, "saves", "legendary_actions"):
+    prose = {key: given.pop(key) for key in _ALWAYS_PROSE if key in given}
+    for key, words in _OWN_WORDS.items():
         text = given.get(key, "")
-        if cells.yes_or_no(text) is False:
-            del given[key]
-        elif text and not cells.is_json(text) and not (key == "legendary_actions" and text.isdigit()):
-            if not all(folded(word) in _VOCABULARIES.get(key, ()) for word in text.split(",")):
-                prose[key] = given.pop(key)
+        if text and not cells.is_json(text) and not all(folded(word) in words for word in text.split(",")):
+            prose[key] = given.pop(key)
     return {key: text for key, text in prose.items() if cells.yes_or_no(text) is not False}
 
 
-def _read(block: str) -> Table:
-    reading = foreign.read_text(block)
+def _whole_block(text: str) -> Creature:
+    reading = foreign.read_text(text)
     if reading.refused:
         raise BucklerError(reading.refused[0].reason)
-    if not reading.creatures:
-        raise BucklerError("its text cannot be read as a stat block. Check its AC, hit points and attacks.")
-    return reading.creatures[0].written()
+    if len(reading.creatures) != 1:
+        raise BucklerError(f"its stat block should be of one creature, but {len(reading.creatures)} were found in it.")
+    return reading.creatures[0]
 
 
-def _lines(*lines: tuple[str, object]) -> str:
-    return "\n".join(f"{label}{text}" for label, text in lines if text)
+def _fifth(given: Texts, prose: Texts, record: Table, note: str) -> Table:
+    from buckler.readers.fifth.block import Block, Entry, creature_from
+    from buckler.readers.fifth.fields import saves_in
+    from buckler.readers.fifth.lines import lines_of
+    from buckler.readers.fifth.paragraphs import Paragraphs
 
-
-def _fifth(given: dict[str, str], prose: dict[str, str], record: Table, note: str) -> str:
+    listed = [key for key in _FIFTH_SECTIONS if key in prose and not re.search(r"[.:]\s", prose[key])]  # names only
+    sections = (f"{title}\n{prose[key]}" for key, title in _FIFTH_SECTIONS.items() if key in prose.keys() - listed)
+    paragraphs = [Paragraphs(lines_of(_NEXT_ENTRY.sub("\n", section))) for section in sections]
+    names = [name.strip() for key in listed for name in re.split(r"[;\n]|,(?![^(]*\))", prose[key]) if name.strip()]
     worn = ", ".join(filter(None, [record.get("armor"), "shield" * bool(record.get("shield"))])) or note
     dice = record.get("hp_dice") or (record["hit_dice"] if "d" in record.get("hit_dice", "") else "")
-    scores = " ".join(f"{key.upper()} {record.get(key, 10)}" for key in ABILITIES)
-    traits = prose.get("traits", "")
-    if traits and not re.search(r"[.:]\s", traits):  # only their names
-        traits = "\n".join(
-            f"{name.strip().title()}. It has this." for name in re.split(r"[,;\n]", traits) if name.strip()
-        )
-    return _lines(
-        ("", given.get("name", "Unnamed")),
-        ("", f"{record.get('size', 'medium').title()} {given.get('type', 'humanoid')}, unaligned"),
-        ("Armor Class ", f"{record.get('ac', 10)}" + f" ({worn})" * bool(worn)),
-        ("Hit Points ", f"{record.get('hp', '')}" + f" ({dice})" * bool(dice)),
-        ("Speed ", "30 ft."),
-        ("", scores),
-        ("Saving Throws ", prose.get("saves")),
-        ("Damage Vulnerabilities ", prose.get("vulnerable")),
-        ("Damage Resistances ", prose.get("resist")),
-        ("Damage Immunities ", prose.get("immune")),
-        ("Condition Immunities ", prose.get("condition_immune")),
-        ("Challenge ", record.get("challenge")),
-        ("\n", traits),
-        ("\n", prose.get("special_attacks")),
-        ("\nActions\n", prose.get("actions_text")),
-        ("\nBonus Actions\n", prose.get("bonus_actions_text")),
-        ("\nReactions\n", prose.get("reactions_text")),
-        ("\nLegendary Actions\n", prose.get("legendary_actions")),
+    entries: list[Entry] = [entry for part in paragraphs for entry in part.entries]
+    block = Block(
+        name=given.get("name", ""),
+        ac=f"{record.get('ac', 10)}" + f" ({worn})" * bool(worn),
+        hp=f"{record.get('hp', '')}" + f" ({dice})" * bool(dice),
+        abilities={key: score for key in ABILITIES if (score := cells.whole(str(record.get(key)))) is not None},
+        saves=saves_in(prose.get("saves", "")),
+        size=record.get("size", ""),
+        type=given.get("type", ""),
+        challenge=record.get("challenge", ""),
+        resistances=prose.get("resist", ""),
+        immunities="; ".join(prose[key] for key in ("immune", "condition_immune") if key in prose),
+        vulnerabilities=prose.get("vulnerable", ""),
+        entries=entries,
+        legendary_actions=next((part.legendary_actions for part in paragraphs if part.legendary_actions), None),
     )
+    read = creature_from(block).written()
+    read["traits"] = [*read.get("traits", ()), *(name for name in names if folded(name) in TRAITS)]
+    unknown = [name[:200] for name in names if folded(name) not in TRAITS]
+    read["not_modelled"] = [*read.get("not_modelled", ()), *unknown]
+    if "ac" not in record:  # the 10 above only stood in for it
+        del read["ac"]
+    return read
 
 
-def _third(given: dict[str, str], prose: dict[str, str], record: Table, note: str) -> str:
-    qualities = (f"{lead} {prose[key]}" for key, lead in (("immune", "immunity to"), ("resist", "resistance to"),
-                 ("vulnerable", "vulnerability to"), ("traits", "")) if key in prose)  # fmt: skip
-    return _lines(
-        ("", given.get("name", "Unnamed")),
-        ("Size/Type: ", f"{record.get('size', 'medium').title()} {given.get('type', 'Humanoid')}"),
-        ("Hit Dice: ", f"{record['hit_dice']}" + (f" ({record['hp']} hp)" if "hp" in record else "")),
-        ("Armor Class: ", f"{record.get('ac', 10)}" + f" ({note})" * bool(note)),
-        ("Attack: ", prose.get("attack") or prose.get("full_attack")),
-        ("Full Attack: ", prose.get("full_attack") or prose.get("attack")),
-        ("Special Attacks: ", prose.get("special_attacks")),
-        ("Special Qualities: ", ", ".join(qualities)),
-        ("Saves: ", prose.get("saves")),
-        ("Abilities: ", ", ".join(f"{key.title()} {record.get(key, 10)}" for key in ABILITIES)),
-    )
+def _third(given: Texts, prose: Texts, record: Table, note: str) -> Creature:
+    from buckler.readers.older.lines import plain
+    from buckler.readers.third.fields import creature_from
+
+    fields = {
+        "kind": f"{record.get('size', '')} {given.get('type', '')}",
+        "hd": record.pop("hit_dice"),
+        "hp": record.get("hp"),
+        "ac": f"{record.get('ac', '')}" + f" ({note})" * bool(note),
+        "abilities": ", ".join(f"{key} {record[key]}" for key in ABILITIES if key in record),
+        "qualities": prose.get("traits"),
+        "weakness": "vulnerable" in prose and f"vulnerability to {prose['vulnerable']}",
+        **{key.replace("_", " "): prose.get(key) for key in ("attack", "full_attack", "special_attacks", "saves")},
+        **{key: prose.get(key) for key in ("immune", "resist")},
+    }
+    return creature_from(given.get("name", ""), {key: plain(text) for key, text in fields.items() if text}, [])
 
 
-def _is_old_monster(given: dict[str, str], attacks: Attacks, record: Table) -> bool:
-    plain = all(group.keys() <= {"any", "attacks", "name", "count", "damage"} for group in attacks.values())
-    return plain and list(attacks) == [1] and "hit_dice" in record and "class" not in given and "level" not in record
+def _is_old_monster(given: Texts, attacks: Attacks, record: Table) -> bool:
+    columns = {"any", "attacks", "name", "count", "damage", "bonus"}
+    monster = "hit_dice" in record and "class" not in given and "level" not in record
+    armored = bool(record.keys() & {"ac", "descending_ac"})
+    return monster and armored and list(attacks) == [1] and attacks[1].keys() <= columns
 
 
-def _old_school(given: dict[str, str], prose: dict[str, str], attack: dict[str, str], record: Table) -> str:
-    from buckler.creatures.model import UNARMORED_SUM
+def _old_school(given: Texts, prose: Texts, attack: Texts, record: Table) -> Creature:
+    from buckler.readers.old_school import from_fields
 
-    ascending = cells.whole(str(record.get("ac", 10))) or 0
-    descending = cells.whole(record["descending_ac"]) or 0 if "descending_ac" in record else UNARMORED_SUM - ascending
+    descending = cells.whole(record.get("descending_ac", ""))
     how = " ".join(attack[key] for key in ("count", "attacks", "any", "name") if key in attack)
-    special = ", ".join(prose[key] for key in prose if key != "saves")
-    parts = {
-        "AC": f"{descending} [{UNARMORED_SUM - descending}]",
+    signed = bool(re.fullmatch(r"[+-][0-9]+", how))
+    fields = {
+        "AAC": record.get("ac", UNARMORED_SUM - (descending or 0)),
         "HD": record.pop("hit_dice"),
         "hp": record.get("hp"),
-        "#AT": how or "1",
-        "Dmg": cells.undated(attack.get("damage", ""), "-"),
+        "Attacks": "1" if signed or not how else how,
+        "Attack bonus": how if signed else attack.get("bonus"),
+        "Damage": cells.undated(attack.get("damage", ""), "-"),
         "THAC0": given.get("thac0"),
-        "Save": prose.get("saves"),
-        "Special": special,
+        "Save": prose.pop("saves", None),
+        "Morale": given.pop("morale", None),
+        "Special": ", ".join(prose.values()),
     }
-    return "Creature: " + "; ".join(f"{label} {one_line(text)}" for label, text in parts.items() if text)
+    return from_fields(given.get("name", ""), fields)

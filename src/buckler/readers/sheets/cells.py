@@ -59,7 +59,7 @@ def undated(text: str, between: str) -> str:
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\{\s*["}]|\[\s*["{\]]', text))
+    return bool(re.match(r'\{\s*["}]|\[\s*["{\]0-9]', text))
 
 
 def data(text: str) -> Any:
@@ -67,11 +67,12 @@ def data(text: str) -> Any:
     return as_document(text, "JSON", quoted(text)) if is_json(text) else text
 
 
-def text_of(value: Any) -> Any:
-    """The cell that `data` and the model read back as this value."""
+def text_of(value: Any, between: str = ", ") -> Any:
+    """The cell that is read back as this value."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, list) and all(isinstance(item, str) and re.fullmatch(r"[\w' -]+", item) for item in value):
-        plain = ", ".join(value)
-        return json.dumps(value) if is_blank(plain) or yes_or_no(plain) is not None else plain
+    if isinstance(value, list) and all(isinstance(v, str | int) and between[0] not in str(v) for v in value):
+        plain = between.join(map(str, value))
+        if not (is_blank(plain) or is_json(plain) or yes_or_no(plain) is not None or number(plain) != plain):
+            return plain
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value

@@ -12,6 +12,7 @@ from buckler.schema import key_of
 
 ABILITIES = {"str": "strength", "dex": "dexterity", "con": "constitution", "int": "intelligence", "wis": "wisdom",
              "cha": "charisma"}  # fmt: skip
+SENTENCES = ("not_modelled", "no_effect")  # lists whose items have commas in them
 CONVERTED = " > "  # in the header of a column that `show --csv` worked out, which is not read back
 
 # Where a sheet has several headers for one key, the earliest here is used.

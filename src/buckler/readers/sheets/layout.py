@@ -146,6 +146,7 @@ def _read(row: Row, customs: Customs, reading: Reading) -> None:
         quantity = cells.whole(row.cells.get("quantity", "1").strip("x×"))
         if quantity is None or not 0 <= quantity <= limits.CREATURES_A_SIDE:
             raise BucklerError(f"quantity: should be a whole number up to {limits.CREATURES_A_SIDE:,}.")
-        reading.creatures += read_row(row, customs) * quantity
+        reading.creatures += [read_row(row, customs)] * quantity
     except BucklerError as error:
-        reading.refused.append(Refusal(one_line(row.cells.get("name", "a row"))[:80], str(error), row.line))
+        name = one_line(row.cells.get("name", "a row"))[:80]
+        reading.refused.append(Refusal(name, str(error).removeprefix(f"{name}: "), row.line))

@@ -6,13 +6,14 @@ from typing import Any
 
 from buckler.creatures import Creature
 from buckler.creatures.editions import ability_modifier
+from buckler.creatures.gear import parse_armor
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.terms import Edition, EditionName
 from buckler.errors import BucklerError, quoted
 from buckler.readers.records import OWN_KEYS
 from buckler.readers.sheets import blocks, cells
 from buckler.readers.sheets.attacks import magic_in, read_attacks
-from buckler.readers.sheets.columns import ABILITIES, Column
+from buckler.readers.sheets.columns import ABILITIES, SENTENCES, Column
 from buckler.readers.sheets.customs import Customs
 from buckler.schema import Record
 from buckler.words import folded, plain_dashes
@@ -56,7 +57,7 @@ class Row:
         return not self.cells.get("edition", "").startswith(("5", "3"))
 
 
-def read_row(row: Row, customs: Customs) -> list[Creature]:
+def read_row(row: Row, customs: Customs) -> Creature:
     """Prose in it is read as its edition's stat block would be; plain columns then go over the top."""
     given, inferred = dict(row.cells), dict[str, str]()
     edition = _Stated.read({"edition": given["edition"]}).edition if "edition" in given else customs.edition
@@ -69,6 +70,8 @@ def read_row(row: Row, customs: Customs) -> list[Creature]:
     _gear(given, record)
     _standing(row, given, record)
     base, attacks = blocks.read_prose(given, row.attacks, record)
+    if "hit_dice" in record and "hit_dice" in base:
+        base.pop("hit_dice_plus", None)
     if "block" in row.cells and "edition" not in row.cells:
         record["edition"] = base["edition"]
         inferred.pop("edition", None)
@@ -80,13 +83,13 @@ def read_row(row: Row, customs: Customs) -> list[Creature]:
         if (thac0 := cells.whole(re.split(r"[\[(]", given.get("thac0", ""))[0])) is not None:
             record["attack"] = [{"bonus": UNARMORED_SUM - thac0} | attack for attack in record["attack"]]
     if isinstance(stated := record.get("inferred", {}), dict):
-        earlier = {key: why for key, why in base.get("inferred", {}).items() if key not in record}
+        earlier = {key: why for key, why in base.get("inferred", {}).items() if key not in {*record, *ABILITIES}}
         record["inferred"] = earlier | inferred | stated
     if "descending_ac" in record:
         base.pop("ac", None)
     if "saves" in base and isinstance(record.get("saves"), dict):
         record["saves"] = base["saves"] | record["saves"]
-    return [Creature.read(base | record)]
+    return Creature.read(base | record)
 
 
 def _armor_class(row: Row, given: dict[str, str], record: Table, customs: Customs, inferred: dict[str, str]) -> None:
@@ -161,11 +164,8 @@ def _gear(given: dict[str, str], record: Table) -> None:
     for piece in filter(None, map(str.strip, re.split(r"(?i),|&|\band\b|\bwith\b|\+(?!\s*[0-9])", text[:500]))):
         if "shield" in piece.lower() or "buckler" in piece.lower():
             shield = shield or piece
-        elif (stated and not re.match(r"(?i)natural|robes?$|cloth|mage armou?r|unarmou?red", piece)) or blocks.is_suit(
-            piece
-        ):
-            if record.setdefault("armor", piece) != piece:
-                raise BucklerError(f"armor: {quoted(text)} should be one suit, with a shield if it has one.")
+        elif _is_worn(piece, stated) and record.setdefault("armor", piece) != piece:
+            raise BucklerError(f"armor: {quoted(text)} should be one suit, with a shield if it has one.")
     if cells.whole(shield) is not None:
         record["shield"] = cells.number(shield)
     elif shield and cells.yes_or_no(shield) is not False:
@@ -173,6 +173,16 @@ def _gear(given: dict[str, str], record: Table) -> None:
             raise BucklerError(f"shield: {quoted(shield)} should be yes, no, or its bonus to AC.")
         third = 4 if "tower" in shield.lower() else 1 if re.search(r"(?i)light|buckler|small", shield) else 2
         record["shield"] = {"5e": 2, "3.5": third, "old-school": 1}[record["edition"]] + magic_in(shield)
+
+
+def _is_worn(text: str, stated: bool) -> bool:
+    """Whatever an Armor column holds must be a suit; a note beside the AC may be anything."""
+    if stated:
+        return not re.match(r"(?i)natural|robes?$|cloth|mage armou?r|unarmou?red", text)
+    try:
+        return bool(parse_armor(text))
+    except BucklerError:
+        return False
 
 
 def _standing(row: Row, given: dict[str, str], record: Table) -> None:
@@ -198,6 +208,8 @@ def _plain(key: str, text: str, record: Table) -> None:
     value: Any = text
     if inner in _SWITCHES:
         value = text if cells.yes_or_no(text) is None else cells.yes_or_no(text)
+    elif key in SENTENCES and not cells.is_json(text):
+        value = text.split(";")
     elif key not in _WORDS:
         value = cells.data(text) if cells.is_json(text) else cells.number(text)
     if key == "regeneration" and cells.whole(text) is not None:

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from buckler.creatures import Creature
+from buckler.creatures.model import UNARMORED_SUM
 from buckler.readers.sheets.attacks import magic_in
 from buckler.readers.sheets.cells import is_blank, text_of
-from buckler.readers.sheets.columns import ABILITIES
+from buckler.readers.sheets.columns import ABILITIES, SENTENCES
 
 _FIRST = ("name", "edition", "hp", "ac", "descending_ac", "armor", "shield", "class", "level", "hit_dice", "challenge")
 _LAST = ("action", "not_modelled", "no_effect", "inferred", "source")
@@ -24,14 +25,15 @@ def rows_of(creatures: Sequence[Creature], extras: Sequence[Mapping[str, str]] =
 
 
 def _flat(creature: Creature) -> dict[str, Any]:
-    from buckler.creatures.model import UNARMORED_SUM
-
     record = {short: getattr(creature, long) for short, long in ABILITIES.items()} | creature.written()
     if creature.edition == "old-school":
         record["descending_ac"] = UNARMORED_SUM - creature.ac  # which also says that `ac` is ascending
     if creature.class_:
         record.setdefault("level", "")
     attacks = record.pop("attack", [])
+    # An old-school monster's lone attack column would be read as a book's wording is.
+    if attacks and creature.edition == "old-school":
+        attacks[0].setdefault("ranged", False)
     if any(is_blank(attack["name"]) for attack in attacks):
         record["attack"], attacks = attacks, []
     for number, attack in enumerate(attacks, 1):
@@ -40,7 +42,7 @@ def _flat(creature: Creature) -> dict[str, Any]:
     for table in ("orc", "weapon_class", "percentile"):
         record |= {f"{table}.{key}": value for key, value in record.pop(table, {}).items()}
     record |= {f"{save} save": bonus for save, bonus in record.pop("saves", {}).items()}
-    return {key: text_of(value) for key, value in record.items()}
+    return {key: text_of(value, "; " if key in SENTENCES else ", ") for key, value in record.items()}
 
 
 def _place(key: str) -> tuple[int, ...]:
