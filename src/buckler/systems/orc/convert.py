@@ -29,7 +29,16 @@ def keeps_ac(creature: Creature, settings: OrcSettings) -> bool:
     return (creature.orc.natural_armor or settings.natural_armor) == "ac" and armor_parts(creature).natural > 0
 
 
-def _rating(dice: int, sides: int, settings: OrcSettings) -> Rating:
+def _nearest_dice(mean: float) -> tuple[int, int]:
+    """The ordinary dice whose average is nearest, and of those the fewest."""
+    single = [(1, sides) for sides in (2, 3, 4, 6, 8, 10, 12)]
+    several = [(max(2, round(2 * mean / (sides + 1))), sides) for sides in (6, 8, 10)]
+    return min(single + several, key=lambda dice: (abs(dice[0] * (dice[1] + 1) / 2 - mean), dice))
+
+
+def _rating(dice: int, sides: int, percent: int, settings: OrcSettings) -> Rating:
+    if percent != 100:
+        dice, sides = _nearest_dice(dice * (sides + 1) * percent / 200) if dice and percent else (0, 0)
     return Rating(dice, sides, dice * settings.threshold_per_die) if dice else NO_RATING
 
 
@@ -38,12 +47,12 @@ def worn_rating(creature: Creature, settings: OrcSettings) -> Rating:
     if worn is None or keeps_ac(creature, settings):
         return NO_RATING
     suit = settings.suits[worn.suit.name]
-    return _rating(-(-(suit.dice + worn.magic) // settings.armor_dice_divisor), suit.sides, settings)
+    return _rating(suit.dice + worn.magic, suit.sides, settings.armor_percent, settings)
 
 
 def natural_rating(creature: Creature, settings: OrcSettings) -> Rating:
     bonus = 0 if keeps_ac(creature, settings) else armor_parts(creature).natural
-    return _rating(-(-bonus // settings.natural_dice_divisor), at_level(settings.natural_die, bonus), settings)
+    return _rating(bonus, at_level(settings.natural_die, bonus), settings.natural_percent, settings)
 
 
 def durability(creature: Creature, settings: OrcSettings) -> int:

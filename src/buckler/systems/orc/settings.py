@@ -10,7 +10,6 @@ from buckler.creatures.terms import Defence, GiveUp
 from buckler.schema import NUMBER, Bonus, Count, Points, Record, one_of
 
 Sides = Annotated[int, Field(ge=1, le=100), NUMBER]
-Divisor = Annotated[int, Field(ge=1, le=100), NUMBER]
 Percent = Annotated[int, Field(ge=0, le=10_000), NUMBER]
 
 
@@ -48,7 +47,9 @@ class OrcSettings(Settings):
         Ruling("post", "Each suit's Armor Rating dice and Durability Rating. Ring mail is ours."),
     ] = Field(default_factory=_suits)
     threshold_per_die: Annotated[Count, Ruling("post", "A blow up to this much a die is absorbed free.")] = 2
-    armor_dice_divisor: Annotated[Divisor, Ruling("post", "A suit's dice are divided by this, rounding up.")] = 1
+    armor_percent: Annotated[
+        Percent, Ruling("post", "Scales what a suit absorbs: it rolls the dice nearest to this share of its own.")
+    ] = 100
     durability_percent: Annotated[Percent, Ruling("post", "Scales every suit's durability.")] = 100
     magic_durability: Annotated[
         Literal["bonus", "bonus plus one"],
@@ -60,9 +61,7 @@ class OrcSettings(Settings):
         one_of(["dice", "ac"]),
         Ruling("follow-up", "dice (a die a point, which never wear) or ac (it keeps its ordinary AC)."),
     ] = "dice"
-    natural_dice_divisor: Annotated[
-        Divisor, Ruling("follow-up", "Natural armor's dice are divided by this, rounding up.")
-    ] = 1
+    natural_percent: Annotated[Percent, Ruling("follow-up", "The same as armor_percent, for natural armor.")] = 100
     natural_die: Annotated[
         dict[Count, Sides], Field(min_length=1), Ruling("ours", "Natural armor's die, from each bonus up.")
     ] = Field(default_factory=lambda: {1: 6, 3: 8, 6: 10})
