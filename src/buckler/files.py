@@ -84,6 +84,9 @@ def read_document(path: AnyPath) -> Any:
 
 def as_document(text: str, language: str, where: str) -> Any:
     parse = {"TOML": _toml, "JSON": _json, "YAML": _yaml}[language]
+    text = text.replace("\xa0", " ")  # as copied from a web page, perhaps with its fence
+    if fenced := re.match(r"\s*+```\w*(?=\n)", text):
+        text = text[fenced.end() :].rstrip().removesuffix("```")
     try:
         document = parse(text)
         _check_extent(document)
@@ -110,7 +113,8 @@ def _json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_once_each)
     except json.JSONDecodeError as error:
-        raise ValueError(f"{error.msg} (at line {error.lineno}, column {error.colno})") from None
+        hint = "Look there for a stray comma, a comment, a missing quote or bracket, or an early end"
+        raise ValueError(f"{error.msg} (at line {error.lineno}, column {error.colno}). {hint}") from None
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

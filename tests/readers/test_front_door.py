@@ -41,6 +41,7 @@ def test_pastes(cli, name):
     [
         ("a.toml", TOML),
         ("a.toml", "[[creature]]\n" + TOML.replace("[[", "[[creature.")),
+        ("a.toml", "```toml\n" + TOML.replace(" ", "\xa0") + "```\n"),
         ("a.YML", YAML),
         ("a.json", json.dumps([OWN])),
         ("a.json", json.dumps({"creature": [OWN]})),
@@ -53,6 +54,7 @@ def test_pastes(cli, name):
         ("a.md", f"---\ntags: [monster]\n---\nIt lurks.\n```statblock\n{FENCED}```\n"),
         ("a.md", "".join(f"> {line}\n" for line in f"```statblock\n{FENCED}```".split("\n"))),
         ("a.md", f"---\nstatblock: true\n{FENCED}---\n```statblock\nmonster: Mudling\n```\n"),
+        ("a.md", "# Foes\n| **Name** | HP | AC | Attack |\n|---|:-:|---|---|\n| Mudling | 9 | 12 | claw +3 (1d6) |\n"),
         ("a.csv", "Name,HP,AC,Attack\nMudling,9,12,claw +3 (1d6)\n"),
     ],
     ids=lambda value: value[:12],

@@ -62,6 +62,7 @@ def test_one_character_in_many_layouts(text):
         ({"Str": "16 (+3)", "Dex": "-1", "Con_mod": "2"}, {"str": 16, "dex": 8, "con": 14}),
         ({"Str": "3", "Dex": "1"}, {"str": 16, "dex": 12}),
         ({"CR": "0,25", "Size": "L"}, {"challenge": 0.25, "size": "large"}),
+        ({"AC": "１５", "Str": "1.6E+01"}, {"ac": 15, "str": 16}),
         ({"CR": "4-Jan"}, {"challenge": 0.25}),
         ({"Fort": "+4", "Will": "–1"}, {"edition": "3.5", "saves": {"fort": 4, "will": -1}}),
         ({"Immunities": "Fire, cold", "Resistances": "NA"}, {"immune": ["fire", "cold"]}),

@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from buckler import limits
@@ -88,28 +90,25 @@ def rejoined(specs: list[Spec], edition: str) -> list[Spec]:
 
     Words that each name something stay apart, so `orc ogre` is two creatures.
     """
+    known = cache(lambda spec: _is_known(spec, edition))
     joined: list[Spec] = []
     place = 0
     while place < len(specs):
-        words = []
-        for spec in specs[place : place + _LONGEST_NAME + 2]:
-            if not isinstance(spec, str):
-                break
-            words.append(spec)
+        ahead = takewhile(lambda spec: isinstance(spec, str), specs[place : place + _LONGEST_NAME + 2])
+        words = list(map(str, ahead))
         counts = next((n for n, word in enumerate(words) if not _COUNT.fullmatch(word.strip())), 0)
-        length = counts + _name_length(words[counts:], edition)
+        length = counts + _name_length(words[counts:], known)
         joined.append(" ".join(words[:length]) if length > 1 else specs[place])
         place += length
     return joined
 
 
-def _name_length(words: list[str], edition: str) -> int:
-    for length in range(len(words), 1, -1):
-        run = words[:length]
-        if any(map(is_file, run)) or not look_up(" ".join(run), edition):
-            continue
-        if run[0].isdigit() or (run[-1].isdigit() and length < len(words) and look_up(run[0], edition)):
+def _name_length(words: list[str], known: Callable[[str], bool]) -> int:
+    single = list(takewhile(lambda word: len(word.split()) == 1, words))
+    for length in range(len(single), 1, -1):
+        run = single[:length]
+        if run[-1].isdigit() and length < len(words) and known(" ".join(run[:-1])):
             continue  # the number counts what follows it
-        if not all(look_up(word, edition) for word in run):
+        if not all(map(known, run)) and known(" ".join(run)):
             return length
     return 1

@@ -79,11 +79,14 @@ def _read(text: str, suffix: str, where: str) -> Reading:
     if language := _language_of(text):
         return _read_as(language, text, where)
     from buckler.readers.prose import read_prose
-    from buckler.readers.sheets import has_header, read_sheets
+    from buckler.readers.sheets import read_sheets, share_listed
 
-    if suffix in SHEETS or has_header(files.as_rows(text[:5_000], where)):
-        return read_sheets({"": files.as_rows(text, where)}, where)
-    return read_prose(text)
+    listed = 1 if suffix in SHEETS else share_listed(files.as_rows(text[:10_000], where))
+    if listed < 0.5:
+        reading = read_prose(text)
+        if reading.creatures or reading.refused or not listed:
+            return reading
+    return read_sheets({"": files.as_rows(text, where)}, where)
 
 
 def _read_as(language: str, text: str, where: str) -> Reading:

@@ -1,5 +1,5 @@
 """Party and monster lists in spreadsheets, read and written."""
 
-from buckler.readers.sheets.layout import has_header, read_sheets
+from buckler.readers.sheets.layout import read_sheets, share_listed
 
-__all__ = ["has_header", "read_sheets"]
+__all__ = ["read_sheets", "share_listed"]

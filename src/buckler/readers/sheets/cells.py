@@ -11,6 +11,7 @@ from buckler.words import folded, plain_dashes
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "?", "\\n"}
 _YES = {"yes", "y", "x", "true", "✓", "✔", "☑"}
 _NO = {"no", "n", "false", "none", "☐"}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 
@@ -24,7 +25,9 @@ def yes_or_no(text: str) -> bool | None:
 
 def number(text: str) -> str:
     """`16.0` is 16, `0,25` is 0.25 and `1,000` is 1000; anything else is left for the model to judge."""
-    text = plain_dashes(text).strip()
+    text = plain_dashes(text).strip().translate(_FULL_WIDTH)
+    if re.fullmatch(r"[+-]?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}", text):
+        text = f"{float(text):f}"
     if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
         raise BucklerError(f"{quoted(text)} could be thousands or a decimal. Write it without the point.")
     if re.fullmatch(r"[1-9][0-9]{0,2}([,\s'’][0-9]{3})+", text):

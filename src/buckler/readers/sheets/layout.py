@@ -24,10 +24,14 @@ _HEADER_WANTED = (
 )
 
 
-def has_header(rows: Rows) -> bool:
-    """Whether text of no stated kind is a list. The bar is high, as stat blocks have commas and tables too."""
-    keys = [[column.key for cell in row if (column := column_for(cell))] for row in rows[:_HEADER_WITHIN]]
-    return any("name" in row and _VITAL & {*row} and len(row) > 2 for row in keys)
+def share_listed(rows: Rows) -> float:
+    """How much of a text is a list under a header. A chapter of stat blocks may have a small table in it too."""
+    filled = [row for row in rows if any(row)]
+    for header in filled[:_HEADER_WITHIN]:
+        keys = [column.key for cell in header if (column := column_for(cell))]
+        if "name" in keys and _VITAL & {*keys} and len(keys) > 2:
+            return sum(len(header) / 2 < len(row) <= len(header) for row in filled) / len(filled)
+    return 0
 
 
 def read_sheets(sheets: dict[str, Rows], where: str) -> Reading:
@@ -68,7 +72,7 @@ def _read_table(rows: Rows, where: str, numbered: bool) -> Reading:
     starts = [n for n, row in enumerate(rows) if not any(map(str.isdigit, row)) and _is_header(row)]
     starts = starts or [next(n for n, row in enumerate(rows) if _is_header(row))]
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
-        body = [(n + 1, rows[n]) for n in range(start + 1, end) if any(rows[n])]
+        body = [(n + 1, rows[n]) for n in range(start + 1, end) if "".join(rows[n]).strip("-:=")]
         columns = _columns(rows[start], [row for _, row in body], where, reading.notes)
         found = _rows(body, columns, len(rows[start]), reading)
         customs = customs_of(found, rows[start])
