@@ -7,6 +7,7 @@ from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE
 from buckler.dice import parse_dice
 from buckler.readers.old_school.attacks import Effects
 from buckler.readers.older.draft import (
+    ENERGY,
     MUNDANE_WEAPONS,
     NOTHING,
     Draft,
@@ -49,16 +50,15 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
     for title, _ in abilities:  # named, but on no attack
         if re.search("breath(?!ing)|breathes", title) and not any("breath" in effect for effect in effects):
             effects["breath"] = []
-        elif title in listed and (stem := _stem(title)) and not re.search("immun|resist|gaze", title):
-            if not any(stem in effect for effect in effects) and draft.attacks:
-                effects[title] = _carriers(draft, title)
+        elif title in listed and draft.attacks and not re.search("immun|resist|gaze", title):
+            effects |= {} if _stem(title) in " ".join(effects) else {title: _carriers(draft, title)}
     done = {title for effect in effects for title in _read_effect(draft, effect, effects[effect], abilities, prose)}
     said = " ".join(text for _, text in abilities) + " " + prose
     for title, text in abilities:
         if title in done or _read_defence(draft, title, text, said):
             continue
         if _NO_EFFECT.fullmatch(re.sub(r" ?[(\d].*", "", title)) or not (
-            title == text or _BEARS_ON_A_FIGHT.search(text)
+            title == text or _BEARS_ON_A_FIGHT.search(f"{title} {text}")
         ):
             draft.no_effect(title)
         else:
@@ -131,7 +131,7 @@ def _rider(draft: Draft, stem: str, text: str) -> Table | None:
 
 def _breathe(draft: Draft, effect: str, text: str) -> bool:
     dice = re.search(r"\d+d\d+(?:\+\d+)?|\d+-\d+", effect) or re.search(
-        r"(?:\d+d\d+(?:\+\d+)?|\d+-\d+)(?= (?:points|hp|\w* ?damage)|\)|$)", text
+        rf"(?:\d+d\d+(?:\+\d+)?|\d+-\d+)(?= (?:points|hp|\w* ?damage|{ENERGY})|[),]|$)", text
     )
     action: Table = {"name": "breath", "breath": True, "save": "breath"}
     energy = next(iter(energies_in(text)), None)
@@ -175,6 +175,9 @@ def _read_defence(draft: Draft, title: str, text: str, said: str) -> bool:
         return True
     if only := _ONLY_HARMED.search(text):
         return _harmed_only_by(draft, only[only.lastindex or 0] or "magic") and not re.search("half|sleep", text)
+    if re.fullmatch(rf"{ENERGY} immunity", title) and not re.search("non-?magical|normal|'", text):
+        draft.add("immune", *energies_in(title))
+        return _immune(draft, text)
     if title == text or re.search("immun|resistan", title):
         return _immune(draft, text)
     return False

@@ -28,7 +28,7 @@ class Blow:
     effects: tuple[str, ...] = ()
 
 
-def read_attacks(draft: Draft, fields: Mapping[str, str], bonus: int | None) -> Effects:
+def read_attacks(draft: Draft, fields: Mapping[str, str], bonus: Callable[[], int | None]) -> Effects:
     attacks, damage = fields.get("attacks", "").lower(), fields.get("damage", "").lower()
     if "attacks" not in fields and "damage" not in fields:
         draft.infer("attack", "none is given, so one a round for 1d6")
@@ -36,8 +36,15 @@ def read_attacks(draft: Draft, fields: Mapping[str, str], bonus: int | None) -> 
     if again := re.match(r"(\d)/([12])\b(?! ?[a-z])", attacks):
         attacks = f"{max(1, int(again[1]) // int(again[2]))}{attacks[again.end() :]}"
         draft.leave_out(f"{again[0]} attacks a round")
+    if (named := re.fullmatch(r"(\d+)(?: or \d+)* \(([^()]*[a-z]{3}[^()]*)\)", attacks)) and not re.search(
+        _DICE, attacks
+    ):
+        several = re.search(r"^\d|,|/| and ", named[2])  # "3 (2 claws, bite)", but "2 (claws)"
+        attacks = named[2] if several else f"{named[1]} {named[2]}"
+    if (last := re.search(r", ([a-z ]+)$", damage)) and not (weapon_named(last[1]) or _UNROLLED.search(last[1])):
+        damage = f"{damage[: last.start()]} + {last[1]}"
     routines = _routines(draft, attacks, _named_blow)
-    if not NOTHING.fullmatch(damage) and not all(blow.damage for blows in routines for blow in blows):
+    if not NOTHING.fullmatch(damage) and not (routines and all(blow.damage for blows in routines for blow in blows)):
         routines = _with_damage(draft, routines or [[Blow()]], _routines(draft, damage, _damage_blow), fields)
     effects: Effects = {}
     made = [[_attack(draft, blow, bonus, effects) for blow in blows] for blows in routines]
@@ -64,7 +71,7 @@ def _routines(draft: Draft, text: str, read: Callable[[Draft, str], Blow]) -> li
                 option += f" or {options.pop(0)}"  # "talons or beak (1d6)"
         if option.startswith("[") and option.endswith("]"):
             option = option[1:-1]
-        parts = split_outside(option, r"[,;]|/(?![a-z]+ \()|\band\b|&|(?<=\)) ?\+(?= ?\d+ )")
+        parts = split_outside(option, r"[,;]|/(?![a-z]+ \()|\band\b|&|(?<=[a-z)]) ?\+(?= \d+ [a-z])")
         blows = [read(draft, part) for part in parts[: limits.ATTACKS + 1]]
         if routines and len(blows) > 1 and _UNROLLED.search(blows[0].name):  # "1 bite or breath, 1 tail"
             routines[0] += blows[1:]
@@ -163,10 +170,6 @@ def _joined(blow: Blow, damage: Blow) -> Blow:
 
 
 def _in_order(draft: Draft, blows: list[Blow], given: list[Blow], fields: Mapping[str, str]) -> list[Blow]:
-    if len(blows) == 1 and "," in blows[0].name + ",".join(blows[0].effects) + "," * bool(blows[0].effects):
-        names = [_named_blow(draft, name) for name in (blows[0].name, *blows[0].effects)]
-        if sum(name.count or 1 for name in names) == blows[0].count:  # "3 (2 claws, bite)"
-            blows = names
     unrolled = [blow for blow in blows if _UNROLLED.search(blow.name) and len(given) < len(blows)]
     blows = [blow for blow in blows if blow not in unrolled]
     each = [damage for damage in given for _ in range(damage.count or 1)]
@@ -191,7 +194,7 @@ def _in_order(draft: Draft, blows: list[Blow], given: list[Blow], fields: Mappin
     return merged + unrolled
 
 
-def _attack(draft: Draft, blow: Blow, bonus: int | None, effects: Effects) -> Table | None:
+def _attack(draft: Draft, blow: Blow, bonus: Callable[[], int | None], effects: Effects) -> Table | None:
     count = 1 if blow.count is None else blow.count
     name = (singular(blow.name) if count > 1 else blow.name) or "attack"
     if _UNROLLED.search(name) and ("breath" in name or "aura" in name or not blow.damage):
@@ -199,15 +202,18 @@ def _attack(draft: Draft, blow: Blow, bonus: int | None, effects: Effects) -> Ta
         effects.setdefault(" ".join(filter(None, words)), [])
         return None
     if not blow.damage and not blow.effects:
-        if not (weapon := weapon_named(name)) or weapon.natural:
+        if blow.name and (not (weapon := weapon_named(name)) or weapon.natural):
             raise BucklerError(f"the attack {quoted(name)} has no damage. Write it like 1 x bite (1d6).")
         blow.damage = "1d6"
         draft.infer("attack", "damage by weapon is taken as 1d6")
+    if len(name.split()) > 6 or any(re.match(r"[\d\W]+$|\d+ to ", part) for part in (name, *blow.effects)):
+        unclear = quoted(" ".join((name, *blow.effects)))
+        raise BucklerError(f"the attack {unclear} is not clear. Write it like 2 x claw (1d4), 1 x bite (1d8).")
     magic = re.search(r"\+(\d)\b", name)
     attack: Table = {
         "name": name,
         "count": count,
-        "bonus": bonus if blow.bonus is None else blow.bonus,
+        "bonus": bonus() if blow.bonus is None else blow.bonus,
         "damage": _damage(blow.damage or "0"),
         "ranged": bool(_RANGED.search(name) or re.search(r"bow\b|\bsling|tail spike", name)),
         "magic": int(magic[1]) if magic else 0,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 
 from buckler.creatures import Creature
 from buckler.creatures.editions import hit_points_from_dice
@@ -51,7 +52,7 @@ def creature_from(name: str, fields: Mapping[str, str], notes: Sequence[Note]) -
         r"\b(str|int|wis|dex|con|cha|c[oh]|[siwdc]):? ?(\d\d?)\b", f"str {fields.get('scores')}".lower()
     )
     draft.fields |= {_ABILITIES.get(ability, ability): int(score) for ability, score in scores}
-    effects = read_attacks(draft, fields, _attack_bonus(draft, fields, basic_fantasy))
+    effects = read_attacks(draft, fields, partial(_attack_bonus, draft, fields, basic_fantasy))
     read_abilities(draft, fields, notes, effects)
     return draft.creature()
 
@@ -104,7 +105,7 @@ def _is_ascending(fields: Mapping[str, str]) -> bool:
 
 def _read_class(draft: Draft, fields: Mapping[str, str]) -> None:
     named, level = CLASSES.get(folded(fields.get("class", ""))), re.match(r"\d\d?\b", fields.get("level", ""))
-    said = " ; ".join(fields.get(key, "") for key in ("class", "lead", "hd")) + f" ; {draft.fields['name']}"
+    said = " ; ".join(fields.get(key, "") for key in ("class", "lead", "hd", "ac")) + f" ; {draft.fields['name']}"
     found = _LEVEL.search(said)
     if found and ("hd" not in fields or re.match(rf"[a-zA-Z]|{found[1] or found[4]}\b", fields["hd"])):
         draft.fields |= {"class": CLASSES[(found[2] or found[3]).lower()], "level": int(found[1] or found[4])}
@@ -142,8 +143,10 @@ def _read_stated_points(draft: Draft, after_dice: str, text: str) -> None:
         draft.fields |= {"hp": int(int(each[1]) * draft.fields["hit_dice"]), "hp_dice": None}
     elif beside := re.search(r"(?<![\d-])(?<!\dd)(\d+)(?:(?: ?/ ?| to )\d+)* ?(?:hp|hit points)|\((\d+)\)", after_dice):
         draft.fields["hp"] = int(beside[1] or beside[2])
-    elif re.match(r"\d+d\d|\d+-\d", text):
-        draft.fields["hp_dice"] = re.findall(r"\d+[d-]\d+(?:[+-]\d+)?", text)[0]
+    elif rolled := re.match(r"(\d+[d-]\d+(?:[+-]\d+)?)(?: \((\d+)\))?", text):
+        draft.fields |= {"hp_dice": rolled[1], "hp": rolled[2]}
+        if draft.fields.get("level") and not draft.fields["class"]:
+            draft.fields["hit_dice"] = draft.fields.pop("level")
     elif several := re.match(r"\d+(?:(?:,? and |, ?|/| )\d+)*", re.sub(r"^\d+ ?x ?(?=\d)| ?\(?x ?\d+\)?", "", text)):
         points = [int(number) for number in re.findall(r"\d+", several[0])]
         draft.fields["hp"] = round(sum(points) / len(points))

@@ -33,6 +33,7 @@ LABELS = Labels(
         "size": "size(?=:|$)|(?-i:SZ)",
         "intelligence": "intelligence(?=:|$)",
         "psionics": "psionic ability",
+        "modes": "attack/defen[cs]e modes",
         "class": "class(?=:|$)",
     },
     openers=frozenset({"ac", "aac", "hd", "hp", "frequency", "terrain", "appearing", "move"}),

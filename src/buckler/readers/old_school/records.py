@@ -77,7 +77,7 @@ def _attack(attack: Mapping[str, Any]) -> str:
     damage = damage or (" or ".join(map(_text, options)) if isinstance(options, list) else "")
     damage = damage or "by weapon" * (attack.get("by_weapon") is True)
     extras = [_text(text_of(effect).replace("_", " ")) for effect in effects] if isinstance(effects, list) else []
-    extras = [re.sub(r"^(\S+) hull damage", r"hull damage \1", extra) for extra in extras]
+    extras = ["harms ships" if "hull" in extra else extra for extra in extras]
     extras += ["ranged"] * bool(attack.get("range_feet"))
     name = _text(attack.get("name")).replace("/", " or ")
     inside = " + ".join([damage, *extras]).strip()

@@ -1,7 +1,6 @@
 """Finding old-school blocks in text."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from buckler.creatures import Creature
@@ -23,8 +22,8 @@ _ONLY_OLD = frozenset({"thac0", "morale", "challenge", "appearing", "frequency",
 _OLD_MARKS = re.compile(r"# ?at|\d ?\[[+-]?\d+\]|\bmv\b|save as|no\. of attacks|\b(?:sv|save):? [a-z]{1,2} ?\d", re.I)
 _GRADE = re.compile(r"lesser|intermediate|greater|small|medium|large|giant|normal|young|adult|old|leader", re.I)
 _NOT_ITS_NAME = re.compile(
-    r"(?:tiny|small|medium|large|huge)[ ,].*(?:humanoid|animal|undead|monster|sentient)|(?:lawful|neutral|chaotic)\W*",
-    re.I,
+    r"(?:Tiny|Small|Medium|Large|Huge) (?:Humanoid|Animal|Undead|Monster|\w+-\w*-?Sentient|\w+-\w+ Intell)"
+    r"|(?:Lawful|Neutral|Chaotic)\W*$"
 )
 _GRADED = r"[+-]?\d[\dd+-]*(?: ?\[[+-]?\d+\])?"
 
@@ -63,7 +62,10 @@ def _read(name: str, block: Block) -> list[Creature]:
     notes = [note for note in block.notes if not note.section]
     family = block.family.lower().removesuffix("s")
     if family and (family in name.lower() or family == "lycanthrope"):
-        notes += [replace(note, section="family") for note in block.family_notes if note.title]
+        notes += [note for note in block.family_notes if note.title]
+    if _GRADE.fullmatch(tidy_name(block.lead)):
+        notes = block.section_notes
+    notes = [note for note in notes if not note.text.startswith("AC ")]
     fields = block.fields | {"lead": block.lead[-200:]}
     return [creature_from(name + suffix, grade, notes) for suffix, grade in _grades(fields)]
 

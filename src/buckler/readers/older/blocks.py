@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from buckler.readers.older.draft import LONGEST_FIELD
 from buckler.readers.older.labels import CORE, Labels, Piece
 from buckler.readers.older.lines import Line
 from buckler.readers.older.notes import Note, notes_in
 
 _LONGEST_GAP = 20  # lines with no label inside one block, such as a list of spells
-_LOOK_BACK = 14  # lines of description between a name and its figures
+_LOOK_BACK = 30  # lines of description between a name and its figures
+_LISTS = ("special", "special attacks", "qualities", "defences", "feats")  # these may wrap before a capital
 _DIVIDER = re.compile(r"(?:defen[cs]es?|offen[cs]e|statistics|stats|tactics|ecology):?", re.I)
 _DANGLING = re.compile(r"(?:^|[,/+(-]|\b(?:and|or|plus|x))$")
 _CARRIES_ON = re.compile(r"[a-z(\[+/\d-]|[WPBS]\d")
@@ -28,6 +30,7 @@ class Block:
     notes: list[Note] = field(default_factory=list)
     family_notes: list[Note] = field(default_factory=list)  # under the heading above its own
     family: str = ""
+    section_notes: list[Note] = field(default_factory=list)  # under its own heading, from the top
     column: int = 0
 
 
@@ -55,15 +58,21 @@ class _Scanner:
     def scan(self) -> None:
         for index, line in enumerate(self.lines):
             group = self.open
-            if _DIVIDER.fullmatch(line.text):
-                self.used.add(index)
-            elif self._take_row(index, line) or self._take_text(index, line):
+            if _DIVIDER.fullmatch(line.text) or self._take_row(index, line) or self._take_text(index, line):
                 self.used.add(index)
             elif group and (line.heading or index - group.end > _LONGEST_GAP or not self._opened(group)):
                 self.open = None
 
     def _opened(self, group: _Group) -> bool:
         return not self.labels.openers.isdisjoint(group.values)
+
+    def _is_whole(self, group: _Group) -> bool:
+        known = group.values.keys()
+        return (
+            len(CORE & known) > 1
+            and bool(self.labels.attacks & known)
+            and group.resumed <= max(group.at[key] for key in self.labels.attacks & known)
+        )
 
     def _begin(self, index: int, lead: str = "") -> _Group:
         self.open = _Group(index, index, lead)
@@ -72,6 +81,13 @@ class _Scanner:
 
     def _add(self, index: int, key: str, values: list[str]) -> bool:
         group = self.open or self._begin(index)
+        if self._attacks_again(index, group, key):
+            if key == "attack":  # a slip for "Full Attack"
+                key = "full attack"
+            else:
+                joint = ", " if key in ("attacks", "damage") else " or "
+                old = group.values.pop(key)
+                values = [f"{one[:LONGEST_FIELD]}{joint}{other}" for one, other in zip(old, values, strict=False)]
         if key in group.values:
             if key not in self.labels.openers:
                 return False
@@ -81,10 +97,15 @@ class _Scanner:
         group.values[key], group.at[key], group.last, group.end = values, index, key, index
         return True
 
+    def _attacks_again(self, index: int, group: _Group, key: str) -> bool:
+        return key in self.labels.attacks and key == group.last and group.end == index - 1
+
     def _begin_after(self, old: _Group, index: int) -> _Group:
         """Start the next block, giving it any opening fields that the last one took for its own."""
         late = [key for key, at in old.at.items() if old.resumed and at >= old.resumed]
-        if not late or late[0] not in self.labels.openers or old.end < index - 2 or self.labels.attacks & {*late}:
+        if not late or late[0] not in self.labels.openers or old.end < index - 5 or self.labels.attacks & {*late}:
+            return self._begin(index)
+        if len(late) > 2 and not self.labels.openers.issuperset(late[:2]):
             return self._begin(index)
         new = self._begin(old.resumed)
         for key in late:
@@ -101,6 +122,8 @@ class _Scanner:
         if len(CORE.intersection(named)) > 1 and not any(cell[:1].isdigit() for cell in line.cells):
             self.header = keys
             return True
+        if line.apart or keys[0]:
+            self.header = []
         if self.header:  # a creature to a row
             pairs = list(zip(self.header, line.cells, strict=False))
             self._begin(index, next((cell for key, cell in pairs if not key and not cell.isdigit()), ""))
@@ -109,12 +132,18 @@ class _Scanner:
                     self._add(index, key, [cell])
             self.open = None
             return True
-        if keys[0] and not any(key in CORE or cell.endswith(":") for key, cell in zip(keys[1:], line.cells[1:])):
+        if keys[0] and not any(
+            key in CORE or cell.endswith(":") for key, cell in zip(keys[1:], line.cells[1:], strict=True)
+        ):
             return self._add(index, keys[0], list(line.cells[1:]))
         group = self.open
         if group and not line.cells[0] and group.end == index - 1 and not line.apart and not self._names_next(index):
             values = group.values[group.last]
-            if len(values) == len(line.cells) - 1 and not self.labels.may_be_in(line.text):
+            if (
+                len(values) == len(line.cells) - 1
+                and len(values[-1]) < LONGEST_FIELD
+                and not self.labels.may_be_in(line.text)
+            ):
                 values[:] = [_joined(old, more) for old, more in zip(values, line.cells[1:], strict=True)]
                 group.end = index
                 return True
@@ -134,27 +163,42 @@ class _Scanner:
             text = "".join(cell + (" " if self.labels.key_of(cell) else "; ") for cell in line.cells if cell)
         follows = group is not None and group.end == index - 1 and not line.heading
         pieces = self.labels.pieces(text) if follows or self.labels.may_be_in(text) else []
+        if (
+            pieces
+            and self.labels.key_of(text) in self.labels.numbers
+            and ":" not in text
+            and not self._number_next(index)
+        ):
+            pieces = []  # the end of "Improved Initiative"
         lead = text[: pieces[0].start] if pieces else text
         keys = {piece.key for piece in pieces}
         if not lead:
             if self._is_prose(index, line, pieces):
                 return False
+            if group and self._is_whole(group) and keys & CORE and (not follows or keys & CORE & {*group.values}):
+                self._begin(index)
         elif group and follows and not (keys & CORE & {*group.values}) and self._carries_on(index, group, lead):
             values = group.values[group.last]
             values[-1], group.end = _joined(values[-1], lead), index
         elif keys & CORE and (len(keys) > 1 or text.endswith((",", ";"))):
-            self._begin(index, lead)
-        elif len(keys & self.labels.openers) and len(keys) > 1 and lead.rstrip().endswith(":"):
-            self._begin(index, lead)
+            wrapped = index and not line.apart and lead.rstrip().endswith("(") and not re.match(r"[A-Z\d]", lead)
+            self._begin(index, f"{self.lines[index - 1].text[-200:]} {lead}" if wrapped else lead)
         else:
             return False
         self._take_pieces(index, text, pieces)
         return True
 
+    def _number_next(self, index: int) -> bool:
+        return any(re.match(r"[+\-\[]? ?\d", line.text) for line in self.lines[index + 1 : index + 2])
+
+    def _field_next(self, index: int, group: _Group) -> bool:
+        labels = (self.labels.key_of(line.text[:40].partition(":")[0]) for line in self.lines[index + 1 : index + 2])
+        return any(key and key not in group.values for key in labels)
+
     def _is_prose(self, index: int, line: Line, pieces: list[Piece]) -> bool:
         """Whether a line that starts with a label is only a remark on the block above."""
         group, first = self.open, pieces[0]
-        if group is None or first.key in CORE:
+        if group is None or first.key in CORE or (self._attacks_again(index, group, first.key) and not line.apart):
             return False
         if line.heading or (first.key in group.values and first.key not in self.labels.openers):
             return True
@@ -166,9 +210,11 @@ class _Scanner:
         value, line = group.values[group.last][-1].rstrip(), self.lines[index]
         if not value:
             return True
-        if line.bullet or (line.apart and not _CARRIES_ON.match(lead)) or len(value) > 3000:
+        if line.bullet or (line.apart and not _CARRIES_ON.match(lead)) or len(value) > LONGEST_FIELD:
             return False
         if value.count("(") > value.count(")") or (len(value) > 1 and _DANGLING.search(value[-6:])):
+            return True
+        if group.last in _LISTS and not line.apart and self._field_next(index, group):
             return True
         return bool(_CARRIES_ON.match(lead)) and not line.apart and not self._names_next(index)
 
@@ -180,7 +226,7 @@ class _Scanner:
                 values = group.values[group.last]
                 coming = {later.key for later in pieces[number : number + 5]}
                 if len(CORE & {*group.values}) < 2 or piece.key not in CORE or len(CORE & coming) < 2:
-                    values[-1] += text[piece.start : stop] if len(values[-1]) < 5000 else ""
+                    values[-1] += text[piece.start : stop] if len(values[-1]) <= LONGEST_FIELD else ""
                     continue
                 values[-1], lead = _cut(values[-1])  # the next creature of the same paragraph
                 self._begin(index, lead)
@@ -229,7 +275,9 @@ def find_blocks(lines: list[Line], labels: Labels, wanted: Callable[[Block], boo
         above = lines[max(floor, group.start - _LOOK_BACK) : group.start][::-1]
         seen, floor = group.start, group.end + 1
         for block in _columns(group, lines, above):
-            block.notes, block.heading = own_notes, headings[-1][0].text if headings else ""
+            block.notes = own_notes
+            if headings:
+                block.heading, block.section_notes = headings[-1][0].text, headings[-1][1]
             if len(headings) > 1:
                 block.family, block.family_notes = headings[-2][0].text, headings[-2][1]
             if wanted(block):
@@ -260,9 +308,10 @@ def _columns(group: _Group, lines: list[Line], above: list[Line]) -> Iterator[Bl
         if not line.cells or (head and head[0].apart) or re.search(r"\d\)$|:", line.cells[0]):
             break
         head.insert(0, line)
+    titles = [list(line.cells[-len(anchor) :]) for line in head]
     for column, place in enumerate(places):
         fields = {key: _tidy(_at(values, place, len(anchor)), not first.cells) for key, values in group.values.items()}
-        heads = [_at(list(line.cells[-len(anchor) :]), place, len(anchor)) for line in head]
+        heads = [_at(cells, place, len(anchor)) for cells in titles]
         lead = group.lead or " ".join(filter(None, heads))
         yield Block(first.number, fields, text, lead, above[len(head) :], column=column)
 

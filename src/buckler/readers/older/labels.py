@@ -65,7 +65,11 @@ class Labels:
             elif key in self.numbers:
                 short = len(label) <= 5 and not before[-1:].islower()
                 follows = _NUMBER_NEXT.match(text, found.end()) and (found.end() < len(text) or separated)
-                fits = bool(follows and (separated or short or label.isupper()) or found["colon"])
+                fits = bool(
+                    (follows and (separated or short or label.isupper() or (pieces and label[0].isupper())))
+                    or found["colon"]
+                )
+                fits = fits or (separated and bool(before) and before[-1] != "(" and label in ("AC", "HD", "THAC0"))
             elif found["colon"]:
                 fits = separated or not label[0].islower()
             else:

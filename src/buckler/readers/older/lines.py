@@ -10,6 +10,7 @@ from buckler.words import plain_dashes
 _SPELLINGS = {
     "×": "x", "\uf0d7": "x", "½": " 1/2", "¼": " 1/4", "⅓": " 1/3", "⅙": " 1/6", "⅛": " 1/8", "⁄": "/", "’": "'",
     "‘": "'", "′": "'", "”": '"', "“": '"', "″": '"', "ﬂ": "fl", "ﬁ": "fi", "\xad": "", "\u200b": "", "\ufeff": "",
+    "†": "", "‡": "",
 }  # fmt: skip
 _SPELT = re.compile(f"[{''.join(_SPELLINGS)}]")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,12})(?:[\s/][^<>]{0,500})?>")
@@ -18,7 +19,7 @@ _UNSEEN = {"script", "style", "sup"}
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]")
 _LINK = re.compile(r"\[([^\[\]]{0,200})\]\((?=[/#.]|\w+[:./])(?:[^()]|\([^()]{0,200}\)){0,400}\)")
 _MARKS = re.compile(r"(?<=\d)(\*)(?=\d)|(?<=/)(\ufffd)(?=\d)|[*_`\\]+|(?<=-)-+")
-_OPENING = re.compile(r"[\s>]*+(?:(#{1,6})\s|([-*+]\s(?!\s*\d+\s*$)|[•▶►●▪]))?")
+_OPENING = re.compile(r"[\s>]*+(?:(#{1,6})\s|([-*]\s(?!\s*\d+\s*$)|[•▶►●▪]))?")
 _RULE = re.compile(r"[\s|:=_*>-]*+")
 
 
@@ -47,7 +48,7 @@ def plain_lines(text: str) -> list[Line]:
     """The lines that say something."""
     lines, apart = [], False
     for number, raw in _without_html(text):
-        if _RULE.fullmatch(raw):
+        if _RULE.fullmatch(raw) or raw.startswith("```"):
             apart = apart or "|" not in raw
             continue
         opening = _OPENING.match(raw)

@@ -1,13 +1,16 @@
 """The prose around a block: named abilities, and the creature's own name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from buckler.readers.older.lines import Line
 
 _LONGEST_NOTE = 4000
+_MOST_LINES = 400  # after one block; the rest is about something else
 _TITLED = re.compile(r"([A-Z][\w' ,/-]{1,50}?) ?(?:\((Ex|Su|Sp)\b[^()]{0,12}\)[:.]?|:|(?=\((?:CL |\d+/\d)))\s*(.*)")
+_SPELL_LIST = re.compile(r"\d|at will|constant|caster", re.I)
 _SMALL_WORDS = {"of", "the", "and", "or", "in", "a", "with", "de", "von"}
 _NOT_A_NAME = re.compile(r"(?:combat|description|contents|xp [\d,]+|page \d+|\d+|(?:game )?stat\w*)\W*", re.I)
 UNNAMED = "Unnamed creature"
@@ -26,10 +29,10 @@ class Note:
 def notes_in(lines: Iterable[Line]) -> list[Note]:
     notes: list[Note] = []
     section, open_note = "", False
-    for line in lines:
+    for line in islice(lines, _MOST_LINES):
         found = _TITLED.match(line.text)
-        about_spells = bool(notes) and open_note and bool(re.search("Spell|Psionic", notes[-1].title))
-        if found and not (about_spells and re.match("At will|Constant|Caster", found[1], re.I)):
+        about_spells = open_note and bool(re.search("Spell|Psionic", notes[-1].title) and _SPELL_LIST.match(line.text))
+        if found and not about_spells:
             notes.append(Note(found[1], found[3][:_LONGEST_NOTE], section, bool(found[2])))
         elif line.heading and re.fullmatch(r"Spells|Spell-Like Abilities|Skills", line.text):
             notes.append(Note(line.text, "", section))
@@ -51,20 +54,30 @@ def _ends(note: Note) -> bool:
 
 
 def is_title(text: str) -> bool:
-    if len(text) > 70 or text.endswith((".", "!", ",", ";")) or ": " in text or _NOT_A_NAME.fullmatch(text):
+    if len(text) > 70 or text.count("(") != text.count(")") or _NOT_A_NAME.fullmatch(text):
+        return False
+    if re.search(r"[.!,]\)?$|[:;] |\d'|^\(", text):
         return False
     words = re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\(.*", "", text))
     return bool(words) and (len(words) <= 3 or sum(w.islower() and w not in _SMALL_WORDS for w in words) <= 1)
 
 
-def name_above(lines: Iterable[Line]) -> str:
-    """The nearest line that looks like a name."""
-    for line in lines:
-        if (line.heading and not _NOT_A_NAME.fullmatch(line.text)) or (not line.bullet and is_title(line.text)):
+def name_above(lines: Sequence[Line]) -> str:
+    """The nearest line that looks like a name, and not like a piece of a wrapped sentence."""
+    doubtful = ""
+    for at, line in enumerate(lines):
+        if line.heading and not _NOT_A_NAME.fullmatch(line.text):
             return line.text
         if found := re.fullmatch(r"(?:name|monster|creature):? (.+)", line.text, re.I):
             return found[1]
-    return ""
+        if line.bullet or not is_title(line.text):
+            continue
+        runs_on = at and not lines[at - 1].apart and not re.match(r"[A-Z\d(]", lines[at - 1].text)
+        small_words = [word for word in line.text.split() if word.islower() and word not in _SMALL_WORDS]
+        if not (runs_on or line.text[0].islower() or (small_words and at)):
+            return line.text
+        doubtful = line.text if not doubtful or (line.text[0].isupper() and not runs_on and line.apart) else doubtful
+    return doubtful
 
 
 def tidy_name(text: str) -> str:

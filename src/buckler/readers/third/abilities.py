@@ -73,6 +73,12 @@ def _model(draft: Draft, name: str, note: Note | None) -> bool:
         for attack in draft.every_attack():
             attack["rider"].append({"name": "sneak attack", "damage": sneak[1], "when": "sneak attack"})
         return True
+    if note and (rider := _rider(draft, name, note)):  # listed, but not on the line of attacks
+        melee = [attack for attack in draft.every_attack() if not attack["ranged"]]
+        carriers = [attack for attack in melee if attack["name"] in note.text or "melee" in note.text]
+        for attack in carriers:
+            attack["rider"].append(rider)
+        return bool(carriers)
     if name == "evasion":
         draft.add("traits", "evasion")
         return True
@@ -118,16 +124,16 @@ def _rider(draft: Draft, effect: str, note: Note | None) -> Table | None:
 
 def _area(draft: Draft, name: str, note: Note) -> bool:
     text = note.text.lower()
-    damage = re.search(rf"(?:damage|deals?|dealing) ({DICE})([^,.;]*)|({DICE})( (?:points of )?\w+ damage| \w+,)", text)
-    if damage and re.match(r" (?:str|dex|con|int|wis|cha|rounds)", damage[2] or damage[4] or ""):
+    damage = re.search(rf"\b((?>{DICE}))(?! (?:rounds?|minutes?|hours?|days?))([^,.;]*)", text)
+    if damage and re.match(r" (?:points of )?(?:str|dex|con|int|wis|cha|negative lev)", damage[2]):
         return False
     conditions = [] if damage else ["slain"] if name == "death gaze" else conditions_in(f"{name} {text}")[:1]
     if not (damage or conditions) or conditions == ["poisoned"] or not (save := _saving_throw(draft, name, note)):
         return False
     action = save | {"name": name, "targets": draft.area_targets(text), "breath": "breath" in name}
     if damage:
-        kinds = energies_in(damage[2] or damage[4] or "")
-        action |= {"damage": damage[1] or damage[3], "damage_type": kinds[0] if kinds else None}
+        kinds = energies_in(damage[2]) or energies_in(text.partition(".")[0])
+        action |= {"damage": damage[1], "damage_type": kinds[0] if kinds else None}
         action["half"] = "half" in text
         if "penalty" in text:
             draft.leave_out(f"{name}'s penalties")

@@ -50,11 +50,18 @@ def _read_parts(draft: Draft, ac: int, listed: str, gear: str) -> None:
             draft.infer("dex", f"from the {bonus:+} in its AC")
         elif suit := suit_in(what):
             _wear(draft, suit, bonus)
-        elif re.match(r"armou?r", what) and not _NOT_WORN.search(gear) and bonus > 0:
+        elif re.match(r"armou?r", what) and bonus > 0 and _may_wear_armor(draft, gear):
             _wear(draft, suit_in(gear) or _usual_suit(draft, bonus), bonus)
     draft.fields.update(natural_armor=max(0, natural), shield=max(0, shield))
     if total != ac:
         draft.infer("ac", f"as stated, though its parts come to {total}")
+
+
+def _may_wear_armor(draft: Draft, gear: str) -> bool:
+    if suit_in(gear) or not (_NOT_WORN.search(gear) or draft.fields.get("class") in ("wizard", "sorcerer", "monk")):
+        return True
+    draft.infer("armor", "none: its armor bonus is taken to come from a spell or bracers")
+    return False
 
 
 def _usual_suit(draft: Draft, bonus: int) -> Armor:
@@ -85,7 +92,7 @@ def _guess_parts(draft: Draft, ac: int, text: str, gear: str) -> None:
         dex = dex_in_armor(ability_modifier(draft.fields.get("dex", 10), "3.5"), armor, "3.5")
         bare = 10 + dex + size_modifier(draft.fields.get("size"), "3.5")
     rest = max(0, ac - bare - shield)
-    if not armor and rest and "class" in draft.fields and not _NOT_WORN.search(gear):
+    if not armor and rest and "class" in draft.fields and _may_wear_armor(draft, gear):
         armor = _usual_suit(draft, rest)
     if armor:
         rest = max(0, rest - armor.suit.bonus["3.5"] - armor.magic)

@@ -29,15 +29,31 @@ def read_attacks(draft: Draft, fields: Mapping[str, str]) -> Effects:
     effects: Effects = {}
     routines = []
     for key in keys:
-        for option in split_outside(fields[key], r"(?:(?<=[ ),;])|^)or\b"):
-            parts = split_outside(option, r"(?<=\))[ ,;]*(?:and|plus)\b| and (?=[^()]*\d)|;|,(?! ?\()")
+        text = re.sub(rf"(?: to hit)?(?:,| for) ({DICE}(?:/[\dx/-]+)?)(?: damage)?(?![^(]*\))", r" (\1)", fields[key])
+        for option in split_outside(_with_damage(text, fields.get("damage", "")), r"(?:(?<=[ ),;])|^)or\b"):
+            parts = split_outside(option, r"(?<=\))[ ,;]*(?:and|plus)\b| and (?=[^()]*\d)|;|,(?! ?\()|(?<=\d\)) (?=\w)")
             routines.append([attack for part in parts for attack in _attacks(draft, part, key == "ranged", effects)])
     draft.add_routines(routines)
     return effects
 
 
+def _with_damage(attacks: str, damage: str) -> str:
+    """The first printing of the third edition gave damage on a line of its own."""
+    if not damage or "(" in attacks:
+        return attacks
+    dealt = [
+        part[found.start() :]
+        for part in split_outside(damage, r"[,;]|\bor\b")
+        if (found := re.search(rf"{DICE}|(?<=[a-z] )\d+\b(?! [a-z])", part))
+    ]
+    rolls = re.compile(rf"{_BONUSES} (?:melee|ranged)(?: touch)?")
+    if len(dealt) != len(rolls.findall(attacks)):
+        raise BucklerError(f"Damage: {quoted(damage)} does not pair up with the attacks. Give one for each.")
+    return rolls.sub(lambda roll: f"{roll[0]} ({dealt.pop(0)})", attacks)
+
+
 def _attacks(draft: Draft, text: str, ranged: bool, effects: Effects) -> list[Table]:
-    text = re.sub(r" ?\((?:[^()]{0,6}\bstr\b[^()]{0,12}|\+\d+)\)", "", text.lower())  # a composite bow's pull
+    text = re.sub(r" ?\((?:\+\d+(?: str[a-z ]*)?|str[a-z ]* \+\d+)\)", "", text.lower())  # a composite bow's pull
     text = re.sub(r"\)(/x\d)", r"\1)", text)
     if NOTHING.fullmatch(text):
         return []
@@ -51,6 +67,8 @@ def _attacks(draft: Draft, text: str, ranged: bool, effects: Effects) -> list[Ta
     inside = rest[1:].rpartition(")")[0] if ")" in rest else rest[1:]
     if rest and ")" not in rest:
         raise BucklerError(f"Attack: {quoted(text)} has no closing bracket.")
+    if not rest and (weapon := weapon_named(name)) and weapon.name not in ("web", "net", "touch", "spit"):
+        raise BucklerError(f"Attack: {quoted(text)} has no damage. Write it like Bite +4 melee (1d6+1).")
     damages = split_outside(inside, ",") or [""]
     if not name.strip() and len(damages) > 1:  # "+4 melee (1d8+2, longsword)"
         name = damages.pop()
@@ -66,9 +84,8 @@ def _attacks(draft: Draft, text: str, ranged: bool, effects: Effects) -> list[Ta
         draft.leave_out("Touch attacks ignore armor")
     if len(damages) > 1:  # a main hand, then the others
         blows = [(bonuses[0], damages[0], 1), (bonuses[-1], damages[1], max(1, count - 1))]
-    elif len(bonuses) == count or len(set(bonuses)) == 1:
-        blows = [(bonus, damages[0], bonuses.count(bonus)) for bonus in dict.fromkeys(bonuses)]
-        blows = [(bonuses[0], damages[0], count)] if len(bonuses) == 1 else blows
+    elif len(set(bonuses)) == 1:
+        blows = [(bonuses[0], damages[0], max(count, len(bonuses)))]
     else:
         blows = [(bonus, damages[0], count) for bonus in bonuses]
     attacks = []

@@ -14,9 +14,11 @@ _HARM = (
     r"|ability damage|polymorph|mind-affecting|magic(?! circle)|weapon damage)(?: effects)?"
 )
 _AND = r"(?:,? and |, | )"
-_REDUCTION = re.compile(rf"\b(?:damage reduction|dr) (\d+) ?/ ?(-|\+\d|{_BYPASS}(?: (?:and|or) {_BYPASS})*)")
+_REDUCTION = re.compile(
+    rf"(?:\b(?:damage reduction|dr) |(?<=, ))(\d+) ?/ ?(-|\+\d|{_BYPASS}(?: (?:and|or) {_BYPASS})*)"
+)
 _RESISTANCE = re.compile(
-    rf"\bresist(?:ance)?(?: to)?,? ({ENERGY} \d+(?:{_AND}{ENERGY} \d+)*)|({ENERGY} resistance \d+)"
+    rf"(?:\bresist(?:ance)?(?: to)?[, ]+|(?<=, ))({ENERGY} \d+\b(?:{_AND}{ENERGY} \d+)*)|({ENERGY} resistance \d+)"
 )
 _IMMUNITY = re.compile(rf"\bimmun(?:e|ity|ities)(?: to)? ({_HARM}(?:{_AND}{_HARM})*)(?! \d)|({ENERGY}) immunity")
 _WEAKNESS = re.compile(rf"\bvulnerab(?:le|ility)(?: to)? ({ENERGY}(?:{_AND}{ENERGY})*)|({ENERGY}) vulnerability")
@@ -98,7 +100,7 @@ def _heal(draft: Draft, kind: str, amount: str, aside: str, notes: Mapping[str, 
 
 def _read_type(draft: Draft, kind: str, listed: str) -> None:
     """What the rules give every creature of a type or subtype."""
-    subtypes = set(re.findall(r"[a-z]+", kind.partition("(")[2]))
+    subtypes = set(re.findall(r"[a-z]+", kind))
     types = {draft.fields.get("type"), *(traits.split()[0] for traits in _TYPE_TRAITS.findall(listed))}
     for name, conditions in _TYPE_IMMUNITIES.items():
         if name in types or (name == "vermin" and "mindless" in types):

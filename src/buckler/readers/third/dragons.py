@@ -20,7 +20,7 @@ _BY_SIZE = {
     "gargantuan": ("4d6", "2d8", "2d6", "2d8", 60),
     "colossal": ("4d8", "4d6", "2d8", "4d6", 70),
 }
-_SIZES = {size[0]: size for size in _BY_SIZE}
+SIZES = {size[0]: size for size in _BY_SIZE}
 _TITLE = re.compile(r"(?:Table: )?(.{1,40}?) Dragons? (?:Abilities )?by Age", re.I)
 _NEARBY = 40  # lines
 
@@ -86,10 +86,10 @@ def _rows(lines: list[Line]) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _block(line: int, name: str, row: dict[str, str], gained: list[str], ratings: str, breath: str) -> Block:
-    size = _SIZES.get(row["size"][:1].lower(), "")
+    size = SIZES.get(row["size"][:1].lower(), "")
     rating = re.search(rf"[:;,] {re.escape(row['age'].lower())} (\d+)", ratings)
     abilities = ", ".join(gained)
-    for outgrown in re.findall(r"(?:DR|damage reduction) \d+/\w+", abilities, re.I)[:-1]:
+    for outgrown in re.findall(r"(?:DR |damage reduction )?\d+/magic", abilities, re.I)[:-1]:
         abilities = abilities.replace(outgrown, "", 1)
     has = {"frightful presence": "frightful presence", "spells": "caster level"}
     powers = [power for power, column in has.items() if re.match(r"\d", row.get(column) or row.get(f"{column} dc", ""))]

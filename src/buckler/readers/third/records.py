@@ -11,7 +11,7 @@ from buckler.readers.older.labels import THIRD_EDITION
 from buckler.readers.older.lines import plain
 from buckler.readers.older.notes import UNNAMED, Note
 from buckler.readers.third.abilities import NO_EFFECT
-from buckler.readers.third.dragons import breath_note
+from buckler.readers.third.dragons import SIZES, breath_note
 from buckler.readers.third.fields import creature_from
 
 _OWN_KEYS = ("base_attack_grapple", "flat_footed", "combat_description")
@@ -40,12 +40,8 @@ def read_record(record: Mapping[str, Any]) -> Creature | None:
     for note in notes:
         if key := _ENTRIES.get(note.title.lower()):
             fields.setdefault(key, note.text)
-    kind = f"{_text(record.get('size'))} {_text(record.get('type'))}"
-    subtypes = _words(record.get("subtypes"))
-    kind = re.sub(
-        r"(Magical|Monstrous)$", lambda word: word[0] + (" Beast" if word[0] == "Magical" else " Humanoid"), kind
-    )
-    fields |= {"kind": f"{kind} ({subtypes})", "saves": saves, "abilities": _pairs(record.get("stats"))}
+    kind = " ".join(_words(record.get(key)) for key in ("size", "type", "subtypes")).replace(",", "")
+    fields |= {"kind": kind, "saves": saves, "abilities": _pairs(record.get("stats"))}
     fields["senses"] = _words(record.get("senses"))
     fields.setdefault("special attacks", _text(record.get("special_attacks")))
     if weakness := _text(record.get("vulnerabilities")):
@@ -55,7 +51,7 @@ def read_record(record: Mapping[str, Any]) -> Creature | None:
             unstuck = re.sub(r"(?<=[a-z])(?=[A-Z])", ", ", fields[key][: LONGEST_FIELD + 1])
             fields[key] = re.sub(rf"(?<!\w)(?:{NO_EFFECT}|evasion)(?!\w)", r", \g<0>, ", unstuck.lower())
     if re.fullmatch(r"\+\d+", fields.get("attack", "")):
-        _as_true_dragon(_text(record.get("size")).lower(), fields, notes)
+        _as_true_dragon(SIZES.get(kind[:1].lower(), ""), fields, notes)
     return creature_from(name, fields, notes)
 
 
@@ -65,7 +61,7 @@ def _as_true_dragon(size: str, fields: dict[str, str], notes: list[Note]) -> Non
     breath = " ".join(note.text for note in notes if note.title.lower() == "breath weapon")
     notes.insert(0, breath_note(size, breath, breath))
     fields["special attacks"] += ", breath weapon" + ", second breath weapon" * ("two types" in breath)
-    if (dice := re.match(r"\d{1,3}", fields.get("hd", ""))) and "dr" in fields:  # both come with young adulthood
+    if "dr" in fields:  # both come with young adulthood
         fields["special attacks"] += ", frightful presence, spells"
 
 

@@ -27,8 +27,8 @@ def read_spells(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note]) 
             done |= {title.replace("-", " ")} if _read_innate(draft, note.text) else set()
         elif title != "spells":
             continue
-        if level := _CASTER_LEVEL.search(note.text):
-            draft.fields.setdefault("caster_level", int(level[1] or level[2]))
+        if (level := _CASTER_LEVEL.search(note.text)) and ("caster_level" not in draft.fields or "-like" not in title):
+            draft.fields["caster_level"] = int(level[1] or level[2])
     if "innate_spells" in draft.fields and "spell_dc" not in draft.fields:
         draft.fields["spell_dc"] = 10 + ability_modifier(draft.fields.get("cha", 10), "3.5")
         draft.infer("spell_dc", "10 + CHA, as for any spell-like ability")

@@ -33,7 +33,8 @@ _LABELS = Labels(
     },
     words={
         "kind": "size ?(?:/|and) ?type",
-        "full attack": "full (?:attacks?|atk)",
+        "full attack": "(?:(?:attack|atk) ?/ ?)?full (?:attacks?|atk)",
+        "damage": "damage(?=:)",
         "special attacks": r"special (?:attacks?|atk)|(?-i:SA)",
         "options": "(?:atk|attack) options",
         "special actions": "special actions",
@@ -80,7 +81,8 @@ def read_text(text: str) -> Reading:
 
 
 def _is_third(block: Block) -> bool:
-    return len(block.fields) > 2 and bool(THIRD_EDITION.search(block.text))
+    in_an_ability = re.search(r"\((?:Ex|Su|Sp)\)", block.lead)  # the figures of a rage, say
+    return len(block.fields) > 2 and not in_an_ability and bool(THIRD_EDITION.search(block.text))
 
 
 def _read(name: str, block: Block) -> list[Creature]:
@@ -95,6 +97,9 @@ def _name(block: Block) -> str:
         lead = lead[: kind.start()]
     elif kind := _last_kind(fields.get("challenge", "")):
         fields.setdefault("kind", kind.string[kind.start() :])
+    for _ in range(2):  # a list of subtypes that has wrapped
+        if len(above) > 1 and (above[0].text.count(")") > above[0].text.count("(") or above[0].text[0] == "("):
+            above[:2] = [replace(above[1], text=f"{above[1].text} {above[0].text}")]
     beside = [lead]
     while above and len(beside) < 5 and len(line := above[0].text) < 120 and not above[0].heading:
         kind = KIND.search(line)
@@ -103,6 +108,9 @@ def _name(block: Block) -> str:
         elif not _RACE_AND_CLASS.match(line) or _CHALLENGE.search(line) or len(above) == 1 or above[0].apart:
             break
         beside.append(above.pop(0).text)
+    if "kind" not in fields and (kind := KIND.search(block.text[:200])):  # between its CR and its initiative
+        fields["kind"] = re.split(r";| Init", kind.string[kind.start() :])[0]
+        beside.append(kind.string[: kind.start()])
     lead, _, after_name = lead.partition(": ")
     above = [replace(line, text=line.text.replace("CR: ", "CR ")) for line in above]
     name = lead.strip(" :,;") or name_above(above) or block.heading
