@@ -8,7 +8,7 @@ from buckler.readers.fifth.names import Names, is_multiattack
 from buckler.readers.fifth.powers import limits_of, read_leadership, read_power, read_reference, read_swallow
 from buckler.readers.fifth.routines import read_routines
 from buckler.readers.fifth.sheet import Entry, Sheet
-from buckler.readers.fifth.strikes import claims_to_attack, read_strike
+from buckler.readers.fifth.strikes import ATTACK_LABEL, claims_to_attack, read_strike
 from buckler.readers.fifth.traits import has_no_effect, read_trait
 
 USUAL_LEGENDARY_ACTIONS = 3
@@ -18,11 +18,15 @@ _CHOICE = re.compile(r"(?:uses|exhales|chooses) one of the following[\w ]{0,30}[
 _OPTION = re.compile(
     r"(?:^|(?<=[.:] ))(?:[-•] )?([A-Z][a-z]+(?: [A-Z][a-z]+){0,3})[.:] (?=[A-Z])(?<!Failure: )(?<!Success: )(?<!Throw: )"
 )
+_GLUED = re.compile(rf"(?<=\.) ([A-Z][\w' -]{{1,40}}(?: \([^()]{{1,50}}\))?)[.:]+ (?=(?i:{ATTACK_LABEL}):)")
 _STANDS_BACK = re.compile(r"\b(?:archer|scout|\w*bowman|sniper|\w*mage|wizard|sorcere\w+|warlock|necromancer|lich)\b")
 
 
 def read_entries(entries: list[Entry], legendary_actions: int | None, sheet: Sheet) -> None:
-    entries, pools = _with_options_apart(entries)
+    entries = [piece for entry in entries for piece in _unglued(entry)]
+    for entry in filter(_is_optional, entries):
+        sheet.leave_out(entry)
+    entries, pools = _with_options_apart([entry for entry in entries if not _is_optional(entry)])
     waiting = [entry for entry in entries if not (is_multiattack(entry) or _read_alone(entry, sheet))]
     unread = [entry for entry in waiting if entry.kind == "action" and claims_to_attack(entry)]
     if unread and not sheet.strikes:
@@ -51,10 +55,27 @@ def read_entries(entries: list[Entry], legendary_actions: int | None, sheet: She
     _choose_rank(bool(multiattacks), sheet)
 
 
+def _unglued(entry: Entry) -> list[Entry]:
+    """An entry, and any attack that has run on into its text for want of a line break."""
+    if entry.text.count("ttack") < 2 or _CHOICE.search(entry.text):
+        return [entry]
+    text, *rest = _GLUED.split(entry.text)
+    kind = "action" if entry.kind == "trait" else entry.kind
+    return [
+        Entry(entry.kind, entry.name, text),
+        *(Entry(kind, *pair) for pair in zip(rest[::2], rest[1::2], strict=True)),
+    ]
+
+
+def _is_optional(entry: Entry) -> bool:
+    """Whether it belongs to a lair, a second phase, a coven or a variant, and so not to an ordinary fight."""
+    return entry.kind in ("mythic", "lair") or bool(
+        re.search(r"^lair action|^variant|^regional eff|\bcoven\b", entry.name.lower())
+    )
+
+
 def _read_alone(entry: Entry, sheet: Sheet) -> bool:
     """Read an entry that does not refer to the others."""
-    if entry.kind in ("mythic", "lair"):
-        return False
     if read_spells(entry, sheet):
         return True
     if entry.kind not in _ON_ITS_TURN:

@@ -39,11 +39,15 @@ def read_spells(entry: Entry, sheet: Sheet) -> bool:
             sheet.assume(entry.title, "each of its spells has that many uses")
         if entry.kind == "bonus action":
             sheet.assume(entry.title, "its spells take their usual casting time")
+    elif (
+        lists and (also := _CASTS.search(entry.text, 0, lists[0].start())) and "at will" in entry.text[also.end() :][:9]
+    ):
+        _add_innate(_names(also["spells"].replace(" and ", ",")), 0, sheet)
     for found, following in zip(lists, [*lists[1:], None], strict=False):
         _read_list(found, entry.text[found.end() : following.start() if following else None], sheet)
     if not (lists or casts):
         return False
-    raised = re.findall(r"([A-Z][\w' ]{2,40}) \((level \d) version\)", entry.text)
+    raised = re.findall(r"([A-Z][\w']{1,20}(?: (?:of|[A-Z][\w']{1,20})){0,3}) \((level \d) version\)", entry.text)
     if raised:
         sheet.not_modelled.append(f"spell level: {', '.join(f'{n.lower()} at {level}' for n, level in raised[:12])}")
     _read_numbers(entry.text.lower(), sheet)

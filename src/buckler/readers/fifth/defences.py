@@ -8,7 +8,7 @@ from buckler.creatures.gear import Armor, parse_armor
 from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
-from buckler.readers.fifth.effects import CONDITION
+from buckler.readers.fifth.phrasing import CONDITION
 from buckler.readers.fifth.prose import DICE, HARM, clipped
 from buckler.readers.fifth.sheet import Entry, Sheet
 

@@ -57,7 +57,7 @@ def from_fivetools(record: Record) -> Block:
             name, text = text_of(table_of(item).get("name")), _prose(table_of(item).get("entries", item))
             block.entries.append(Entry(section, _untagged(name), _untagged(text)))
     block.entries += map(_spellcasting, map(table_of, list_of(record.get("spellcasting"))))
-    if "legendaryGroup" in record and "legendary" not in record and record.get("source") and _is_legendary(block):
+    if "legendaryGroup" in record and "legendary" not in record and _is_legendary(block):
         block.entries.append(Entry("legendary", "any that it has, as this record lists none", ""))
     return block
 

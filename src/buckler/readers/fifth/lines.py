@@ -68,6 +68,9 @@ _KEY_WORDS = frozenset(
 )
 
 
+_WORD_STARTS = frozenset(word[:length] for word in _KEY_WORDS for length in range(1, len(word)))
+
+
 @dataclass
 class Line:
     number: int
@@ -79,7 +82,9 @@ class Line:
 
     @property
     def section(self) -> Kind | None:
-        return SECTIONS.get(self.text.lower().rstrip(":. ")) if len(self.text) < 24 else None
+        if len(self.text) > 23 or self.text.startswith(("attacks", "action:", "reaction")):
+            return None  # in lower case these end a wrapped sentence
+        return SECTIONS.get(self.text.lower().rstrip(":." if self.heading or self.bold else ":"))
 
 
 def lines_of(text: str) -> list[Line]:
@@ -124,7 +129,7 @@ def _mended(line: str) -> str:
     words = line.split(" ")
     mended = words[:1]
     for word in words[1:]:
-        if word[:1].islower() and (mended[-1] + word).lower().strip(".,:;()") in _KEY_WORDS and mended[-1].isalpha():
+        if mended[-1].lower() in _WORD_STARTS and (mended[-1].lower() + word).rstrip(".,:;)") in _KEY_WORDS:
             mended[-1] += word
         else:
             mended.append(word)
@@ -134,5 +139,9 @@ def _mended(line: str) -> str:
 def joined(lines: list[str]) -> str:
     """Wrapped lines as one, with words that were hyphenated at a line's end made whole."""
     text = "\n".join(lines)
-    text = re.sub(r"(?<=[a-z]) ?-\n(?=[a-z])(?!(?:foot|level|radius|long|wide|handed|undead)\b)", "", text)
+    if "-\n" not in text:
+        return text.replace("\n", " ")
+    text = re.sub(
+        r"(?<=[a-z])(?<!attacks) ?-\n(?=[a-z])(?!(?:or|foot|level|radius|long|wide|handed|undead)\b)", "", text
+    )
     return re.sub(r"(?<=\w)-\n(?=[A-Za-z])", "-", text).replace("\n", " ")

@@ -11,10 +11,10 @@ from buckler.readers.fifth.strikes import ATTACK_LABEL
 
 _LIMIT = r"(?: ?\([^()]{1,70}\)){0,2}"
 _NAMED = re.compile(
-    rf"(?P<name>[^\W\d_][^.:()]{{0,60}}?{_LIMIT}|\+\d [^.:()]{{1,40}}{_LIMIT})(?:[.:!]| -) (?P<text>\S.*)"
+    rf"(?P<name>(?:Variant: )?[^\W\d_][^.:()]{{0,60}}?{_LIMIT}|\+\d [^.:()]{{1,40}}{_LIMIT})(?:[.:!]{{1,2}}| --?) (?P<text>\S.*)"
 )
 _UNSTOPPED = re.compile(rf"(?P<name>{TITLE}{_LIMIT})[.:]? ?(?P<text>(?<!or )(?:Melee|Ranged)\b.*)")
-_TITLE = re.compile(rf"{TITLE}{_LIMIT}")
+_TITLE = re.compile(rf"(?:Variant: )?{TITLE}{_LIMIT}")
 _NOT_A_NAME = re.compile(
     rf"(?:hit|miss|(?:\w+ )?failure.*|success|trigger|response|hit or miss|{ATTACK_LABEL}|(?:weapon |spell )?attack roll"
     rf"|(?:weapon|spell) attack|(?:(?:{ABILITY}) )?(?:saving )?throw|(?:{HARM}) damage|legendary action uses"
@@ -28,6 +28,12 @@ _RULES = re.compile(
     re.I,
 )
 _SPELL_LIST = re.compile(rf"(?:{SPELL_LIST}) ?:", re.I)
+_STOP_LEFT_OUT = re.compile(
+    r"\b(?!(?:the|its|uses?|using|casts?|with|and|has|takes?|from|into|for|all|have|any|one|that)\n)[a-z]{3,}\n"
+    r"(?!Hit Point|Temporary|\w+ Rest|Bonus Action|Opportunity|Difficult|\w+ Plane)\w+ \w"
+)
+_FIGURES = re.compile(r"\bDC \d|\dd\d|to hit")
+_DESCRIBES = re.compile(r"(?:An?|The) (?!target|creature)[\w -]{1,40} (?:is an?|are) ")
 _GOES_ON = re.compile(
     r"(?:If|While|On an?|Until|When(?:ever)?|Each|At the|In addition|The target|The effect|Hit|Fail|Succ)"
 )
@@ -44,11 +50,12 @@ class Paragraphs:
         self._open: list[str] = []  # the lines of the entry being read
         self._preamble: list[str] = []
         self._in_lore = False
+        self._doubtful: list[str] = []  # lines taken for description, which may yet turn out to be rules
         self._names_stand_alone = False
         self._read()
         self.legendary_actions = legendary_count(joined(self._preamble))
         self.entries = [self._entry(*found) for found in self._found]
-        if stray := re.search(r"[^.]{0,60}(?:\bDC \d|\dd\d|to hit)[^.]{0,60}", joined(self._preamble)):
+        if stray := re.search(rf"[^.]{{0,60}}(?:{_FIGURES.pattern})[^.]{{0,60}}", joined(self._preamble)):
             self.entries.append(Entry("trait", f"text with no name, {stray[0].strip()}", ""))
 
     def _entry(self, kind: Kind, name: str, lines: list[str]) -> Entry:
@@ -104,21 +111,11 @@ class Paragraphs:
         """The name and first words of an entry that starts here, and whether they take the next line too."""
         wraps = bool(ahead) and line.text.count("(") > line.text.count(")")
         text = joined([line.text, ahead[0]]) if wraps else line.text
-        ended, alone = self._ended(line), text.rstrip(".:")
-        if ahead and len(alone) < 90 and _TITLE.fullmatch(alone) and not _NOT_A_NAME.match(alone):
-            following = joined(ahead[wraps:][:2])
-            stands_alone = self._names_stand_alone or not self._found or alone.lower() == "multiattack"
-            in_list = alone == text and self._open and (not self._open[-1].endswith(".") and not line.after_gap)
-            is_name = alone != text or (stands_alone and _RULES.search(following) and not _NAMED.match(ahead[0]))
-            if (
-                ended
-                and not in_list
-                and (_ROLLS.match(following) or is_name)
-                and not re.match("Variant|Description", alone)
-            ):
-                self._names_stand_alone |= alone == text
-                return alone, "", wraps
-        if _SPELL_LIST.match(text):
+        ended = self._ended(line)
+        if ended and self._is_name_alone(line, text, ahead[wraps:]):
+            self._names_stand_alone |= not text.endswith((".", ":"))
+            return text.rstrip(".:"), "", wraps
+        if _SPELL_LIST.match(text) or (self._open and self._open[-1].endswith(("Melee", "Ranged", "Weapon", "Spell"))):
             return None
         found = _NAMED.match(text)
         if not found or _NOT_A_NAME.match(found["name"]) or not _TITLE.fullmatch(found["name"]):
@@ -130,13 +127,26 @@ class Paragraphs:
         titled = _TITLE.fullmatch(found["name"])
         short = len(found["name"].split("(")[0].split()) <= 3 and found["text"][0].isupper()
         rolls = _ROLLS.match(joined([found["text"], *ahead[:1]])) or found["name"].lower() == "multiattack"
-        if (
-            line.bold
-            or (ended and (titled or (short and not _RULES.search(found["name"]))))
-            or (rolls and (titled or ended))
-        ):
-            return found["name"].strip(), found["text"], wraps
-        return None
+        if titled and self._open and _STOP_LEFT_OUT.search(f"{self._open[-1][-30:]}\n{found['name']}"):
+            ended = ended or bool(re.match(r"(?:The|If|While|When|As|Each) ", found["text"]))
+        looks_named = titled or rolls or (short and not _RULES.search(found["name"]))
+        starts = line.bold or (ended and looks_named) or (rolls and titled)
+        return (found["name"].strip(), found["text"], wraps) if starts else None
+
+    def _is_name_alone(self, line: Line, text: str, ahead: list[str]) -> bool:
+        """Web pages may put a name on a line of its own, where it looks like any other title."""
+        name = text.rstrip(".:")
+        if len(name) > 90 or not ahead or not _TITLE.fullmatch(name) or _NOT_A_NAME.match(name):
+            return False
+        if name.startswith(("Variant", "Description")) or _SPELL_LIST.match(text):
+            return False
+        if name != text:
+            return True
+        if self._open and not (self._open[-1].endswith(".") or line.after_gap):
+            return False  # the end of a list of spells
+        following = joined(ahead[:2])
+        usual = self._names_stand_alone or not self._found or name.lower() == "multiattack"
+        return bool(_ROLLS.match(following) or (usual and _RULES.search(following) and not _NAMED.match(ahead[0])))
 
     def _is_title(self, line: Line) -> bool:
         if line.heading:
@@ -152,10 +162,16 @@ class Paragraphs:
             first_sentence = joined([line.text, *ahead]).split(". ")[0]
             fresh = self._open and self._ended(line) and line.text[0].isupper() and not _SPELL_LIST.match(line.text)
             fresh = fresh and self._kind != "trait" and (self._open[-1].endswith(".") or line.after_gap)
-            if fresh and not _RULES.search(first_sentence) and (line.after_gap or not _GOES_ON.match(line.text)):
-                self._in_lore = True
+            describes = _DESCRIBES.match(first_sentence) or not _RULES.search(first_sentence)
+            if fresh and describes and (line.after_gap or not _GOES_ON.match(line.text)):
+                self._in_lore, self._doubtful = True, [] if line.after_gap else [line.text]
             else:
                 self._open.append(line.text)
+        elif self._doubtful:
+            self._doubtful = [] if line.after_gap or len(self._doubtful) > 4 else [*self._doubtful, line.text]
+            if self._doubtful and _FIGURES.search(line.text):
+                self._open += self._doubtful
+                self._in_lore = False
 
 
 def _without_page_numbers(lines: list[Line]) -> list[Line]:

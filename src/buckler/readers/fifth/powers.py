@@ -4,8 +4,9 @@ import re
 from copy import deepcopy
 from math import ceil
 
-from buckler.readers.fifth.effects import CONDITION, ROUNDS_A_MINUTE, SAVE, Outcome, natures_in, read_effects, reworded
+from buckler.readers.fifth.effects import Outcome, read_effects
 from buckler.readers.fifth.names import Names
+from buckler.readers.fifth.phrasing import CONDITION, ROUNDS_A_MINUTE, SAVE, natures_in, reworded
 from buckler.readers.fifth.prose import AMOUNT, NUMBER, number, sentences
 from buckler.readers.fifth.sheet import Entry, Sheet, Table
 from buckler.readers.fifth.strikes import report, riders_from

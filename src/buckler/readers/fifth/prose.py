@@ -38,7 +38,7 @@ def plain(text: str) -> str:
     if "&" in text:
         text = html.unescape(re.sub(r"&#\d{8,}", "", text))
     if not text.isascii():
-        text = plain_dashes(unicodedata.normalize("NFKC", text.replace("—", " - ")).translate(_LOOKALIKES))
+        text = plain_dashes(unicodedata.normalize("NFKC", re.sub(r"—(?! ?\d)", " -- ", text)).translate(_LOOKALIKES))
         text = re.sub(r"(?<=\w)-{2,3}(?=\w)", "-", text)
     if "[" in text:
         text = _ROLLABLE.sub(lambda tag: tag[1] or "", _LINK.sub(lambda link: link[1] or link[2], text))

@@ -15,7 +15,7 @@ Routine = list[str]  # a name for each attack roll
 
 _COUNT = re.compile(rf"{NUMBER}|an?|[1-9]d[1-9]\d?")
 _SWAP = re.compile(
-    rf"replace (?P<old>.{{1,80}}?) with (?P<new>.+)|(?P<each>each) of which it can replace with (?P<new2>.+)"
+    r"replace (?P<old>.{1,80}?) with (?P<new>.+)|(?P<each>each) of which it can replace with (?P<new2>.+)"
     r"|(?:use|make) (?P<new3>.{1,60}?) (?:in place of|instead of) (?P<old3>.+)"
 )
 _PROVISO = re.compile(r"\b(?:if|while|when|unless)\b(?! it can| available| able| it is available| possible)")
@@ -42,6 +42,7 @@ class _Reader:
         self.entry, self.entries, self.names, self.sheet = entry, entries, names, sheet
         self.routines: list[Routine] = []
         self.left_out: list[str] = []
+        self.has_forms = " form" in (entry.text + sheet.record["name"]).lower()
 
     def read(self) -> None:
         for sentence in sentences(re.sub(r" ?\([^()]*\)", "", self.entry.text)):
@@ -75,13 +76,13 @@ class _Reader:
         alone = len(choices) > 1 or bool(self.routines)  # "or it uses its Roar" is only that action
         choices = [items for items in choices if not (alone and self.is_one_power(items))]
         found = [self.resolved(items, self.names.find(limit), "different" in sentence) for items in choices]
+        if choices and not any(found) and not self.routines and not self.has_forms:
+            found = [None, self.resolved([item for item in choices[0] if not item.unknown], [], False)]
         self.routines += [routine for routines in found if routines for routine in routines if routine]
         if re.search(r"\bcasts?\b|advantage", sentence):
             return False
         # A shapechanger's block may name the attacks of forms that it does not list.
-        return (alone or bool(found)) and (
-            all(f is not None for f in found) or " form" in self.entry.text + self.sheet.record["name"].lower()
-        )
+        return (alone or bool(found)) and (all(f is not None for f in found) or self.has_forms)
 
     def is_one_power(self, items: list[_Item]) -> bool:
         names = items[0].choices

@@ -4,8 +4,9 @@ import re
 from copy import deepcopy
 
 from buckler.dice import parse_dice
-from buckler.readers.fifth.effects import Outcome, read_effects, reworded
-from buckler.readers.fifth.prose import DAMAGE, roll_in
+from buckler.readers.fifth.effects import Outcome, read_effects
+from buckler.readers.fifth.phrasing import reworded
+from buckler.readers.fifth.prose import AMOUNT, DAMAGE, roll_in
 from buckler.readers.fifth.sheet import Entry, Sheet, Strike, Table
 
 ATTACK_LABEL = r"(?:melee|ranged)(?: or (?:melee|ranged))?(?: weapon| spell)?(?: or (?:weapon|spell))? attack(?: roll)?"
@@ -36,7 +37,7 @@ def read_strike(entry: Entry, sheet: Sheet) -> Strike | None:
     if not to_hit:
         return None
     start = _ON_A_HIT.search(entry.text, to_hit.end())
-    first = _DAMAGE.search(entry.text, start.end() if start else to_hit.end())
+    first = None if start else _DAMAGE.search(entry.text, to_hit.end())
     if start:
         reach, text = entry.text[: start.start()].lower(), entry.text[start.end() :]
     elif first:
@@ -80,6 +81,7 @@ def _read_damage(text: str, attack: Table, outcome: Outcome) -> tuple[str, dict[
     """Take the blow's own damage. Gives the rest of the text, and its damage in two hands or at range."""
     text = re.sub(r"^(?:the target takes|it deals) (?=\d)", "", text, flags=re.IGNORECASE)
     others: dict[str, str] = {}
+    text = re.sub(rf"^({AMOUNT})(?=\.?$|\. |,| plus )", r"\1 damage", text, flags=re.IGNORECASE)
     if not (blow := _DAMAGE.match(text)):
         return text, others
     attack["damage"] = roll_in(blow["amount"].lower())

@@ -55,7 +55,7 @@ def read_blocks(text: str) -> Reading:
 
 def _field(line: Line) -> str | None:
     found = FIELD.match(line.text)
-    if not found or line.text[0].islower() and line.text.endswith("."):
+    if not found or (line.text[0].islower() and line.text.endswith(".")):
         return None
     if found.lastgroup in ("ac", "hp") and not re.match(r"\d|\(?\d*d\d", line.text[found.end() :]):
         # "Hit Points equal to the damage dealt" may be wrapped prose.
@@ -89,25 +89,21 @@ def _starts(lines: list[Line]) -> Iterator[tuple[int, bool]]:
             top = typed[-1] if typed and (typed[-1] > floor or "," in lines[typed[-1]].text) else top
             while top > floor + 1 and re.fullmatch(r"\d+|(?:CR|Legacy|Challenge)\b.*", lines[top - 1].text):
                 top -= 1
-            named = (
-                top > floor
-                and len(lines[top - 1].text) <= 80
-                and not re.search(
-                    r"[a-z]{3}\.$", lines[top - 1].text.rstrip(":") if not lines[top - 1].text.istitle() else ""
-                )
-            )
+            named = top > floor and _could_be_name(lines[top - 1].text)
             yield top - named, named
         seen[key] = at
         floor = at + 1
 
 
+def _could_be_name(text: str) -> bool:
+    return len(text) <= 80 and (text.istitle() or not re.search(r"[a-z]{3}\.$", text))
+
+
 def _has_company(lines: list[Line], at: int) -> bool:
     """A block's AC stands among other figures. `AC 10, 5 hit points` in a web's description does not."""
     near = [*lines[max(0, at - 2) : at], *lines[at + 1 : at + 4]]
-    if (
-        re.search(r"[a-z]{3}\. [A-Z]|^\w+ \d+[;,] (?:hp )?\d", lines[at].text)
-        or lines[at].text[:1].islower()
-        and "vulnerab" in lines[at].text
+    if re.search(r"[a-z]{3}\. [A-Z]|^\w+ \d+[;,] (?:hp )?\d", lines[at].text) or (
+        lines[at].text[:1].islower() and "vulnerab" in lines[at].text
     ):
         return False
     return any(_field(line) in ("ac", "hp", "speed") or _type_line(line) for line in near)
@@ -135,15 +131,16 @@ def _head(lines: list[Line]) -> tuple[dict[str, str], str, list[Line]]:
     end = 0
     for at, line in enumerate(lines[:_LONGEST_HEAD]):
         key, label = _field(line), FIELD.match(line.text)
-        is_entry = _ENTRY.match(line.text) and not (
-            label
-            and re.fullmatch(r"[^.]*\.?", line.text[: label.end()])
-            and re.match(r"(?![A-Z][\w' ]*\. [A-Z])", line.text)
-            or key in ("ac", "hp", "speed")
-        )
+        is_entry = _is_entry(line, key)
         if line.section:
             break
-        if _SCORES.fullmatch(line.text):
+        if (
+            last is fields.get("saves")
+            and re.fullmatch(rf"(?i)(?:(?:{ABILITY}|[+-]\d+)[, ]*+)+", line.text)
+            and ("+" in line.text or "-" in line.text)
+        ):
+            last.append(line.text)
+        elif _SCORES.fullmatch(line.text):
             scores.append(line.text)
             last = []
         elif "type" not in fields and "ac" not in fields and (kind := _type_line(line)):
@@ -157,6 +154,14 @@ def _head(lines: list[Line]) -> tuple[dict[str, str], str, list[Line]]:
             last.append(line.text)
         end = at + 1
     return {key: joined(parts) for key, parts in fields.items()}, " ".join(scores), lines[end:]
+
+
+def _is_entry(line: Line, field: str | None) -> bool:
+    """`Immune to Fear. The ...` starts a trait, and `Immunities Fire` does not."""
+    if field in ("ac", "hp", "speed", "challenge") and re.search(r"\d", line.text[:24]):
+        return False
+    found = _ENTRY.match(line.text)
+    return bool(found) and (not field or bool(re.match(r"[\w' ]* \w+\. [A-Z]", line.text)))
 
 
 def _is_fifth(fields: dict[str, str], head: list[Line], body: list[Line]) -> bool:

@@ -3,8 +3,9 @@
 import re
 
 from buckler.creatures.terms import TRAITS
-from buckler.readers.fifth.effects import Outcome, read_effects, reworded
+from buckler.readers.fifth.effects import Outcome, read_effects
 from buckler.readers.fifth.names import Names
+from buckler.readers.fifth.phrasing import reworded
 from buckler.readers.fifth.powers import limits_of, read_power
 from buckler.readers.fifth.prose import AMOUNT, HARM, roll_in, sentences
 from buckler.readers.fifth.sheet import Entry, Sheet, Strike, Table
@@ -22,7 +23,7 @@ _PEACEFUL = re.compile(
 )
 _RULES = re.compile(
     r"attack(?!s? of opp)(?<!opportunity attack)|damage|saving throw|\bsave\b|hit point|\bac\b|condition|invisible|\bcasts?\b|initiative"
-    r"|\bhide\b|prone|grappl|obscured|ethereal|\buses\b|\bdodge\b|\bheal",
+    r"|\bhide\b|prone|grappl|obscured|ethereal|darkness|\buses\b|\bdodge\b|\bheal",
 )
 _ONLY_MOVES = re.compile(
     r"\b(?:moves?|teleports?|flies|swims|jumps)\b|\([\w ]+\) checks?|\bcan breathe\b|\bcommunicate"
