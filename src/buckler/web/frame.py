@@ -1,0 +1,103 @@
+"""What every page shares: its styles, its boxes, and the way that it reports bad input.
+
+Users' text goes into labels and values only, never into `ui.html`, `ui.markdown` or a `props` string.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nicegui import events, ui
+
+from buckler import limits
+from buckler.errors import BucklerError
+
+STATIC = Path(__file__).parent / "static"
+ONE_CLICK = "(event) => event.detail > 1 || emit()"  # the second half of a double click does nothing
+FIELD = "dense outlined"
+_REMEMBERED_THEME = """<script>addEventListener("load", () => {
+  if (localStorage.bucklerDark) setDark(localStorage.bucklerDark === "true");
+})</script>"""
+
+
+def dress() -> None:
+    """Call once at the top of a page."""
+    styles = "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.css")))
+    ui.add_head_html(f"<style>{styles}</style>{_REMEMBERED_THEME}")
+
+
+def theme_button() -> None:
+    flip = "() => setDark((localStorage.bucklerDark = !Quasar.Dark.isActive))"
+    icon_button("contrast", "Light or dark").on("click", js_handler=flip)
+
+
+@contextmanager
+def panel(title: str = "", hint: str = "") -> Iterator[ui.element]:
+    """A box with a heading."""
+    with ui.element("section").classes("panel") as box:
+        if title:
+            ui.label(title).classes("panel-title").props("role=heading aria-level=2")
+        if hint:
+            ui.label(hint).classes("muted")
+        yield box
+
+
+@contextmanager
+def dialog(title: str, wide: bool = False) -> Iterator[ui.dialog]:
+    """A panel over the page, open at once and gone once it is closed."""
+    with ui.context.client.content, ui.dialog(value=True) as box, panel() as inside:
+        inside.classes("sheet wide" if wide else "sheet")
+        with line().classes("no-wrap"):
+            ui.label(title).classes("panel-title grow")
+            icon_button("close", "Close", box.close)
+        box.on("hide", box.delete)
+        yield box
+
+
+def line() -> ui.element:
+    """A row that wraps."""
+    return ui.element("div").classes("line")
+
+
+def button(text: str, on_click: Callable[[], object], icon: str | None = None, main: bool = False) -> ui.button:
+    look = "unelevated" if main else "outline"
+    return ui.button(text, icon=icon).props(f"no-caps {look}").on("click", on_click, js_handler=ONE_CLICK)
+
+
+def icon_button(icon: str, meaning: str, on_click: Callable[[], object] | None = None) -> ui.button:
+    made = ui.button(icon=icon, color=None).props("flat round dense").tooltip(meaning)
+    made.props["aria-label"] = meaning
+    return made.on("click", on_click, js_handler=ONE_CLICK) if on_click else made
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show a `BucklerError` as a message, and go on."""
+    try:
+        yield
+    except BucklerError as error:
+        say(str(error), trouble=True)
+
+
+def say(message: str, trouble: bool = False) -> None:
+    ui.notify(message, color="negative" if trouble else "dark", multi_line=trouble, timeout=8000 if trouble else 3000)
+
+
+def drop_zone(label: str, on_file: Callable[[bytes, str], object]) -> ui.upload:
+    """A place to drop or choose files. `on_file` gets each one's bytes and name, and may raise `BucklerError`."""
+
+    async def received(event: events.UploadEventArguments) -> None:
+        data = await event.file.read()
+        zone.reset()
+        with reporting():
+            on_file(data, event.file.name)
+
+    too_large = f"That file is too large: the limit is {limits.FILE_BYTES // 1_000_000} MB."
+    zone = ui.upload(
+        label=label,
+        auto_upload=True,
+        max_file_size=limits.FILE_BYTES,
+        on_upload=received,
+        on_rejected=lambda: say(too_large, trouble=True),
+    )
+    return zone.props("flat").classes("drop-zone")
