@@ -20,6 +20,7 @@ def d20(fight: Fight, who: Fighter, purpose: str, edge: int, low: int, high: int
     return ask_roll(fight, who, purpose, 1, 20, 0, low, high)
 
 
+@often
 def flat_edge(fight: Fight, who: Fighter, edge: int) -> int:
     return edge * fight.edge_bonus if edge and who.edition != FIFTH else 0
 
@@ -55,11 +56,13 @@ def blessing(fight: Fight, who: Fighter) -> int:
     return total
 
 
+@often
 def natural_needs(needs: int) -> int:
     """The face that a d20 needs when a 1 always fails and a 20 always succeeds."""
     return min(max(needs, 2), 20)
 
 
+@often
 def at_mercy(target: Fighter, strike: Strike) -> bool:
     return target.tags & HELPLESS != 0 and not strike.ranged
 

@@ -1,32 +1,38 @@
-"""Seeded dice: SplitMix64, the same in plain Python and compiled, so any simulated fight can be replayed."""
+"""Seeded dice: the wyrand generator, the same in plain Python and compiled, so any simulated fight can be replayed."""
 
 from buckler.core.driver import often
 from buckler.core.state import Fight
 
-# Compiled, these wrap to signed 64 bits: `& WORD` then costs nothing, and masks make shifts unsigned.
-WORD = 2**64 - 1
-GOLDEN = 0x9E3779B97F4A7C15
-FIRST_MIX = 0xBF58476D1CE4E5B9
-SECOND_MIX = 0x94D049BB133111EB
-LOW_32, LOW_33, LOW_34, LOW_37, LOW_62 = ((1 << bits) - 1 for bits in (32, 33, 34, 37, 62))
+# Compiled, these wrap to signed 64 bits, so `& WORD` costs nothing.
+WORD = (1 << 64) - 1
+POSITIONS = (1 << 62) - 1
+STEP = 0xA0761D6478BD642F
+MIX = 0xE7037ED1A0B428DB
 
 
+def high_word(first: int, second: int) -> int:
+    """The top half of the product of two unsigned words. Compiled, it is one instruction."""
+    return first * second >> 64
+
+
+@often
 def scrambled(position: int) -> int:
-    bits = position * GOLDEN & WORD
-    bits = (bits ^ (bits >> 30 & LOW_34)) * FIRST_MIX & WORD
-    bits = (bits ^ (bits >> 27 & LOW_37)) * SECOND_MIX & WORD
-    return bits ^ (bits >> 31 & LOW_33)
+    state = position * STEP & WORD
+    return (state * (state ^ MIX) & WORD) ^ high_word(state, state ^ MIX)
 
 
+@often
 def start_of(seed: int, number: int) -> int:
     """Where the dice of one numbered fight begin. No fight depends on another, nor so on threads."""
-    return scrambled((scrambled(seed) & LOW_62) + number) & LOW_62
+    return scrambled((scrambled(seed) & POSITIONS) + number) & POSITIONS
 
 
+@often
 def face_at(position: int, sides: int) -> int:
-    return ((scrambled(position) >> 32 & LOW_32) * sides >> 32) + 1
+    return high_word(scrambled(position), sides) + 1
 
 
+@often
 def seeded_pick(fight: Fight, among: int) -> int:
     fight.stream += 1
     return face_at(fight.stream, among) - 1

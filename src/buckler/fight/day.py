@@ -40,7 +40,6 @@ def keep_score(fighter: Fighter) -> None:
         tally.slots_left += left
 
 
-@often
 def run_day(day: Day, seed: int, number: int) -> None:
     """The party goes on for as long as it wins."""
     position = start_of(seed, number)

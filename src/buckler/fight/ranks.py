@@ -4,6 +4,7 @@ from buckler.core.driver import often
 from buckler.core.state import Fight, Fighter, Side
 
 
+@often
 def put(side: Side, fighter: Fighter, place: int) -> None:
     side.standing[place] = fighter
     fighter.place = place

@@ -98,6 +98,7 @@ def take_turn(fight: Fight, fighter: Fighter) -> None:
         act_legendarily(fight, fighter)
 
 
+@often
 def winner_of(fight: Fight) -> int:
     """0 or 1 for the side left standing, or STALEMATE."""
     if fight.first.up and not fight.second.up:

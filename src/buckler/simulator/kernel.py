@@ -49,12 +49,15 @@ def _run(address: int, seed: int, first: int, count: int) -> None:
 
 @cache
 def _load() -> Callable[[int, int, int, int], None]:
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    # Loops here are a few dice long, so vector code would only cost time, to compile and to run.
+    ours = {"CACHE_DIR": str(cache_folder()), "LOOP_VECTORIZE": False}
+    usual = {name: getattr(numba.config, name) for name in ours}
+    vars(numba.config).update(ours)
     try:
         run: Callable[[int, int, int, int], None]
         run = numba.njit("none(int64, int64, int64, int64)", cache=True, nogil=True, _nrt=False)(_run)
     finally:
-        numba.config.CACHE_DIR = usual
+        vars(numba.config).update(usual)
     return run
 
 

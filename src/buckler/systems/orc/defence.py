@@ -29,6 +29,7 @@ def open_round(fight: Fight) -> None:
         refresh(fight, fighter)
 
 
+@often
 def refresh(fight: Fight, fighter: Fighter) -> None:
     sheet = sheet_of(fighter)
     sheet.blocks_left = sheet.blocks
@@ -62,11 +63,13 @@ def allowed_defences(fight: Fight, target: Fighter, strike: Strike) -> int:
     return allowed
 
 
+@often
 def defence_bonus(target: Fighter, defence: int) -> int:
     sheet = sheet_of(target)
     return target.ac_bonus + (sheet.dodge if defence == DODGE else sheet.block if defence == BLOCK else sheet.parry)
 
 
+@often
 def defence_needs(bonus: int, total: int, twenty: bool) -> int:
     """The face that stops an attack, from 1 (any) to 21 (none). Only a natural 20 stops a natural 20."""
     return min(max(total - bonus, 20 if twenty else 1), 21)
@@ -95,6 +98,7 @@ def usual_defence(target: Fighter, allowed: int, total: int, twenty: bool) -> in
     return best
 
 
+@often
 def spend(target: Fighter, defence: int) -> None:
     sheet = sheet_of(target)
     sheet.blocks_left -= defence == BLOCK

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from buckler.core.driver import often
 from buckler.core.state import Fight, Fighter
 
 NO_DEFENCE, DODGE, BLOCK, PARRY, GIVE_UP = range(5)
@@ -49,11 +50,13 @@ class OrcSheet:
     repair_dc: int
 
 
+@often
 def sheet_of(fighter: Fighter) -> OrcSheet:
     sheet: OrcSheet = fighter.sheet
     return sheet
 
 
+@often
 def rules_of(fight: Fight) -> OrcRules:
     rules: OrcRules = fight.rules
     return rules

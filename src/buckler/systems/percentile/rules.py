@@ -47,6 +47,7 @@ def open_turn(fight: Fight, fighter: Fighter) -> None:
     sheet.stunned_count, sheet.stunning_count = sheet.stunning_count, 0
 
 
+@often
 def is_among(number: int, numbers: list[int], count: int) -> bool:
     found = False
     for place in range(count):
@@ -54,6 +55,7 @@ def is_among(number: int, numbers: list[int], count: int) -> bool:
     return found
 
 
+@often
 def combat_rating(fight: Fight, fighter: Fighter) -> int:
     rating = sheet_of(fighter).rating
     if rating != FROM_HIT_POINTS:
@@ -70,6 +72,7 @@ def attack_rating(fight: Fight, attacker: Fighter, target: Fighter, edge: int, s
     return rating + edge * rules.advantage + shift * rules.points
 
 
+@often
 def combat_penalty(fight: Fight, target: Fighter) -> int:
     sheet, rules = sheet_of(target), rules_of(fight)
     penalty = sheet.penalty
@@ -80,6 +83,7 @@ def combat_penalty(fight: Fight, target: Fighter) -> int:
     return penalty - (sheet.cover + target.ac_bonus) * rules.points
 
 
+@often
 def parry_against(fight: Fight, target: Fighter, strike: Strike) -> int:
     """The parry that would meet this attack. Only a shield meets a missile or a spell."""
     sheet = sheet_of(target)
@@ -88,6 +92,7 @@ def parry_against(fight: Fight, target: Fighter, strike: Strike) -> int:
     return sheet.parry if sheet.parry == SHIELD or not (strike.ranged or strike.spell) else NO_PARRY
 
 
+@often
 def parry_rating(fight: Fight, target: Fighter, parry: int) -> int:
     return max(0, combat_rating(fight, target) + sheet_of(target).parry_bonus[parry]) if parry != NO_PARRY else 0
 
@@ -161,6 +166,7 @@ def damage(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, res
     return amount
 
 
+@often
 def stun(fight: Fight, attacker: Fighter, target: Fighter) -> None:
     sheet = sheet_of(attacker)
     note(fight, "{0} stuns {1}: {2:+} to hit on the next turn", attacker, target, rules_of(fight).stun_bonus)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from buckler.core.driver import often
 from buckler.core.moves import Strike
 from buckler.core.state import Fight, Fighter
 
@@ -60,16 +61,19 @@ class Blow:
     harmless: bool
 
 
+@often
 def rules_of(fight: Fight) -> PercentileRules:
     rules: PercentileRules = fight.rules
     return rules
 
 
+@often
 def sheet_of(fighter: Fighter) -> PercentileSheet:
     sheet: PercentileSheet = fighter.sheet
     return sheet
 
 
+@often
 def blow_of(strike: Strike) -> Blow:
     blow: Blow = strike.weapon
     return blow

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from buckler.core.driver import note
+from buckler.core.driver import note, often
 from buckler.core.moves import CRITICAL, HIT, MISS, Strike
 from buckler.core.rolls import at_mercy, d20, flat_edge, natural_needs
 from buckler.core.state import Fight, Fighter
@@ -33,26 +33,31 @@ class WeaponRow:
         return self.name
 
 
+@often
 def rules_of(fight: Fight) -> TableRules:
     rules: TableRules = fight.rules
     return rules
 
 
+@often
 def sheet_of(fighter: Fighter) -> ArmorSheet:
     sheet: ArmorSheet = fighter.sheet
     return sheet
 
 
+@often
 def row_of(strike: Strike) -> WeaponRow:
     row: WeaponRow = strike.weapon
     return row
 
 
+@often
 def defensive_bonus(fight: Fight, target: Fighter) -> int:
     sheet = sheet_of(target)
     return sheet.defensive_bonus + target.ac_bonus - (sheet.guard if target.tags & rules_of(fight).no_guard else 0)
 
 
+@often
 def face_needed(fight: Fight, target: Fighter, strike: Strike, bonus: int) -> int:
     needs = row_of(strike).targets[sheet_of(target).armor] + defensive_bonus(fight, target) - bonus
     return natural_needs(needs) if rules_of(fight).naturals else needs
