@@ -15,9 +15,10 @@ from buckler.files import label_of, read_document
 from buckler.library import read_side
 from buckler.library.sides import count_of
 from buckler.muster import Stage
-from buckler.rulesets import RuleSet, load_each, load_rules
+from buckler.rulesets import RuleSet, load_rules
 from buckler.rulesets.loading import Rules
 from buckler.schema import COMMAS, Name, Record, one_of
+from buckler.words import one_line
 
 MOST_ENCOUNTERS = 100
 
@@ -58,13 +59,21 @@ class DayPlan:
     stages: list[Stage]
     rules: str
     settings: dict[str, Any]
+    path: Path = Path()
 
     def ruleset(self, rules: Rules | None, settings: Mapping[str, Any]) -> RuleSet:
         """Its own rules or, with those of its settings that they have, others."""
-        own = load_rules(self.rules).changed(self.settings, f"{self.name}: settings")
+        where, folder = label_of(self.path), self.path.parent
+        try:
+            chosen = load_rules(self.rules)
+        except BucklerError as error:
+            raise BucklerError(f"{where}: rules: {error}") from None
+        chosen = chosen.changed(self.settings, f"{where}: settings", folder)
         if rules is not None:
-            (own, _) = load_each([rules, self.rules], self.settings)
-        return own.changed(settings)
+            other = load_rules(rules)
+            theirs = {key: value for key, value in self.settings.items() if other.has(key)}
+            chosen = other.changed(theirs, f"{where}: settings", folder)
+        return chosen.changed(settings)
 
 
 def read_day(path: str | os.PathLike[str], edition: str | None = None) -> DayPlan:
@@ -86,13 +95,12 @@ def read_day(path: str | os.PathLike[str], edition: str | None = None) -> DayPla
 
     stages = [
         Stage(
-            encounter.name or ", ".join(encounter.foes),
+            encounter.name or one_line(", ".join(encounter.foes)),
             side(encounter.foes, f"encounter {number}, foes"),
             get_args(RestName).index(encounter.rest),
             _SIDES[encounter.surprised] if encounter.surprised else None,
         )
         for number, encounter in enumerate(day.encounters, 1)
     ]
-    return DayPlan(
-        day.name or Path(path).stem, side(day.party, "party"), stages, beside(day.rules or "classic"), day.settings
-    )
+    party, rules = side(day.party, "party"), beside(day.rules or "classic")
+    return DayPlan(day.name or one_line(Path(path).stem), party, stages, rules, day.settings, Path(path))

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.fight import Number, played_json, print_played
-from buckler.cli.matchup import print_assumptions, progress_bar
+from buckler.cli.fight import Number, report
+from buckler.cli.matchup import Matchup, print_assumptions, progress_bar
 from buckler.cli.output import console, percent, print_json, table
 from buckler.words import counted
 
@@ -39,13 +39,10 @@ def day(
 
     plan, seed = read_day(file, edition), checked_seed(seed)
     ruleset = plan.ruleset(rules, parse_settings(settings))
-    if narrate:
+    if narrate or number:
         played = play_day(muster_day(plan.party, plan.stages, ruleset), seed, number)
-        if as_json:
-            print_json(played_json(played))
-        else:
-            console().print(f"{plan.name}, under {ruleset.name} (seed {seed})", style="bold")
-            print_played(played, ("the party", "the foes"))
+        foes = [foe for stage in plan.stages[: played.fights] for foe in stage.foes]
+        report(played, plan.name, Matchup(plan.party, foes, ("the party", "the foes")), ruleset, as_json)
         return
     with progress_bar(ruleset.name, days) as progress:
         result = simulate_day(plan.party, plan.stages, ruleset, days, seed, threads, progress)

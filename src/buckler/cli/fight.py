@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.matchup import not_modelled_line, read_matchup, tactics_line
+from buckler.cli.matchup import Matchup, not_modelled_line, read_matchup, tactics_line
 from buckler.cli.output import console, print_json, table
 from buckler.words import counted
 
 if TYPE_CHECKING:
     from buckler.play import Played
+    from buckler.rulesets import RuleSet
 
 Number = Annotated[int, typer.Option(help="Replay this fight, from 0, of the simulation with the same seed.")]
 
@@ -29,19 +30,28 @@ def fight(
 
     Example: buckler fight party-3 vs ogre "4 goblin" --rules orc --seed 1
     """
-    from buckler.creatures.spells import not_modelled
-    from buckler.muster import muster_fight, tactics_of
+    from buckler.muster import muster_fight
     from buckler.play import checked_seed, play_day
     from buckler.rulesets import load_rules, parse_settings
 
     matchup, ruleset = read_matchup(sides, edition), load_rules(rules, parse_settings(settings))
     played = play_day(muster_fight(matchup.first, matchup.second, ruleset), checked_seed(seed), number)
-    missing = {each.name: found for each in (*matchup.first, *matchup.second) if (found := not_modelled(each))}
+    report(played, str(matchup), matchup, ruleset, as_json)
+
+
+def report(played: "Played", title: str, matchup: Matchup, ruleset: "RuleSet", as_json: bool) -> None:
+    """The narration, then what it assumes."""
+    from buckler.creatures.spells import not_modelled
+    from buckler.muster import tactics_of
+
+    creatures = {id(each): each for each in (*matchup.first, *matchup.second)}.values()
+    missing = {each.name: found for each in creatures if (found := not_modelled(each))}
     tactics = [tactics_of(ruleset, *side)._asdict() for side in (("first", matchup.first), ("second", matchup.second))]
     if as_json:
-        print_json(played_json(played) | {"rules": ruleset.name, "tactics": tactics, "not_modelled": missing})
+        assumed = {"rules": ruleset.name, "tactics": tactics, "not_modelled": missing, "caveat": ruleset.caveat}
+        print_json(played_json(played) | assumed)
         return
-    console().print(f"{matchup}, under {ruleset.name} (seed {played.seed})", style="bold")
+    console().print(f"{title}, under {ruleset.name} (seed {played.seed})", style="bold")
     print_played(played, matchup.labels)
     for line in filter(None, (tactics_line(tactics), not_modelled_line(missing), ruleset.caveat)):
         console().print(line, style="dim")

@@ -58,6 +58,7 @@ def note(fight: Fight, template: str, *values: object) -> None:
     """Say what happened. What follows the template's first ": " is arithmetic, which players may not see.
 
     A template that starts "# " is a heading, and "* " opens something new; any other follows on.
+    One that starts "+ " is an aside, which joins the arithmetic of the next note.
     Fields are as for `str.format`, and see `buckler.play.log` for `{dice}`, `{1:term}` and `{1:misses/hits}`.
     """
     fight.driver.note(template, values)

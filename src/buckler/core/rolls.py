@@ -40,7 +40,8 @@ def roll_pools(fight: Fight, who: Fighter, purpose: str, dice: Dice, times: int)
 
 def roll_dice(fight: Fight, who: Fighter, purpose: str, dice: Dice) -> int:
     total = max(0, roll_pools(fight, who, purpose, dice, 1) + dice.modifier)
-    note(fight, "{0} rolls {1}: {dice}{2:term} = {3}", who, purpose, dice.modifier, total)
+    if len(dice.pools):
+        note(fight, "{0} rolls {1}: {dice}{2:term} = {3}", who, purpose, dice.modifier, total)
     return total
 
 
@@ -49,10 +50,10 @@ def blessing(fight: Fight, who: Fighter) -> int:
     total = 0
     if who.bonus_die:
         total += roll(fight, who, "bonus die", 1, who.bonus_die)
+        note(fight, "+ counting a bonus of {dice}")
     if who.bane_die:
         total -= roll(fight, who, "penalty die", 1, who.bane_die)
-    if who.bonus_die or who.bane_die:
-        note(fight, "* {0} takes {1:+} on the roll: {dice}", who, total)
+        note(fight, "+ counting a penalty of {dice}")
     return total
 
 

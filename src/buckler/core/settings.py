@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from buckler import limits
 from buckler.creatures.terms import Condition
 from buckler.schema import COMMAS, NUMBER, Bonus, Record, one_of
+from buckler.words import folded
 
 Origin = Literal["post", "follow-up", "ours", "base game"]
 
@@ -20,7 +21,11 @@ class Ruling:
     text: str
 
 
-Conditions = Annotated[tuple[Condition, ...], COMMAS]
+def _none_is_empty(value: object) -> object:
+    return () if isinstance(value, str) and folded(value) == "none" else value
+
+
+Conditions = Annotated[tuple[Condition, ...], COMMAS, BeforeValidator(_none_is_empty)]
 
 InitiativeName = Literal["rolled", "side", "listed"]
 TargetingName = Literal["usual", "random", "weakest", "dangerous", "focus"]

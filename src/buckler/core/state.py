@@ -16,6 +16,7 @@ FIFTH, THIRD, OLD_SCHOOL = range(3)
 ROLLED, BY_SIDE, LISTED = range(3)
 RANDOM, WEAKEST, DANGEROUS, FOCUS = range(4)
 NEVER_HEAL, HEAL_FALLEN, HEAL_HURT = range(3)
+NEVER_SPEND = 1 << 50  # a `thrift` that no spell can meet
 STALEMATE = 2  # after the two sides
 
 
@@ -174,6 +175,7 @@ class Side:
     thrift: int  # what a level of spell slot must gain, in hundredths of a hit point
     surprised: bool
     tallies: list[Tally]  # one for each of `members`
+    revivers: list[Fighter] = field(default_factory=list)  # those that get up again unless they are burnt
 
 
 @dataclass(slots=True, eq=False, kw_only=True)

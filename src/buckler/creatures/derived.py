@@ -1,5 +1,6 @@
 """What a creature's record leaves out, worked out from the rest."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +13,8 @@ from buckler.dice import Dice, Pool
 from buckler.words import folded
 
 Column = Literal["fighter", "cleric", "magic-user"]
-_FIGHTERS = ("fighter", "paladin", "ranger", "barbarian", "warrior", "knight", "dwarf", "elf", "halfling")
+_FIGHTERS = ("fighter", "paladin", "ranger", "barbarian", "warrior", "knight", "fighting")
+_RACES = ("dwarf", "elf", "halfling")  # as classes; a halfling thief is a thief
 _MAGIC_USERS = ("magic user", "magicuser", "mu", "mage", "wizard", "sorcerer", "illusionist", "warlock")
 
 _OLDER_TYPES: dict[str, NatureName] = {
@@ -59,7 +61,8 @@ def column_of(creature: Creature) -> Column:
     name = f" {folded(creature.class_ or 'fighter')} "
     if any(f" {word} " in name for word in _MAGIC_USERS):
         return "magic-user"
-    return "fighter" if any(f" {word} " in name for word in _FIGHTERS) else "cleric"
+    words = _FIGHTERS if name.strip() not in _RACES else _RACES
+    return "fighter" if any(f" {word} " in name for word in words) else "cleric"
 
 
 def at_level(steps: dict[int, int], level: int) -> int:
@@ -85,7 +88,9 @@ def ability_bonus(creature: Creature, attack: Attack) -> int:
 def is_missile(attack: Attack) -> bool:
     """Whether it strikes from afar: it says so, or it is a bow or the like."""
     weapon = weapon_named(attack.name)
-    return attack.ranged or bool(weapon and weapon.name.endswith(("bow", "sling", "blowgun")))
+    if attack.ranged or re.search(r"\bthrow(n|ing)\b", folded(attack.name)):
+        return True
+    return bool(weapon and weapon.weapon_class.startswith("R") and not weapon.natural)
 
 
 def attack_bonus(creature: Creature, attack: Attack) -> int:
@@ -140,9 +145,9 @@ def weapon_class_of(attack: Attack) -> tuple[WeaponClassName, str]:
         return attack.weapon_class, "as given"
     if attack.spell:
         return ("RCI", "a spell, as a thrown weapon") if attack.ranged else ("MCI", "a spell, as a touch")
-    if attack.ranged and not (weapon and weapon.weapon_class.startswith("R")):
+    if is_missile(attack) and not (weapon and weapon.weapon_class.startswith("R")):
         return "RCI", "thrown"
-    if weapon and (is_missile(attack) or weapon.weapon_class.startswith("M") or weapon.natural):
+    if weapon:
         return weapon.weapon_class, f"as a {weapon.name}"
     by_type: dict[str, WeaponClassName] = {"slashing": "MCIII", "piercing": "MCIV", "bludgeoning": "MCII"}
     if attack.damage_type in by_type:
@@ -151,12 +156,12 @@ def weapon_class_of(attack: Attack) -> tuple[WeaponClassName, str]:
 
 
 def nature_of(creature: Creature) -> NatureName:
-    """Its creature type. With none given, a character or anything in armor is humanoid."""
-    words = folded(creature.type or "")
-    for word, nature in (*_OLDER_TYPES.items(), *((name, name) for name in NATURES)):
-        if word in words:
-            return nature
-    return "humanoid" if creature.is_character or creature.armor else "monstrosity"
+    """Its creature type. With none given, a character or anything with armor or a weapon is humanoid."""
+    natures = _OLDER_TYPES | {name: name for name in NATURES}
+    if found := re.search("|".join(natures), folded(creature.type or "")):  # the first: "undead (augmented humanoid)"
+        return natures[found[0]]
+    armed = any(weapon and not weapon.natural for weapon in (weapon_named(attack.name) for attack in creature.attacks))
+    return "humanoid" if creature.is_character or creature.armor or armed else "monstrosity"
 
 
 def can_parry(creature: Creature) -> tuple[bool, str]:

@@ -92,7 +92,7 @@ class Weapon:
 _HELD: list[tuple[str, WeaponClassName, DamageTypeName, int]] = [
     ("crossbow|cross bow|long ?bow|composite bow|ballista|catapult|machine|arbalest", "RCII", "piercing", 4),
     ("short ?bow|bow|dart|blowgun|shuriken|arrow", "RCI", "piercing", 2),
-    ("sling|rock|boulder|net", "RCI", "bludgeoning", 1),
+    ("sling|rock(?! fist)|boulder|net", "RCI", "bludgeoning", 1),
     ("halberd|two handed sword|2 handed sword|th sword|great ?sword|claymore|zweihander", "MCV", "slashing", 7),
     (r"charging lance|lance \(?charg(?:e|ing)", "MCV", "piercing", 8),
     ("spear|longspear|shortspear|javelin|trident|pike|lance|harpoon|fork|ranseur", "MCIV", "piercing", 5),

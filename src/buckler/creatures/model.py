@@ -267,3 +267,5 @@ class Creature(Record):
                 if folded(name) not in known:
                     hint = did_you_mean(folded(name), known)
                     raise ValueError(f"action {quoted(action.name)}: it has no {kind} {quoted(name)}.{hint}")
+            if action.shares and all(a.shares for a in self.actions if folded(a.name) == folded(action.shares)):
+                raise ValueError(f"action {quoted(action.name)}: shares: name the action that has the uses itself.")

@@ -46,6 +46,8 @@ def drop(fight: Fight, fighter: Fighter, critical: bool) -> None:
         fighter.death_successes = fighter.death_failures = 0
     if not was_down:
         note(fight, "{0} drops", fighter)
+    if fighter.hp < 0:
+        note(fight, "{0} is below 0: {1} hp", fighter, fighter.hp)
     bleeds = not fighter.revives and (fighter.edition == FIFTH or fighter.hp < 0)
     put_out(fight, fighter, DYING if bleeds else STABLE)
     if was_down and bleeds and fighter.edition == FIFTH:

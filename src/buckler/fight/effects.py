@@ -26,11 +26,11 @@ def affect(fight: Fight, source: Fighter, target: Fighter, outcome: Outcome, amo
     if target.tags & (DEAD | FLED):
         return saved
     if outcome.only and not outcome.only & target.nature:
-        note(fight, "{1} has no effect on {0}", target, outcome)
+        note(fight, "{0} is not a creature that {1} works on", target, outcome)
         return True
     if is_immune(target, outcome) and not (outcome.hurts or outcome.burns):
         note(fight, "{0} is immune to {1}", target, outcome)
-        return saved
+        return True
     if not outcome.shares_save:
         saved = outcome.save != NO_SAVE and outcome.first_save and saves_against(fight, target, outcome, amount, False)
     if outcome.hurts:

@@ -63,6 +63,8 @@ def fall(fight: Fight, target: Fighter, wound: int, harm: int, critical: bool) -
         target.hp = 1
         note(fight, "{0} will not fall: 1 hp left", target)
         jolt(fight, target, wound)
+    elif target.tags & OUT and target.revives and harm & target.regeneration_stopped_by:
+        die(fight, target)
     elif target.character or target.revives:
         drop(fight, target, critical)
     else:
@@ -75,6 +77,7 @@ def holds_on(fight: Fight, target: Fighter, wound: int, harm: int, critical: boo
         return True
     if not target.tags & UNDEAD_FORTITUDE or critical or harm & RADIANT:
         return False
+    note(fight, "+ for undead fortitude")
     return saving_throw(fight, target, CON, 5 + wound, 0)
 
 
@@ -82,8 +85,11 @@ def jolt(fight: Fight, target: Fighter, amount: int) -> None:
     """Damage wakes a sleeper and shakes concentration. In old-school it always breaks it."""
     if target.tags & ASLEEP:
         wake(fight, target)
-    if target.concentrating and (
-        target.edition == OLD_SCHOOL or not saving_throw(fight, target, CON, max(10, amount >> 1), 0)
-    ):
+    if target.concentrating and (target.edition == OLD_SCHOOL or not keeps_concentration(fight, target, amount)):
         note(fight, "{0} loses concentration", target)
         release(fight, target, False)
+
+
+def keeps_concentration(fight: Fight, target: Fighter, amount: int) -> bool:
+    note(fight, "+ to keep concentrating")
+    return saving_throw(fight, target, CON, max(10, amount >> 1), 0)

@@ -1,12 +1,12 @@
 """Tactics: what a move is worth just now, in hundredths of a hit point."""
 
 from buckler.core.hooks import usual_soak
-from buckler.core.moves import BONUS, FOES, SELF, Move
-from buckler.core.state import NEVER_HEAL, Fight, Fighter
-from buckler.core.tags import FALLEN, WARDED
+from buckler.core.moves import ACTION, BONUS, FOES, SELF, Move
+from buckler.core.state import NEVER_HEAL, NEVER_SPEND, Fight, Fighter, Side
+from buckler.core.tags import ASLEEP, FALLEN, WARDED
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.moves import slot_for
-from buckler.fight.targeting import gather_patients, gather_strongest, is_open_to, likely_target
+from buckler.fight.targeting import gather_patients, gather_strongest, is_open_to, likely_target, to_burn
 
 RESCUE = 10_000  # getting an ally up comes before nearly anything
 EARLY_ROUNDS = 2  # later than this, a blessing would not pay for its turn
@@ -19,7 +19,10 @@ def merit(fight: Fight, fighter: Fighter, move: Move) -> int:
         worth = healing_done(fight, fighter, move)
     else:
         worth = help_given(fight, fighter, move)
-    return worth - fighter.side.thrift * slot_for(fighter, move) if move.slot else worth
+    if not move.slot:
+        return worth
+    last_resort = worth > 0 and move.aim == FOES and move.cost == ACTION and fighter.side.thrift < NEVER_SPEND
+    return max(worth - fighter.side.thrift * slot_for(fighter, move), 1 if last_resort else 0)
 
 
 def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
@@ -30,7 +33,10 @@ def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
         for place in range(fight.target_count):
             pool -= 100 * fight.targets[place].hp
             if pool >= 0 or not move.has_pool:
-                worth += move.hindrance * fight.targets[place].threat // 100
+                worth += hindrance_to(fight.targets[place], move)
+    elif to_burn(fighter, move) >= 0:
+        troll = fighter.foes.revivers[to_burn(fighter, move)]
+        worth = (troll.threat + 100 * troll.regeneration) * move.reliability // 100
     elif move.targets == 1:
         worth = harm_to(fight, likely_target(fighter, move.ranged), move)
     else:
@@ -39,9 +45,18 @@ def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     return worth
 
 
+def hindrance_to(target: Fighter, move: Move) -> int:
+    """No more than killing it would be worth, and little while it can choose to save."""
+    worth = min(move.hindrance * target.threat // 100, 100 * target.hp)
+    return worth >> 2 if target.legendary_resistance else worth
+
+
 def harm_to(fight: Fight, target: Fighter, move: Move) -> int:
     if (move.only and not move.only & target.nature) or (move.has_pool and 100 * target.hp > move.mean_pool):
         return 0
+    precious = move.slot > 0 or move.supply >= 0
+    if precious and target.tags & ASLEEP:
+        return 1
     amount = move.mean_damage
     if len(move.strikes):
         amount = max(amount >> 3, amount - len(move.strikes) * usual_soak(fight, target))
@@ -53,8 +68,10 @@ def harm_to(fight: Fight, target: Fighter, move: Move) -> int:
             amount += 100 * target.regeneration
     if len(move.strikes) < 2:  # several attacks can go on to another foe
         amount = min(amount, 100 * target.hp + (amount >> 3))
-    hindrance = move.hindrance if move.hindrance and is_open_to(target, move) else 0
-    return 1 + (amount * move.reliability + hindrance * target.threat) // 100
+    worth = amount * move.reliability // 100
+    if move.hindrance and is_open_to(target, move):
+        worth += hindrance_to(target, move)
+    return 0 if precious and not worth else 2 + worth
 
 
 def healing_done(fight: Fight, fighter: Fighter, move: Move) -> int:
@@ -75,12 +92,23 @@ def help_given(fight: Fight, fighter: Fighter, move: Move) -> int:
     if fight.round > EARLY_ROUNDS:
         return 0
     if move.aim == SELF:
-        return help_to(fighter, move) if is_open_to(fighter, move) else 0
+        return while_it_matters(fighter.foes, help_to(fighter, move)) if is_open_to(fighter, move) else 0
     gather_strongest(fight, fighter.side, move)
     worth = 0
     for place in range(fight.target_count):
         worth += help_to(fight.targets[place], move)
-    return worth
+    return while_it_matters(fighter.foes, worth)
+
+
+def while_it_matters(foes: Side, worth: int) -> int:
+    """Help is worth at most a quarter of the hit points still to be fought."""
+    most = 0
+    for place in range(foes.up):
+        if not foes.standing[place].tags & ASLEEP:
+            most += 25 * foes.standing[place].hp
+        if most >= worth:
+            return worth
+    return most
 
 
 def help_to(ally: Fighter, move: Move) -> int:

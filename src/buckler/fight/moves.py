@@ -38,10 +38,10 @@ def pay(fight: Fight, fighter: Fighter, move: Move) -> None:
     if move.slot:
         level = slot_for(fighter, move)
         fighter.slots[level] -= 1
-        note(fight, "* {0} casts {1}: a level {2} slot, {3} left", fighter, move, level, fighter.slots[level])
-    elif move.announced:
+        note(fight, "+ a level {0} slot, {1} left", level, fighter.slots[level])
+    if move.announced:
         note(
-            fight, "* {0} {1:uses/casts/breathes}{2:/, as a bonus action,//, as a legendary action,} {3}",
+            fight, "* {0} {1:uses/casts/breathes its} {3}{2:/ as a bonus action// as a legendary action}",
             fighter, move.verb, move.cost, move,
         )  # fmt: skip
     if move.concentration and fighter.concentrating:
@@ -53,6 +53,7 @@ def carry_out(fight: Fight, fighter: Fighter, move: Move) -> None:
     if move.has_pool:
         narrow_to_pool(fight, fighter, move)
     if not fight.target_count:
+        note(fight, "Nobody is affected")
         return
     for number in range(len(move.outcomes)):
         fight.shared_amounts[number] = roll_damage(fight, fighter, move.outcomes[number])
@@ -79,7 +80,8 @@ def narrow_to_pool(fight: Fight, fighter: Fighter, move: Move) -> None:
     reached = 0
     for place in range(fight.target_count):
         target = fight.targets[place]
-        if target.hp <= pool and not (len(move.outcomes) and is_immune(target, move.outcomes[0])):
+        spared = len(move.outcomes) > 0 and is_immune(target, move.outcomes[0])
+        if target.hp <= pool and not spared and not (move.only and not move.only & target.nature):
             pool -= target.hp
             fight.targets[reached] = target
             reached += 1

@@ -2,7 +2,7 @@
 
 from buckler.core.driver import note, often
 from buckler.core.hooks import mend
-from buckler.core.moves import DAY, FIGHT, FOES, SELF, SHORT_REST
+from buckler.core.moves import DAY, FIGHT, FOES, SELF, SHORT_REST, Move
 from buckler.core.rolls import roll, roll_dice
 from buckler.core.state import FIFTH, THIRD, Fight, Fighter, Side
 from buckler.core.tags import BUSY, DEAD, FALLEN, LASTING, SUSTAINING
@@ -53,14 +53,17 @@ def end_effects(fight: Fight) -> None:
 
 def recover(fight: Fight, side: Side) -> None:
     """After a fight, conditions pass, and the fallen who still live are tended and get up with 1 hit point."""
+    note(fight, "# After the fight")
     end_effects(fight)
     for fighter in side.members:
+        fighter.given_up = 0
         if fighter.tags & FALLEN:
             fighter.hp = 1
-            note(fight, "* {0} is tended and gets up: 1 hp", fighter)
+            note(fight, "* {0} is tended and gets up", fighter)
         if not fighter.tags & DEAD:
             fighter.tags = fighter.traits
             replenish(fighter, FIGHT)
+            note(fight, "* {0} goes on: {1} of {2} hp", fighter, fighter.hp, fighter.max_hp)
 
 
 def rest(fight: Fight, side: Side, length: int) -> None:
@@ -97,16 +100,25 @@ def sleep(fight: Fight, fighter: Fighter) -> None:
     fighter.temp_hp = 0
     fighter.hit_dice = min(fighter.level, fighter.hit_dice + max(1, fighter.level >> 1))
     if fighter.hp < fighter.max_hp:
+        note(fight, "* {0} sleeps", fighter)
         if fighter.edition == FIFTH:
             heal(fight, fighter, fighter.max_hp)
         else:
             heal(fight, fighter, fighter.level if fighter.edition == THIRD else roll(fight, fighter, "rest", 1, 3))
 
 
+def is_gentle(move: Move) -> bool:
+    """It heals, and does nothing that could drop someone or last into the next fight."""
+    gentle = move.aim != FOES and move.mean_heal > 0 and len(move.strikes) == 0
+    for outcome in move.outcomes:
+        gentle = gentle and not (outcome.hurts or outcome.lasts)
+    return gentle
+
+
 def tend_wounds(fight: Fight, healer: Fighter, side: Side, length: int) -> None:
     """Heal those at half or less; before a night's sleep, anyone who is hurt."""
     for move in healer.options:
-        if move.aim == FOES or not move.mean_heal or not side.healing:
+        if not is_gentle(move) or not side.healing:
             continue
         for patient in side.members:
             if patient.tags & DEAD or (move.aim == SELF and patient is not healer):

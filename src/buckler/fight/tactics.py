@@ -7,7 +7,7 @@ from buckler.core.tags import CANNOT_ACT
 from buckler.fight.attack import attack
 from buckler.fight.merit import merit
 from buckler.fight.moves import can_afford, carry_out, pay
-from buckler.fight.targeting import gather_targets, pick_target
+from buckler.fight.targeting import gather_targets, pick_target, to_burn
 
 NOTHING = -1
 
@@ -24,7 +24,7 @@ def make_attacks(fight: Fight, fighter: Fighter, move: Move, given_up: int) -> N
 
 def perform(fight: Fight, fighter: Fighter, move: Move) -> None:
     pay(fight, fighter, move)
-    if move.only_attacks:
+    if move.only_attacks and to_burn(fighter, move) < 0:
         make_attacks(fight, fighter, move, fighter.given_up if move is fighter.routine else 0)
     else:
         gather_targets(fight, fighter, move)

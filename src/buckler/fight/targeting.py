@@ -2,8 +2,8 @@
 
 from buckler.core.driver import often, pick
 from buckler.core.moves import FOES, SELF, Move
-from buckler.core.state import HEAL_HURT, NEVER_HEAL, RANDOM, WEAKEST, Fight, Fighter, Side
-from buckler.core.tags import FALLEN, OUT
+from buckler.core.state import FIFTH, HEAL_HURT, NEVER_HEAL, RANDOM, WEAKEST, Fight, Fighter, Side
+from buckler.core.tags import ASLEEP, FALLEN, OUT
 from buckler.fight.ranks import sort_by_rank
 
 TIES = 1 << 12  # more than there are fighters
@@ -19,6 +19,18 @@ def pick_target(fight: Fight, fighter: Fighter, ranged: bool) -> Fighter:
 
 
 def first_in_line(side: Side, any_rank: bool) -> Fighter:
+    """Sleepers are left until last, since a blow would wake them."""
+    first = first_standing(side, any_rank)
+    if first.tags & ASLEEP:
+        for place in range(side.far if any_rank else side.near, len(side.priority)):
+            foe = side.priority[place]
+            if not foe.tags & (OUT | ASLEEP) and (any_rank or not foe.back):
+                return foe
+    return first
+
+
+@often
+def first_standing(side: Side, any_rank: bool) -> Fighter:
     """Its place in the line is kept, so that this takes no longer as sides grow."""
     if side.unsorted:
         line_up(side)
@@ -45,6 +57,17 @@ def likely_target(fighter: Fighter, ranged: bool) -> Fighter:
     if fighter.side.targeting == RANDOM:
         return fighter.foes.standing[0]
     return first_in_line(fighter.side, ranged or not fighter.foes.front)
+
+
+def to_burn(fighter: Fighter, move: Move) -> int:
+    """The place among its foes' `revivers` of one that is down and that this move would keep down, or -1."""
+    for place in range(len(fighter.foes.revivers)):
+        foe = fighter.foes.revivers[place]
+        single = move.aim == FOES and move.targets == 1 and len(move.strikes) < 2 and not fighter.given_up
+        doomed = foe.edition == FIFTH and foe.scorched > 0
+        if single and foe.tags & FALLEN and move.harm & foe.regeneration_stopped_by and not doomed:
+            return place
+    return -1
 
 
 def is_open_to(target: Fighter, move: Move) -> bool:
@@ -92,6 +115,8 @@ def gather_targets(fight: Fight, fighter: Fighter, move: Move) -> None:
         fight.target_count = min(fight.target_count, move.targets)
     elif move.aim != FOES or not move.mean_damage:
         gather_strongest(fight, foes if move.aim == FOES else fighter.side, move)
+    elif to_burn(fighter, move) >= 0:
+        add_target(fight, foes.revivers[to_burn(fighter, move)])
     elif move.targets == 1:
         add_target(fight, pick_target(fight, fighter, move.ranged))
     else:

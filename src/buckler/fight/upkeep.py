@@ -41,12 +41,10 @@ def end_turn(fight: Fight, fighter: Fighter) -> None:
         return
     if fighter.tags & LASTING and not fighter.tags & OUT:
         for lasting in fighter.lasting:
-            if (
-                lasting.active
-                and lasting.outcome.repeat_save
-                and saves_against(fight, fighter, lasting.outcome, 0, True)
-            ):
-                end_effect(fight, fighter, lasting)
+            if lasting.active and lasting.outcome.repeat_save:
+                note(fight, "* {0} tries to shake off {1}", fighter, lasting.outcome)
+                if saves_against(fight, fighter, lasting.outcome, 0, True):
+                    end_effect(fight, fighter, lasting)
     pass_time(fight, fighter, TARGET_ENDS, SOURCE_ENDS)
 
 

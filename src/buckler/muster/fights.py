@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
 from buckler import limits
-from buckler.core.moves import LEGENDARY, Outcome
+from buckler.core.moves import FOES, LEGENDARY, Move, Outcome
 from buckler.core.settings import HealingName, InitiativeName, SpendingName, TargetingName
 from buckler.core.state import (
     BY_SIDE,
     DANGEROUS,
     FOCUS,
+    NEVER_SPEND,
     OLD_SCHOOL,
     RANDOM,
     ROLLED,
@@ -25,6 +26,7 @@ from buckler.core.state import (
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.fight.day import Day, Encounter
+from buckler.fight.harm import applies
 from buckler.fight.rests import NO_REST
 from buckler.muster.fighters import another, new_fighter
 from buckler.muster.moves import Repertoire
@@ -32,7 +34,7 @@ from buckler.rulesets import RuleSet
 from buckler.systems import SYSTEMS
 
 _TARGETING = {"random": RANDOM, "weakest": WEAKEST, "dangerous": DANGEROUS, "focus": FOCUS}
-_THRIFT = {"freely": 0, "sensibly": 150, "sparingly": 600, "never": 1 << 50}
+_THRIFT = {"freely": 0, "sensibly": 150, "sparingly": 600, "never": NEVER_SPEND}
 MOST_PARTS = 11  # of a blow or an action: itself and its riders
 
 
@@ -117,17 +119,33 @@ class Muster:
     def _side(self, which: str, members: list[Fighter], foes: list[Fighter], surprised: str) -> Side:
         tactics = tactics_of(self.rules, which, [fighter.creature for fighter in members])
         focus = tactics.targeting == "focus"  # on the foe that does the most for the least killing
+        kinds = {id(foe.creature): foe for foe in foes}
+        harms = Counter(move.harm for fighter in members for move in fighter.options if _is_staple(move))
+        soft = {kind: _share_past_wards(foe, harms) for kind, foe in kinds.items()}
         return Side(
             standing=list(members),
             targeting=_TARGETING[tactics.targeting],
             members=members,
             by_threat=sorted(members, key=lambda fighter: -fighter.threat),
-            priority=sorted(foes, key=lambda foe: -foe.threat / (foe.usual_hp if focus else 1)),
+            priority=sorted(
+                foes, key=lambda foe: -foe.threat * soft[id(foe.creature)] / (foe.usual_hp if focus else 1)
+            ),
             healing=get_args(HealingName).index(tactics.healing),
             thrift=_THRIFT[tactics.spending],
             surprised=surprised == which,
             tallies=[Tally() for _ in members],
+            revivers=[fighter for fighter in members if fighter.revives and fighter.regeneration_stopped_by],
         )
+
+
+def _is_staple(move: Move) -> bool:
+    return move.aim == FOES and move.mean_damage > 0 and move.supply < 0 and not move.slot
+
+
+def _share_past_wards(foe: Fighter, harms: Counter[int]) -> float:
+    """Of a side's everyday attacks, so that it leaves until last a foe that it can hardly hurt."""
+    felt = (count for harm, count in harms.items() if not any(applies(w, harm) and not w.halves for w in foe.wards))
+    return sum(felt) / (harms.total() or 1) if harms else 1
 
 
 def _names(creatures: Sequence[Creature], taken: Sequence[Creature] = ()) -> list[str]:

@@ -19,6 +19,7 @@ from buckler.rulesets import RuleSet
 from buckler.words import folded
 
 NO_DICE = Dice()
+NOBODY = 1 << len(NATURES)
 
 
 def nature_bits(*natures: NatureName) -> int:
@@ -52,10 +53,11 @@ class Repertoire:
         actions = [
             self.rules.system.adapt(a, self.rules.settings) for a in (*creature.actions, *spell_actions(creature))
         ]
-        supplies = {folded(action.name): self._supply(action) for action in actions if not action.shares}
-        for action in actions:
-            move = self.move(action, attacks_in(action, creature))
-            moves.append(replace(move, supply=supplies.get(folded(action.shares or action.name), -1), announced=True))
+        supplies = [-1 if action.shares else self._supply(action) for action in actions]
+        shared = {folded(action.name): supply for action, supply in zip(actions, supplies, strict=True) if supply >= 0}
+        for action, own in zip(actions, supplies, strict=True):
+            supply = shared.get(folded(action.shares), -1) if action.shares else own
+            moves.append(replace(self.move(action, attacks_in(action, creature)), supply=supply, announced=True))
         return moves
 
     def _supply(self, action: Action) -> int:
@@ -67,13 +69,14 @@ class Repertoire:
 
     def move(self, action: Action, attacks: list[Attack]) -> Move:
         strikes = tuple(self.strike(attack, action.concentration) for attack in attacks)
-        parts: list[Effect] = [action] if action.does_something else []
+        parts: list[Effect] = [action] if action.does_something or (action.save and action.riders) else []
         outcomes = [self.outcome(effect, action.name, action) for effect in parts]
         for rider in action.riders:
             outcome = self.outcome(rider, rider.name or action.name, action)
             if outcomes and rider.save is None:
                 main = outcomes[0]
                 outcome = replace(outcome, shares_save=True, save=main.save, old_save=main.old_save, half=main.half)
+                outcome = replace(outcome, only=outcome.only or main.only)
             outcomes.append(outcome)
         worth = worth_of(strikes, outcomes)
         harmless = not strikes and all(not (o.hurts or o.burns) and sway(o) <= 0 for o in outcomes)
@@ -173,7 +176,7 @@ class Repertoire:
             shields=effect.temp_hp is not None,
             temp_hp=effect.temp_hp or NO_DICE,
             spell=spell,
-            only=nature_bits(*(effect.only or NATURES)) & ~barred if effect.only or barred else 0,
+            only=(nature_bits(*(effect.only or NATURES)) & ~barred or NOBODY) if effect.only or barred else 0,
             when=get_args(When).index(effect.when) if isinstance(effect, Rider) else 0,
             once_per_turn=isinstance(effect, Rider) and effect.once_per_turn,
             lasts=effect.lasts,

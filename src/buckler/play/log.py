@@ -45,6 +45,7 @@ _WORDING = _Wording()
 class Log:
     entries: list[Entry] = field(default_factory=list)
     _dice: list[str] = field(default_factory=list)
+    _asides: list[str] = field(default_factory=list)
 
     def rolled(self, count: int, sides: int, keep: int, faces: Sequence[int]) -> None:
         """`faces` may be just the total."""
@@ -54,8 +55,12 @@ class Log:
         )
 
     def note(self, template: str, values: Sequence[object]) -> None:
+        dice, self._dice = self._dice, []
+        if template.startswith("+ "):
+            self._asides.append(_WORDING.format(template[2:], *values, dice=dice))
+            return
         depth = {"# ": HEADING, "* ": OPENING}.get(template[:2], FOLLOWING)
         text, _, arithmetic = (template if depth == FOLLOWING else template[2:]).partition(": ")
-        text, arithmetic = (_WORDING.format(part, *values, dice=self._dice) for part in (text, arithmetic))
-        self.entries.append(Entry(depth, text, arithmetic.removeprefix(" + ").strip()))
-        self._dice = []
+        text, arithmetic = (_WORDING.format(part, *values, dice=dice) for part in (text, arithmetic))
+        figures, self._asides = [arithmetic.removeprefix(" + ").strip(), *self._asides], []
+        self.entries.append(Entry(depth, text, ", ".join(filter(None, figures))))

@@ -58,7 +58,7 @@ class Survivor:
     max_hp: int
     durability: int
     full_durability: int
-    state: str  # standing, dying, stable, dead or fled
+    state: str  # standing, dying, stable, down (but regenerating), dead, petrified or fled
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,11 @@ class Played:
         return "\n".join(map(str, self.log))
 
 
+def _state(fighter: Fighter) -> str:
+    state = [*names_in(fighter.tags, ("petrified", "dying", "stable", "dead", "fled")), "standing"][0]
+    return "down" if state == "stable" and fighter.revives else state
+
+
 def play_day(day: Day, seed: int, number: int = 0) -> Played:
     """Play run `number` of the simulation that has this seed. `day` must not have been played before."""
     if not 0 <= number < limits.FIGHTS:
@@ -93,7 +98,7 @@ def play_day(day: Day, seed: int, number: int = 0) -> Played:
     fighters = [
         Survivor(
             each.name, side, max(each.hp, 0), each.max_hp, each.durability, each.full_durability,
-            [*names_in(each.tags, ("petrified", "dying", "stable", "dead", "fled")), "standing"][0],
+            _state(each),
         )
         for side, members in enumerate((fight.first.members, fight.second.members))
         for each in members

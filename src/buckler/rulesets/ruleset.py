@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from buckler.core.settings import Origin, Ruling, Settings
 from buckler.creatures import Creature
 from buckler.errors import BucklerError, did_you_mean, quoted
-from buckler.rulesets.tables import read_table
+from buckler.rulesets.tables import key_in, read_table
 from buckler.schema import key_of
 from buckler.systems import SYSTEMS
 from buckler.systems.system import Line, System
@@ -74,6 +74,8 @@ class RuleSet:
                 raise BucklerError(f"{where}: there is no setting {quoted(key)}.{_hint(name, values)}")
             if isinstance(values[name], dict) and not inner and isinstance(value, str | Path):
                 value = read_table(folder / value, values[name])
+            if isinstance(values[name], dict) and value == {} and not inner:
+                values[name] = self.system.settings().model_dump(mode="json")[name]
             for path, leaf in _leaves([name, *inner], value):
                 _place(values, path, leaf, where)
         return RuleSet(self.name, self.system_name, self.system.settings.read(values, where), self.description)
@@ -97,7 +99,7 @@ def _is_number(key: object) -> bool:
 
 def _leaves(path: list[str], value: Any) -> Iterator[tuple[list[str], Any]]:
     """A table of names changes only the entries it has. A table of numbers, such as levels, is replaced whole."""
-    if isinstance(value, Mapping) and value and not all(map(_is_number, value)):
+    if isinstance(value, Mapping) and not (value and all(map(_is_number, value))):
         for key, inner in value.items():
             yield from _leaves([*path, str(key)], inner)
     else:
@@ -108,7 +110,7 @@ def _place(table: dict[str, Any], path: list[str], value: Any, where: str) -> No
     for depth, step in enumerate(path, 1):
         if not isinstance(table, dict):
             raise BucklerError(f"{where}: {'.'.join(path[: depth - 1])} is one value, with no {quoted(step)} in it.")
-        key = next((key for key in table if not _is_number(key) and key_of(key) == key_of(step)), step)
+        key = key_in(table, step) or step
         if depth == len(path):
             table[key] = value
         else:

@@ -13,6 +13,20 @@ from buckler.words import plain_dashes
 
 _NUMBERS = re.compile(r"(?:ac|level)? ?([+-]?[0-9]{1,4})(?:\.0)?(?: ?(?:-|to) ?([+-]?[0-9]{1,4}))? ?\+?", re.IGNORECASE)
 
+_POST_NAMES = {
+    "mu": "magic_user", "aci": "plate", "acii": "chain", "aciii": "leather", "aciv": "none", "platemail": "plate",
+    "plate_mail": "plate", "chainmail": "chain", "chain_mail": "chain", "plate": "full_plate",
+}  # fmt: skip
+
+
+def key_in(table: Mapping[str, Any], word: str) -> str | None:
+    """The table's own spelling of a label."""
+    keys = {key_of(key): key for key in table if not _NUMBERS.fullmatch(str(key))}
+    squeezed = {name.replace("_", ""): key for name, key in keys.items()}
+    if _NUMBERS.fullmatch(word):
+        return None
+    return squeezed.get(key_of(word).replace("_", "")) or keys.get(_POST_NAMES.get(key_of(word), ""))
+
 
 def read_table(path: Path, like: Mapping[str, Any]) -> dict[str, Any]:
     """`like` is the table that it will change, which tells which way round it should be."""
@@ -24,7 +38,7 @@ def read_table(path: Path, like: Mapping[str, Any]) -> dict[str, Any]:
     if len(rows) < 2:
         raise BucklerError(f"{where} has no table. Give it a header row, then a row for each entry.")
     header, *body = rows
-    across = any(key_of(cell) in map(key_of, like) for cell in header[1:]) or body[0][0].lower().startswith("ac ")
+    across = any(key_in(like, cell) for cell in header[1:]) or body[0][0].lower().startswith("ac ")
     table: dict[str, dict[str, str]] = {}
     for row in body:
         if row == header:

@@ -63,13 +63,13 @@ def combat_rating(fight: Fight, fighter: Fighter) -> int:
     return fighter.hp if rules_of(fight).current_hp else fighter.max_hp
 
 
+def stance_bonus(sheet: PercentileSheet) -> int:
+    return sheet.dex_bonus if sheet.stance == ATTACK else 0
+
+
 @often
-def attack_rating(fight: Fight, attacker: Fighter, target: Fighter, edge: int, shift: int) -> int:
-    sheet, rules = sheet_of(attacker), rules_of(fight)
-    rating = combat_rating(fight, attacker) - sheet.hand_penalty[sheet.parry]
-    rating += sheet.dex_bonus if sheet.stance == ATTACK else 0
-    rating += rules.stun_bonus * is_among(target.number, sheet.stunned, sheet.stunned_count)
-    return rating + edge * rules.advantage + shift * rules.points
+def stun_bonus(fight: Fight, sheet: PercentileSheet, target: Fighter) -> int:
+    return rules_of(fight).stun_bonus * is_among(target.number, sheet.stunned, sheet.stunned_count)
 
 
 @often
@@ -100,16 +100,19 @@ def parry_rating(fight: Fight, target: Fighter, parry: int) -> int:
 def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, shift: int) -> int:
     parry = parry_against(fight, target, strike)
     sheet_of(target).parries_left -= parry != NO_PARRY
-    rating, penalty = attack_rating(fight, attacker, target, edge, shift), combat_penalty(fight, target)
-    parried = parry_rating(fight, target, parry)
-    chance = min(max(rating + penalty - parried, 0), 100)
+    sheet, rules = sheet_of(attacker), rules_of(fight)
+    rating, hand, stance = combat_rating(fight, attacker), sheet.hand_penalty[sheet.parry], stance_bonus(sheet)
+    stunned, effects = stun_bonus(fight, sheet, target), edge * rules.advantage + shift * rules.points
+    penalty, parried = combat_penalty(fight, target), parry_rating(fight, target, parry)
+    chance = min(max(rating - hand + stance + stunned + effects + penalty - parried, 0), 100)
     die = ask_roll(fight, attacker, "attack", 1, 100, 0, chance, chance + 1)
     result = HIT if die <= chance else GLANCING if parry == SHIELD else MISS
     note(
         fight,
         "* {0} {3:misses/strikes the shield of/hits} {1} with {2}: "
-        "{dice} against {4}% (CR {5} + CP {6}{7:term parry})",
-        attacker, target, strike, result, chance, rating, penalty, -parried,
+        "{dice} against {4}% (CR {5}{8:term weapon hand}{9:term DEX}{10:term stun}{11:term effects}"
+        " + CP {6}{7:term parry})",
+        attacker, target, strike, result, chance, rating, penalty, -parried, -hand, stance, stunned, effects,
     )  # fmt: skip
     return result
 

@@ -25,7 +25,7 @@ _SMOOTH: dict[Column, tuple[int, ...]] = {
 }
 _BASE_AC: dict[ArmorClassName, int] = {"plate": 3, "chain": 5, "leather": 7, "none": 9}
 
-LevelTable = dict[Annotated[Column, one_of(get_args(Column), {"mu": "magic-user"})], dict[Count, Bonus]]
+LevelTable = dict[Annotated[Column, one_of(get_args(Column))], dict[Count, Bonus]]
 
 
 class WeaponClassSettings(Settings):
