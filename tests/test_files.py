@@ -40,6 +40,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("a.yaml", "a: 1\nb: [\n", "line 3"),
         ("a.json", '{"hp": 1, "hp": 2}', "'hp' is given twice"),
         ("a.yaml", "a: !!python/name:os.getcwd\n", "constructor"),
+        ("a.yaml", "hp: 1\nhp: 2", "'hp' is given twice"),
         ("a.yaml", "a: !!bool maybe\n", "maybe"),
         ("a.yaml", BOMB, "too many values"),
         ("a.yaml", "&a [*a]", "nested too deeply"),

@@ -52,7 +52,9 @@ def show(
         write(found, form, output, rules, settings)
         return
     systems = _systems(rules, settings)
-    say("\n\n".join(_described(creature, systems) for creature in found))
+    for creature in found:
+        say(_described(creature, systems) + "\n")
+    say("In [brackets]: the key that overrules a figure. Add -o FILE.toml to get a file to edit.")
 
 
 def form_of(output: Path | None, **asked: bool) -> str:

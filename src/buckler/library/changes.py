@@ -1,5 +1,6 @@
 """Adding to the user's library and pruning it, without losing what a user made."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -58,12 +59,14 @@ def _put(change: store.Change, creature: Creature, new: Stored, replace: bool, o
 
 def _named_apart(creatures: list[Creature], tag: str, outcome: Imported) -> list[Creature]:
     """Repeats dropped, and different creatures of one name numbered, so that none hides another."""
-    taken = {(key_for(creature.name), creature.edition) for creature in creatures}
+    shared = Counter((key_for(creature.name), creature.edition) for creature in creatures)
+    taken = set(shared)
     namesakes: dict[tuple[str, str], set[str]] = {}
     distinct = []
     for creature in creatures:
-        seen = namesakes.setdefault((key_for(creature.name), creature.edition), set())
-        if (record := repr(creature) if len(taken) < len(creatures) else "") in seen:
+        key = (key_for(creature.name), creature.edition)
+        seen = namesakes.setdefault(key, set())
+        if (record := store.record_of(creature) if shared[key] > 1 else "") in seen:
             continue
         seen.add(record)
         name, number = creature.name, len(seen)

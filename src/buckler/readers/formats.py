@@ -37,7 +37,8 @@ def read_bytes(data: bytes, filename: str) -> Reading:
         from buckler.readers.sheets import read_sheets
 
         return read_sheets(files.as_sheets(data, where), where)
-    return _read(files.as_text(data, where), PurePath(where).suffix.lower(), where)
+    text = re.sub(r"\x1b\[[0-9;]*m", "", files.as_text(data, where))  # colours, if it was copied from a terminal
+    return _read(text, PurePath(where).suffix.lower(), where)
 
 
 def read_paste(text: str) -> Reading:
@@ -92,7 +93,7 @@ def _read(text: str, suffix: str, where: str) -> Reading:
 def _read_as(language: str, text: str, where: str) -> Reading:
     if language == "JSON" and re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):  # JSON Lines
         text = "[" + ",\n".join(line for line in text.split("\n") if line.strip()) + "]"
-    return read_document(files.as_document(text, language, where), own=language == "TOML")
+    return read_document(files.as_document(text, language, where), where, own=language == "TOML")
 
 
 def _language_of(text: str) -> str | None:

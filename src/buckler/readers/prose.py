@@ -51,7 +51,9 @@ def _embedded(lines: list[str]) -> Iterator[tuple[int, int, str, str]]:
 
 def _read_embedded(body: str, language: str, line: int) -> Reading:
     try:
-        reading = read_document(as_document("\n" * line + body, language, "it"), own=language == "TOML", line=line)
+        reading = read_document(
+            as_document("\n" * line + body, language, "it"), "it", own=language == "TOML", line=line
+        )
         if not (reading.creatures or reading.refused):
             raise BucklerError(_ONLY_A_NAME)
     except BucklerError as error:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from buckler.creatures import Creature
 
+CREATURES = 100_000  # from one file
+
 
 @dataclass(frozen=True)
 class Refusal:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from buckler.creatures import Creature
 from buckler.errors import BucklerError, quoted
+from buckler.files import as_document
 from buckler.readers import foreign
-from buckler.readers.reading import Reading, Refusal
+from buckler.readers.reading import CREATURES, Reading, Refusal
 from buckler.schema import key_of
 from buckler.words import one_line
 
@@ -21,10 +23,13 @@ _VITAL = {"hp", "ac", "hit_points", "hit_dice", "armor_class", "hitpoints", "arm
 _PROSE = {"desc", "description", "entries", "Content"}
 
 
-def read_document(document: Any, own: bool = False, line: int | None = None) -> Reading:
+def read_document(document: Any, where: str, own: bool = False, line: int | None = None) -> Reading:
     """With `own`, every record is held to Buckler's format."""
     reading = Reading()
-    for number, record in enumerate(_records(document, own), 1):
+    records = list(islice(_records(document, own), CREATURES + 1))
+    if len(records) > CREATURES:
+        raise BucklerError(f"{where} holds too many records: the limit is {CREATURES:,}. Split it.")
+    for number, record in enumerate(records, 1):
         name = _name_of(record) or f"creature {number}"
         try:
             if own or not isinstance(record, Mapping) or _is_ours(record):
@@ -82,8 +87,6 @@ def _holds_records(value: Any) -> bool:
 
 def _filed(document: Mapping[Any, Any]) -> Iterator[Any]:
     """Records filed under their names or ids, as in Improved Initiative's exports, which hold some as JSON text."""
-    from buckler.files import as_document
-
     for word, value in document.items():
         if isinstance(value, str) and value.startswith("{") and "Creatures." in str(word):
             value = as_document(value, "JSON", quoted(word))

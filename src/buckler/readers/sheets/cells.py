@@ -25,6 +25,8 @@ def yes_or_no(text: str) -> bool | None:
 
 def number(text: str) -> str:
     """`16.0` is 16, `0,25` is 0.25 and `1,000` is 1000; anything else is left for the model to judge."""
+    if not text or (text.isascii() and text.isalnum()):
+        return text
     text = plain_dashes(text).strip().translate(_FULL_WIDTH)
     if re.fullmatch(r"[+-]?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}", text):
         text = f"{float(text):f}"

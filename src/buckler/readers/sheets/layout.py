@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from buckler import limits
 from buckler.errors import BucklerError, quoted
-from buckler.readers.reading import Reading, Refusal
+from buckler.readers.reading import CREATURES, Reading, Refusal
 from buckler.readers.sheets import cells
 from buckler.readers.sheets.columns import CONVERTED, Column, column_for, meant_by
 from buckler.readers.sheets.customs import Customs, customs_of
@@ -15,7 +15,6 @@ from buckler.words import counted, folded, one_line
 
 Rows = list[list[str]]
 COLUMNS = 5_000
-CREATURES = 100_000  # with quantities multiplied out
 _HEADER_WITHIN = 50  # rows
 _VITAL = {"hp", "hp_dice", "hit_dice", "block"}
 _SUMMARY = re.compile(r"(?:party |grand |sub ?)?(?:totals?|sum|averages?|avg|mean)(?: party)?:?")
@@ -68,6 +67,8 @@ def _is_header(row: list[str]) -> bool:
 
 def _read_table(rows: Rows, where: str, numbered: bool) -> Reading:
     """A sheet may hold one table under another, each with its own header."""
+    if sum(map(any, rows)) > CREATURES + _HEADER_WITHIN:
+        raise BucklerError(f"{where} has too many rows: the limit is {CREATURES:,}.")
     reading = Reading()
     starts = [n for n, row in enumerate(rows) if not any(map(str.isdigit, row)) and _is_header(row)]
     starts = starts or [next(n for n, row in enumerate(rows) if _is_header(row))]
@@ -78,8 +79,8 @@ def _read_table(rows: Rows, where: str, numbered: bool) -> Reading:
         customs = customs_of(found, rows[start])
         for row in found:
             _read(row if numbered else replace(row, line=None), customs, reading)
-        if len(reading.creatures) > CREATURES:
-            raise BucklerError(f"{where} lists too many creatures: the limit is {CREATURES:,}.")
+            if len(reading.creatures) > CREATURES:
+                raise BucklerError(f"{where} lists too many creatures: the limit is {CREATURES:,}.")
     reading.notes = list(dict.fromkeys(reading.notes))
     if reading.creatures and not any(c.attacks or c.actions or c.percentile.damage_mod for c in reading.creatures):
         reading.notes.append("no creature in it has an attack. Add To hit and Damage columns.")
@@ -92,14 +93,18 @@ def _columns(header: list[str], body: Rows, where: str, notes: list[str]) -> dic
         raise BucklerError(f"{where} has too many columns: the limit is {COLUMNS:,}.")
     filled = {place for row in body for place, cell in enumerate(row) if cell}
     columns: dict[int, Column] = {}
+    taken: set[Column] = set()
     for place, title in enumerate(header):
         if column := column_for(title):
-            taken = set(columns.values())
-            while column.attack and column in taken:  # Weapon, To hit, Damage, Weapon, To hit, Damage
+            while (
+                0 < column.attack <= limits.ATTACKS and column in taken
+            ):  # Weapon, To hit, Damage, Weapon, To hit, Damage
                 column = replace(column, attack=column.attack + 1)
             if column in taken and place in filled:
                 raise BucklerError(f"{where} has two columns headed {quoted(title)}. Remove or rename one.")
-            columns[place] = column
+            if column not in taken:
+                columns[place] = column
+            taken.add(column)
     keys = {column.key for column in columns.values() if not column.attack}
     if not keys & {"name", "block"}:
         unheaded = (place for place in sorted(filled) if place < len(header) and not header[place])
@@ -108,7 +113,7 @@ def _columns(header: list[str], body: Rows, where: str, notes: list[str]) -> dic
         columns[first] = Column("name")
     unused = [t for place, t in enumerate(header) if place in filled and place not in columns and CONVERTED not in t]
     for title in unused[:100]:
-        if (meant := meant_by(title)) and column_for(meant) not in columns.values():
+        if (meant := meant_by(title)) and column_for(meant) not in taken:
             raise BucklerError(f"{where}: unknown column {quoted(title)}. Did you mean {meant!r}? If not, remove it.")
     if unused:
         listed = ", ".join(quoted(title) if title else "one with no header" for title in unused[:30])
@@ -139,7 +144,7 @@ def _rows(body: list[tuple[int, list[str]]], columns: dict[int, Column], width: 
             reading.refused.append(Refusal(one_line(name)[:80] or "a row", reason, line))
         elif not row.cells and row.attacks and found:  # more attacks of the creature above
             for attack in row.attacks.values():
-                found[-1].attacks[max(found[-1].attacks, default=0) + 1] = attack
+                found[-1].attacks[COLUMNS + len(found[-1].attacks)] = attack
         elif row.cells or row.attacks:
             found.append(row)
     return found

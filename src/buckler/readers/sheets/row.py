@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from buckler import limits
 from buckler.creatures import Creature
 from buckler.creatures.editions import ability_modifier
 from buckler.creatures.gear import parse_armor
@@ -20,6 +21,7 @@ from buckler.words import folded, plain_dashes
 
 Table = dict[str, Any]
 _WORDS = ("name", "class", "type", "source")
+_SHORT = {"ac", "hp", "hit_dice", "armor", "shield", "class", "level", "challenge", "size", "slots"}
 _SWITCHES = ("can_parry", "shield_proficiency", "two_weapon_fighting", "light_second_weapon")
 _SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge", "g": "gargantuan"}
 
@@ -60,6 +62,9 @@ class Row:
 def read_row(row: Row, customs: Customs) -> Creature:
     """Prose in it is read as its edition's stat block would be; plain columns then go over the top."""
     given, inferred = dict(row.cells), dict[str, str]()
+    for key in given.keys() & _SHORT:
+        if len(given[key]) > limits.NAME:
+            raise BucklerError(f"{key}: {quoted(given[key])} is too long: the limit is {limits.NAME} characters.")
     edition = _Stated.read({"edition": given["edition"]}).edition if "edition" in given else customs.edition
     if "edition" not in given and customs.why:
         inferred["edition"] = customs.why
@@ -161,7 +166,7 @@ def _gear(given: dict[str, str], record: Table) -> None:
     stated = "armor" in given
     text = given.pop("armor", "") or record.get("ac_note", "")
     shield = given.pop("shield", "")
-    for piece in filter(None, map(str.strip, re.split(r"(?i),|&|\band\b|\bwith\b|\+(?!\s*[0-9])", text[:500]))):
+    for piece in filter(None, map(str.strip, re.split(r"(?i),|&|\band\b|\bwith\b|\+(?!\s*[0-9])", text))):
         if "shield" in piece.lower() or "buckler" in piece.lower():
             shield = shield or piece
         elif _is_worn(piece, stated) and record.setdefault("armor", piece) != piece:
