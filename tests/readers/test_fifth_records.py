@@ -34,7 +34,8 @@ INITIATIVE = {
     "Name": "Newt", "Type": "Small beast, unaligned", "HP": {"Value": 13, "Notes": "(3d6+3)"}, "Challenge": "1/2",
     "AC": {"Value": 13, "Notes": "natural armor"}, "Abilities": {key.title(): score for key, score in SHORT.items()},
     "Saves": [{"Name": "Dex", "Modifier": 3}], "DamageImmunities": ["Acid"],
-    "Actions": [{"Name": "Bite", "Content": BITE["desc"]}, {"Name": "Spit", "Content": SPIT["desc"], "Usage": "Recharge 5-6"}],
+    "Actions": [{"Name": "Bite", "Content": BITE["desc"]},
+                {"Name": "Spit", "Content": SPIT["desc"], "Usage": "Recharge 5-6"}],
 }  # fmt: skip
 SHAPES = {
     "5e-database": LONG | SCORES | {

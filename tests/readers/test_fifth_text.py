@@ -1,6 +1,7 @@
 """Pasted 5e text. Every creature here is invented."""
 
 import json
+import re
 import textwrap
 from pathlib import Path
 
@@ -83,7 +84,10 @@ age.
 Howl (Recharge 5–6). Wisdom Saving Throw: DC 12, each creature in a 15-foot Emanation.
 Failure: The target has the Frightened condition for 1 minute.
 """
-HALVES = "Mod\tSave\nSTR\t16\t+3\t+3\nDEX\t12\t+1\t+1\nCON\t14\t+2\t+4\nMod\tSave\nINT\t9\t-1\t-1\nWIS\t10\t+0\t+0\nCHA\t8\t-1\t-1"
+HALVES = (
+    "Mod\tSave\nSTR\t16\t+3\t+3\nDEX\t12\t+1\t+1\nCON\t14\t+2\t+4\nMod\t"
+    "Save\nINT\t9\t-1\t-1\nWIS\t10\t+0\t+0\nCHA\t8\t-1\t-1"
+)
 LORE = "\nReeves keep the peace of the fens, after a fashion.\nOld Grudges. No reeve forgets a slight.\n"
 LAYOUTS = {
     "book": BOOK,
@@ -108,11 +112,19 @@ LAYOUTS = {
     + restyled("**{}** :: ", ":\n***{}.*** ", TABLE, "### {}")
     + "}}"
     + LORE,
+    "callout": textwrap.indent("[!info] " + restyled("**{}** - ", "1. **{}.** "), "> "),
+    "figures in a table": re.sub(r"Armor Class (.*)\nHit Points (.*)", r"|AC|HP|\n|-|-|\n|\1|\2|", BOOK),
+    "small capitals": BOOK.replace("Actions", "A C T I O N S"),
+    "no heading": BOOK.replace("Actions\n", ""),
+    "challenge beside the name": BOOK.replace("Challenge 2 (450 XP)\n", "").replace("Reeve\n", "Reeve CR 2 Soldier\n"),
+    "description first": BOOK.replace("Fen Reeve", "## Fen Reeve\nThey are not much liked."),
+    "no stop after a name": BOOK.replace("Mace. Melee", "Mace Melee"),
     "page break": BOOK.replace("plus 2", "plus\n\f17\nMarsh Folk\n2"),
     "running header": BOOK.replace("Mace.", "CHAPTER 3 | FOLK OF THE FEN\n41\nMace."),
     "broken words": BOOK.replace("Weapon Attack", "Weapon Att ack").replace("bludgeoning", "bludgeon-\ning"),
     "with its description": BOOK + LORE,
-    "in an adventure": f"The door opens.\n\n{BOOK}\nThe Cellar\nA pit lies here.\nPit. It deals 7 (2d6) damage (DC 12).",
+    "in an adventure": f"The door opens.\n\n{BOOK}\nThe Cellar\nA pit lies here.\nPit. "
+    "It deals 7 (2d6) damage (DC 12).",
     "2024": NEW.format(
         "MOD SAVE MOD SAVE\nStr 16 +3 +3 Dex 12 +1 +1 Con14 +2 +4\nInt 9 −1 −1 Wis 10 +0 +0 Cha 8 −1 −1"
     ),

@@ -16,7 +16,8 @@ _AN_ATTACK = "Melee Weapon Attack: +4 to hit. Hit: 5 (1d6 + 2) slashing damage."
 _ON_ITS_TURN = ("action", "bonus action", "legendary")
 _CHOICE = re.compile(r"(?:uses|exhales|chooses) one of the following[\w ]{0,30}[.:]")
 _OPTION = re.compile(
-    r"(?:^|(?<=[.:] ))(?:[-•] )?([A-Z][a-z]+(?: [A-Z][a-z]+){0,3})[.:] (?=[A-Z])(?<!Failure: )(?<!Success: )(?<!Throw: )"
+    r"(?:^|(?<=[.:] ))(?:[-•] )?([A-Z][a-z]+(?: [A-Z][a-z]+){0,3})[.:] "
+    r"(?=[A-Z])(?<!Failure: )(?<!Success: )(?<!Throw: )"
 )
 _GLUED = re.compile(rf"(?<=\.) ([A-Z][\w' -]{{1,40}}(?: \([^()]{{1,50}}\))?)[.:]+ (?=(?i:{ATTACK_LABEL}):)")
 _STANDS_BACK = re.compile(r"\b(?:archer|scout|\w*bowman|sniper|\w*mage|wizard|sorcere\w+|warlock|necromancer|lich)\b")

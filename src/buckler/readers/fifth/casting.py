@@ -8,14 +8,17 @@ from buckler.readers.fifth.sheet import Entry, Sheet
 
 ORDINAL = r"\d{1,2} ?(?:st|nd|rd|th)"
 SPELL_LIST = (
-    rf"(?P<cantrips>cantrips?(?: \([^()]{{0,30}}\))?)|(?P<at_will>at[- ]will)|(?P<daily>\d{{1,2}}) ?/ ?(?:day|(?:long |short )?rest)(?: each)?"
+    rf"(?P<cantrips>cantrips?(?: \([^()]{{0,30}}\))?)|(?P<at_will>at[- ]will)"
+    rf"|(?P<daily>\d{{1,2}}) ?/ ?(?:day|(?:long |short )?rest)(?: each)?"
     rf"|(?:{ORDINAL} ?- ?)?(?P<level>[1-9]) ?(?:st|nd|rd|th)[- ]{{0,3}}level ?\((?P<slots>\d{{1,2}}) [^()]{{0,30}}\)"
 )
 _LIST = re.compile(rf"(?:{SPELL_LIST}) ?:", re.IGNORECASE)
 _AFTER_LIST = re.compile(r"\.(?: |$)| (?=(?:The|It|These|This|While|If|When) [a-z])")
 _CASTS = re.compile(
-    r"\b(?:casts|can (?:innately )?cast) (?:the )?(?!an? |one |any |it\b|spells?\b|following)(?P<spells>[\w'/, -]{3,160}?)"
-    r"(?: spell)?(?: \([^()]*\))?(?= on (?:itself|that)| twice| in response| at will|,? (?:requiring|using|without)|\.|$)"
+    r"\b(?:casts|can (?:innately )?cast) (?:the )?(?!an? |one |any |it\b"
+    r"|spells?\b|following)(?P<spells>[\w'/, -]{3,160}?)"
+    r"(?: spell)?(?: \([^()]*\))?(?= on (?:itself|that)| twice| in response"
+    r"| at will|,? (?:requiring|using|without)|\.|$)"
 )
 
 

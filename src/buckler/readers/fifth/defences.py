@@ -16,7 +16,8 @@ SHIELD = 2
 _COMMON_SUITS = ("leather", "studded leather", "hide", "chain shirt", "scale mail", "chain mail", "splint", "plate")
 _SUIT = re.compile(
     r"(?:\+\d )?\b(?:studded(?: leather)?|leather|padded|(?<!natural )(?<!thick )(?<!tough )hide|chain ?(?:shirt|mail)?"
-    r"|scale(?: ?mail)?|ring ?mail|breast ?plate|splint(?: ?mail)?|half[ -]?plate|plate(?: ?mail)?)\b(?: armou?r)?(?: \+\d)?"
+    r"|scale(?: ?mail)?|ring ?mail|breast ?plate|splint(?: ?mail)?|half[ -]?plate"
+    r"|plate(?: ?mail)?)\b(?: armou?r)?(?: \+\d)?"
 )
 _BOTH_HANDS = re.compile(r"great|maul|halberd|glaive|pike|claw", re.IGNORECASE)
 _LABELS = {"resist": "resistance", "immune": "immunity", "vulnerable": "vulnerability"}

@@ -22,7 +22,9 @@ _LABELS = {
     "challenge": r"challenge(?: rating)?|cr",
     "other": r"skills|senses|languages?|proficiency(?: bonus)?|habitat|treasure|source|xp|alignment",
 }
-FIELD = re.compile(rf"(?:{'|'.join(f'(?P<{key}>{label})' for key, label in _LABELS.items())})(?![a-z'])\.?[ :=]*", re.I)
+FIELD = re.compile(
+    rf"(?:{'|'.join(f'(?P<{key}>{label})' for key, label in _LABELS.items())})(?![a-z'])\.?[ :=]*(?:--? )?", re.I
+)
 SECTIONS: dict[str, Kind] = {
     "traits": "trait", "special traits": "trait", "features": "trait", "special abilities": "trait",
     "actions": "action", "action": "action", "attacks": "action", "bonus actions": "bonus action",
@@ -38,7 +40,7 @@ TYPE_LINE = re.compile(
 TITLE = r"[A-ZÀ-Þ+][\w'/+&!-]*(?:,? (?:[A-ZÀ-Þ0-9+][\w'/+&!-]*|of|the|and|or|in|with|to|a|an|from|on|for|by|at)){0,6}"
 
 _WORD_GAP = re.compile(r"\t[\r\n]+ ?\xa0")  # between any two words of one widely shared PDF
-_DECORATION = re.compile(r"^(?:[\s>]|[*•●] |[-+] (?!\d+(?![\d/]|st|nd|rd|th)))+")
+_DECORATION = re.compile(r"^(?:[\s>]|\[![\w-]{1,20}\][+-]?|\d\. (?=\*)|[*•●] |[-+] (?!\d+(?![\d/]|st|nd|rd|th)))+")
 _LAYOUT = re.compile(r"[\W_]*|\{\{[\w,:%. #-]*|\\(?:page|column)\w*|```.*|!\[.*", re.DOTALL)
 _FURNITURE = re.compile(
     r"(?:\d{1,3} )?system reference document.{0,14}|not for resale.*|permission granted to.*|.*for personal use only.*"
@@ -46,7 +48,8 @@ _FURNITURE = re.compile(
     re.I,
 )
 _RUN_TOGETHER = re.compile(
-    r"(?<!has )(?<!with )(?<!\()\b(?:Armou?r Class|AC)\b:? \d.{0,100}?\b(?:Hit Points|HP)\b:? \d(?:.{0,60}\b(?:Speed|STR)\b|[\dd ()+-]{0,24}$)"
+    r"(?<!has )(?<!with )(?<!\()\b(?:Armou?r Class|AC)\b:? \d.{0,100}?\b(?:Hit Points"
+    r"|HP)\b:? \d(?:.{0,60}\b(?:Speed|STR)\b|[\dd ()+-]{0,24}$)"
 )
 _BREAK_BEFORE = re.compile(
     rf"[,;|]? (?=(?:Armou?r Class|AC|Hit Points|HP|Speed|Challenge|CR):? \d|(?:{SIZE.title()}) (?i:{CREATURE_TYPES})"
@@ -60,7 +63,8 @@ _BREAK_BEFORE = re.compile(
 _KEY_WORDS = frozenset(
     re.findall(
         r"\w+",
-        f"{HARM} {' '.join(ABILITY_NAMES)} {SIZE} attack attacks multiattack damage hit melee ranged weapon target creature"
+        f"{HARM} {' '.join(ABILITY_NAMES)} {SIZE} attack attacks multiattack "
+        "damage hit melee ranged weapon target creature"
         " saving throw succeed success successful failed failure points armor class challenge actions reach range"
         " recharge nonmagical immunities resistances grappled restrained poisoned prone frightened paralyzed minute"
         " turn turns makes half taking takes with the two three must until escape natural shield leather legendary",
@@ -102,6 +106,7 @@ def lines_of(text: str) -> list[Line]:
 
 def _cleaned(text: str) -> Iterator[Line]:
     gap = closed = quoted = False
+    labels: list[str] = []
     for number, raw in enumerate(re.split(r"\r\n|[\n\r]", _WORD_GAP.sub(" ", text)), 1):
         raw = raw[:LONGEST_LINE].strip()
         if raw:
@@ -111,12 +116,26 @@ def _cleaned(text: str) -> Iterator[Line]:
         if _LAYOUT.fullmatch(bare):
             gap = True
             continue
+        if labels:
+            # A table with its labels in one row and their figures in the next.
+            cells = zip(labels, map(plain, bare.strip("|").split("|")), strict=False)
+            yield from (Line(number, f"{label} {figure}") for label, figure in cells)
+            labels = []
+            continue
+        if "|" in bare and not re.search(r"\d", bare):
+            cells_above = [plain(cell) for cell in bare.strip("|").split("|")]
+            if len(cells_above) > 1 and all(map(FIELD.fullmatch, cells_above)):
+                labels = cells_above
+                continue
         line = re.sub(
             r"\{\{[\w,:-]* ?|\}\}|::", " ", bare.strip("#").replace("\u00ad", "-" if bare[-1] == "\u00ad" else "")
         )
         if _FURNITURE.fullmatch(bare) or _FURNITURE.fullmatch(line := plain(line)):
             continue
         line = _mended(" ".join(line.replace("|", " ").split()))
+        if re.fullmatch(r"(?:[A-Z] ){5,20}[A-Z]", line):  # small capitals come out of PDFs as "A C T I O N S"
+            line = next((title for title in SECTIONS if title.replace(" ", "") == line.replace(" ", "").lower()), line)
+            line = line.upper()
         for piece in _BREAK_BEFORE.split(line) if _RUN_TOGETHER.search(line) else [line]:
             if piece:
                 yield Line(

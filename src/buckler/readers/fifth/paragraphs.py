@@ -11,17 +11,21 @@ from buckler.readers.fifth.strikes import ATTACK_LABEL
 
 _LIMIT = r"(?: ?\([^()]{1,70}\)){0,2}"
 _NAMED = re.compile(
-    rf"(?P<name>(?:Variant: )?[^\W\d_][^.:()]{{0,60}}?{_LIMIT}|\+\d [^.:()]{{1,40}}{_LIMIT})(?:[.:!]{{1,2}}| --?) (?P<text>\S.*)"
+    rf"(?P<name>(?:Variant: )?[^\W\d_][^.:()]{{0,60}}?{_LIMIT}|\+\d [^.:()]{{1,40}}{_LIMIT})"
+    rf"(?:[.:!]{{1,2}}| --?) (?P<text>\S.*)"
 )
-_UNSTOPPED = re.compile(rf"(?P<name>{TITLE}{_LIMIT})[.:]? ?(?P<text>(?<!or )(?:Melee|Ranged)\b.*)")
+_UNSTOPPED = re.compile(rf"(?P<name>{TITLE}{_LIMIT})[.:]? ?(?P<text>(?:(?<!or )(?:Melee|Ranged)\b|[+-]\d+ to hit).*)")
 _TITLE = re.compile(rf"(?:Variant: )?{TITLE}{_LIMIT}")
 _NOT_A_NAME = re.compile(
-    rf"(?:hit|miss|(?:\w+ )?failure.*|success|trigger|response|hit or miss|{ATTACK_LABEL}|(?:weapon |spell )?attack roll"
+    r"(?:hit|miss|(?:\w+ )?failure.*|success|trigger|response|hit or miss"
+    rf"|{ATTACK_LABEL}|(?:weapon |spell )?attack roll"
     rf"|(?:weapon|spell) attack|(?:(?:{ABILITY}) )?(?:saving )?throw|(?:{HARM}) damage|legendary action uses"
-    r"|(?:first|second|third) roar|dc \d+)$|(?:the|it|its|if|a|an|on|in|each|when|while|this|that|any|they|he|she) (?-i:[a-z])",
+    r"|(?:first|second|third) roar|dc \d+)$|(?:the|it|its|if|a|an|on|in|each"
+    r"|when|while|this|that|any|they|he|she) (?-i:[a-z])",
     re.I,
 )
 _ROLLS = re.compile(rf"{ATTACK_LABEL}|[+-]\d+ to hit|(?:{ABILITY}) saving throw:", re.I)
+_ATTACKS = re.compile(rf"{ATTACK_LABEL}|[+-]\d+ to hit", re.I)
 _RULES = re.compile(
     r"\bdc ?\d|\dd\d|\bdamage\b|\btarget|saving throw|hit points?\b|\bturns?\b|\d+[ -]f(?:ee|oo)?t|advantage|\baction\b"
     r"|\bmakes? \w+ (?:\w+ ){0,2}attack|\bmagically\b|\bcondition\b|\bcasts?\b|\bac\b|\bcheck|\bspeed\b|\bcreature\b",
@@ -52,6 +56,8 @@ class Paragraphs:
         self._in_lore = False
         self._doubtful: list[str] = []  # lines taken for description, which may yet turn out to be rules
         self._names_stand_alone = False
+        self._attacked = False
+        self._has_heading = any(line.section == "action" for line in self.lines)
         self._read()
         self.legendary_actions = legendary_count(joined(self._preamble))
         self.entries = [self._entry(*found) for found in self._found]
@@ -60,8 +66,12 @@ class Paragraphs:
 
     def _entry(self, kind: Kind, name: str, lines: list[str]) -> Entry:
         text = joined(lines)
-        acts = re.match(rf"{ATTACK_LABEL}|[+-]\d+ to hit", text, re.I) or name.lower().startswith("multiattack")
-        return Entry("action" if kind == "trait" and acts else kind, name.title() if name.isupper() else name, text)
+        if label := re.search(rf" {ATTACK_LABEL}$", name, re.I):  # no stop after its name
+            name, text = name[: label.start()], f"{label[0].strip()}: {text}"
+        if _ATTACKS.match(text) or name.lower().startswith("multiattack"):
+            self._attacked = True  # with no heading, its actions start at the first attack
+        acts = kind == "trait" and self._attacked and not self._has_heading
+        return Entry("action" if acts else kind, name.title() if name.isupper() else name, text)
 
     def _read(self) -> None:
         skip = False
@@ -120,7 +130,11 @@ class Paragraphs:
         found = _NAMED.match(text)
         if not found or _NOT_A_NAME.match(found["name"]) or not _TITLE.fullmatch(found["name"]):
             found = _UNSTOPPED.match(text) or found
-        if not found or _NOT_A_NAME.match(found["name"]) or not re.match(r"[^a-z]", found["name"]):
+        if not found or _NOT_A_NAME.match(found["name"]):
+            return None
+        if found["name"][0].islower() and not (
+            (ended and _ATTACKS.match(found["text"])) or text.startswith("multiatt")
+        ):
             return None
         if re.match(r"(?:Melee|Ranged) (?:or|Weapon|Spell|Attack)\b|Hit:", found["name"]):
             return None

@@ -6,7 +6,10 @@ from buckler.creatures.terms import NATURES
 from buckler.readers.fifth.prose import ABILITY, AMOUNT, DAMAGE, NUMBER
 from buckler.readers.fifth.sheet import Table
 
-CONDITION = "prone|poisoned|frightened|restrained|blinded|stunned|paraly[sz]ed|unconscious|asleep|incapacitated|grappled|petrified"
+CONDITION = (
+    "prone|poisoned|frightened|restrained|blinded|stunned|paraly[sz]ed"
+    "|unconscious|asleep|incapacitated|grappled|petrified"
+)
 SAVE = rf"dc ?(?P<dc>\d{{1,2}}) (?P<ability>{ABILITY})(?: or (?:{ABILITY}))? sav(?:ing throw|e)\b"
 ROUNDS_A_MINUTE = 10
 DEEDS = {"damage", "each_turn", "conditions", "heal", "temp_hp", "ac_bonus", "drain"}
@@ -39,7 +42,8 @@ KIND_OF_TARGET = re.compile(
     rf"\bif {_WHO} is (?:an? )?(?:(?:medium|large|huge|gargantuan) or smaller(?: creature)?|creature|humanoid)"
     r"(?: or a flammable object| other than [\w ]{1,30}(?=,)| (?:that|and) isn't an? [\w ]{1,30}(?=,))?"
     r"(?: and the \w+ doesn't have two other creatures grappled)?(?=,|$| and the [\w' -]{1,30} moved)"
-    r"|, unless the [\w ]{1,20} is incapacitated|\bif the [\w ]{1,20} isn't already (?:grappling|constricting) a creature"
+    r"|, unless the [\w ]{1,20} is incapacitated|\bif the [\w ]{1,20} isn't already "
+    r"(?:grappling|constricting) a creature"
 )
 ONE_HOLD = re.compile(
     r"(?:, and )?the [\w ]{1,24} can't (?:[\w ]{1,30} (?:another target|other targets))"
@@ -92,7 +96,8 @@ _PHRASES = {
     "skip": rf"(?:while|until) (?:{_WHO} is )?(?:{CONDITION}|swallowed|engulfed)(?: in this way)?"
     r"|until (?:this|the) (?:grapple|poison) ends|until the disease is cured|until magic such as.*"
     rf"|\b(?:the|a) (?:{CONDITION}|swallowed|engulfed) (?:target|creature)|and the grapple ends"
-    r"|(?:pushed|pulled|flung|thrown|(?:the [\w ]{1,20} )?(?:pushes|pulls) the target) (?:back )?(?:up )?(?:to )?\d+ (?:feet|ft\.?)"
+    r"|(?:pushed|pulled|flung|thrown|(?:the [\w ]{1,20} )?(?:pushes|pulls) the target) "
+    r"(?:back )?(?:up )?(?:to )?\d+ (?:feet|ft\.?)"
     r"(?: straight)?(?: (?:away|toward|back)(?: from)?(?: itself| it\b| the (?:(?!and\b)[\w-]+ ?){1,3})?)?"
     r"(?: in a random direction)?|speed (?:is halved|is 0|(?:decreases|is reduced) by \d+ feet)"
     r"|(?:swallowed|engulfed)(?: by the \w+)?|deafened|by webbing|on a fail(?:ed (?:save|saving throw)|ure)"
@@ -105,7 +110,8 @@ CLAUSE = re.compile(r",|\b(?:and|or) (?=(?:the|it|is|be|becomes?|falls?|takes?|k
 JOINING_WORDS = frozenset(
     re.findall(
         r"\S+",
-        "a an the that this it its it's they is are be become becomes fall falls knocked and or plus also then take takes"
+        "a an the that this it its it's they is are be become becomes fall "
+        "falls knocked and or plus also then take takes"
         " taking suffer suffers deals target target's creature creature's each extra additional magically have has must"
         " on of these effects",
     )

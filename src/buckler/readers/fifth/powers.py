@@ -25,7 +25,8 @@ _AREAS = [
     ]
 ]
 _EFFECT_STARTS = re.compile(
-    rf"(?:must |to )?(?:succeeds? on|makes?(?: on)?|attempt|fails|pass) an? {SAVE}|(?:takes|regains|gains) (?:{AMOUNT}|a \+\d)",
+    rf"(?:must |to )?(?:succeeds? on|makes?(?: on)?|attempt|fails|pass) an? {SAVE}"
+    rf"|(?:takes|regains|gains) (?:{AMOUNT}|a \+\d)",
     re.IGNORECASE,
 )
 _HELD = re.compile(r"(?<!not )grappled by|it is grappling|that is grappled|\bis grappled,")

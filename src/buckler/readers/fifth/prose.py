@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from buckler.creatures.terms import DAMAGE_TYPES
-from buckler.words import plain_dashes
+from buckler.words import one_line, plain_dashes
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -22,7 +22,8 @@ DICE = r"\d{0,4}d ?\d{1,4}(?: ?[+-] ?\d{1,4}(?:d\d{1,4})?){0,4}"
 AMOUNT = rf"(?:\d{{1,5}} ?\( ?(?:{DICE}|\d{{1,4}}) ?\)|\({DICE}\)|{DICE}(?: \(\d{{1,5}}\))?|\d{{1,5}})"
 DAMAGE = (
     rf"(?<![\w+])(?P<amount>{AMOUNT})"
-    rf"(?: ?(?:points of )?(?:magical )?(?P<harm>{HARM})(?P<choice>(?:,? (?:or )?(?:{HARM})\b(?=,| or| damage))*)(?: damage)?"
+    rf"(?: ?(?:points of )?(?:magical )?(?P<harm>{HARM})"
+    rf"(?P<choice>(?:,? (?:or )?(?:{HARM})\b(?=,| or| damage))*)(?: damage)?"
     r"| damage)(?: \([\w' ]{1,30} choice\))?"
 )
 
@@ -43,7 +44,7 @@ def plain(text: str) -> str:
     if "[" in text:
         text = _ROLLABLE.sub(lambda tag: tag[1] or "", _LINK.sub(lambda link: link[1] or link[2], text))
     text = _MARKUP.sub(lambda mark: " " if mark[0].startswith(("<br", "</p", "</li", "</t")) else "", text)
-    text = " ".join(text.split())
+    text = " ".join(text.split()) if text.isprintable() else one_line(re.sub(r"\x1b\[[\d;]{0,20}m", "", text))
     return text.replace(" ,", ",").replace(" .", ".").replace(" :", ":").replace("( ", "(").replace(" )", ")")
 
 

@@ -21,13 +21,15 @@ _SCORE_PART = re.compile(
     rf"(?<![a-z])(?P<label>{ABILITY})(?![a-z])|(?P<signed>[+-] ?\d{{1,2}}|(?<=\()0(?=\)))|(?P<score>\d{{1,4}})", re.I
 )
 _FIFTH = re.compile(
-    r"(?:weapon|spell|melee|ranged) attack(?: roll)?: ?[+-]|passive perception|\b(?:challenge|cr):? \S{1,5} ?\((?:xp|[\d,]+ ?xp)",
+    r"(?:weapon|spell|melee|ranged) attack(?: roll)?: ?[+-]|passive perception"
+    r"|\b(?:challenge|cr):? \S{1,5} ?\((?:xp|[\d,]+ ?xp)",
     re.I,
 )
 _MAYBE_FIFTH = re.compile(r"\d to hit|\b(?:dex|con) \d+ ?\([+-]\d\)|\bstr dex con int wis cha\b", re.I)
 _OTHER_EDITION = re.compile(
     r"flat-? ?footed|\btouch \d|thac0|base att|\bfort:? [+-]|\bmorale\b|\bhit dice\b|\bhd:? \d|\d ?\[\d+\]", re.I
 )
+_CHALLENGE = re.compile(r" \(?(?:CR|Challenge):? (\d[\d/]*).*", re.I)
 _ENTRY = re.compile(rf"{TITLE}(?: ?\([^()]*\)?)?(?:[.:] \S|\.$)|{TITLE} \((?:\d/|Recharge)")
 
 
@@ -39,10 +41,12 @@ def read_blocks(text: str) -> Reading:
     starts = list(_starts(lines))
     for (start, named), (end, _) in zip(starts, [*starts[1:], (len(lines), False)], strict=False):
         own = lines[start + named : end]
-        name = _name(lines[start].text) if named else ""
+        name = _name(lines[start].text) if named else _heading_above(lines, start)
         while named and own and end < len(lines) and _heads_group(own[-1].text, lines[end].text):
             own.pop()
         fields, scores, body = _head(own)
+        if beside_name := named and _CHALLENGE.search(lines[start].text):
+            fields.setdefault("challenge", beside_name[1])
         if not _is_fifth(fields, own[: len(own) - len(body)], body):
             continue
         try:
@@ -114,8 +118,16 @@ def _is_past_head(line: Line) -> bool:
 
 
 def _name(text: str) -> str:
-    name = clipped(re.sub(r"(?i)^name: ?| \(?(?:CR|Challenge) [\d/]+\)?$| Legacy.*", "", text).strip(" :.,"), 80)
+    name = clipped(re.sub(r"(?i)^name: ?| Legacy This.*", "", _CHALLENGE.sub("", text)).strip(" :.,-"), 80)
     return re.sub(r"'S\b", "'s", name.title()) if name.isupper() else name
+
+
+def _heading_above(lines: list[Line], at: int) -> str:
+    """In Markdown, a creature's description may stand between its name and its figures."""
+    for line in reversed(lines[max(0, at - _LOOK_BACK) : at]):
+        if line.heading or line.section or _field(line) in ("ac", "hp"):
+            return _name(line.text) if line.heading and not line.section else ""
+    return ""
 
 
 def _heads_group(text: str, next_name: str) -> bool:

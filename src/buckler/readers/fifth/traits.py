@@ -22,7 +22,8 @@ _PEACEFUL = re.compile(
     r"|shriek|agile|jumper|compression|contortionist|training|.* nature|ice walk|abduct|leap"
 )
 _RULES = re.compile(
-    r"attack(?!s? of opp)(?<!opportunity attack)|damage|saving throw|\bsave\b|hit point|\bac\b|condition|invisible|\bcasts?\b|initiative"
+    r"attack(?!s? of opp)(?<!opportunity attack)|damage|saving throw|\bsave\b|hit point"
+    r"|\bac\b|condition|invisible|\bcasts?\b|initiative"
     r"|\bhide\b|prone|grappl|obscured|ethereal|darkness|\buses\b|\bdodge\b|\bheal",
 )
 _ONLY_MOVES = re.compile(
@@ -57,7 +58,8 @@ def read_trait(entry: Entry, names: Names, sheet: Sheet) -> bool:
     elif re.search(r"attacks are magical|included in (?:the|its|their) attack", text):
         sheet.add("traits", *(["magic weapons"] if "are magical" in text else []))
     elif re.search(
-        r"(?:starts its turn|at the (?:start|end) of each of [\w' ]+ turns), ?each creature|starts its turn (?:with)?in",
+        r"(?:starts its turn|at the (?:start|end) of each of [\w' ]+ turns), ?each creature"
+        r"|starts its turn (?:with)?in",
         text,
     ):
         return "gaze" not in title and read_power(entry, sheet)
@@ -84,7 +86,8 @@ def _read_regeneration(entry: Entry, sheet: Sheet) -> bool:
 
 def _read_charge(entry: Entry, names: Names, sheet: Sheet) -> bool:
     found = re.match(
-        r"if [^.]{1,40} (?:moves|flies|dives|swims)[\w .]{1,60} toward [\w ]{1,20} and then hits (?:it )?with ([^,.]{1,60}),",
+        r"if [^.]{1,40} (?:moves|flies|dives|swims)[\w .]{1,60} toward [\w ]{1,20} and then hits "
+        r"(?:it )?with ([^,.]{1,60}),",
         entry.text.lower(),
     )
     if not found:
