@@ -36,6 +36,7 @@ def test_show_explains_a_creature(cli):
 
 def test_every_bundled_creature_is_shown(cli):
     for edition in terms.EDITIONS:
+        library.save(Creature(name="Mudling", hp=1, edition=edition))
         names = [creature.name for creature in library.everything(edition)]
         code, out, _ = cli("show", *names, "--edition", edition)
         assert code == 0 and all(f"{name} ({edition}" in out for name in names)
@@ -51,7 +52,9 @@ def test_written_creatures_read_back(cli, tmp_path, form):
     assert load(tmp_path / f"a.{form}") == library.read_side(["party-3", "troll"])
 
 
-WORDS = st.sampled_from(["=1+1", "NA", "-", "Total", "7", "+1 axe", "2 claws", "a/b", "Name", "Elf 3", '["a"]', "no"])
+WORDS = st.sampled_from(
+    ["=1+1", "NA", "-", "Total", "7", "+1 axe", "2 claws", "a/b", "Name", "Elf 3", "fire bolt", '["a"]', "no"]
+)
 WORDS |= st.text("ab ,;'\"=[é1", min_size=1).filter(str.strip)
 
 

@@ -31,7 +31,6 @@ def names(creatures):
 def test_bundled_names_and_reading_makes_no_files(home):
     assert names(library.find("party-3")) == ["Fighter 3", "Cleric 3", "Rogue 3", "Wizard 3"]
     assert names(library.find("fighter-3")) == ["Fighter 3"]
-    assert library.find("OGRE", "3.5")[0].edition == "3.5"
     assert "Ogre" in names(library.search("ogr")) and "Ogre" in names(library.everything())
     with pytest.raises(BucklerError, match="Did you mean 'goblin'"):
         library.find("gobiln")
@@ -46,6 +45,11 @@ def test_bundled_names_and_reading_makes_no_files(home):
 def test_names_as_typed_in_any_edition(stored, typed):
     add(made(stored, edition="old-school"))
     assert names(library.find(typed)) == [stored]
+
+
+def test_the_edition_asked_for_comes_first():
+    add(made(hp=1), made(hp=2, edition="3.5"))
+    assert [library.find("MUDLING", edition)[0].hp for edition in ("5e", "3.5", "old-school")] == [1, 2, 1]
 
 
 def test_the_users_creature_hides_the_bundled_one_until_removed():

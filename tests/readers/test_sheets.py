@@ -101,6 +101,14 @@ def test_extra_damage_is_a_rider():
     assert [(str(rider.damage), rider.damage_type) for rider in attack.riders] == [("2d6", "fire")]
 
 
+def test_notes_beside_damage_and_spells_as_weapons():
+    grok = one(Name="Grok", HP="9", Weapon="Maul", Damage="2d6+4 bludg. (2d6+6 raging)")
+    assert (str(grok.attacks[0].damage), grok.attacks[0].damage_type) == ("2d6+4", "bludgeoning")
+    assert "'2d6+6 raging' is not counted" in grok.inferred["Maul, damage"]
+    [bolt] = one(Name="Bree", HP="9", Weapon="Fire Bolt", Damage="1d10 (fire)").attacks
+    assert (bolt.spell, bolt.ranged, bolt.damage_type) == (True, True, "fire")
+
+
 def test_old_school_monsters():
     hound, gnat = read(
         "Monster,AC,HD,#AT,Damage,THAC0,ML\nFen Hound,5,3+1*,3,1-3/1-3/2-8,16,9\nGnat,-1,½,1,1d2,,6"

@@ -3,13 +3,16 @@
 import re
 from typing import Any
 
-from buckler.creatures.terms import DAMAGE_TYPES
+from buckler.creatures.spells import spell_book
+from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE
 from buckler.errors import BucklerError, quoted
 from buckler.readers.sheets import cells
-from buckler.words import plain_dashes
+from buckler.words import folded, plain_dashes
 
 Table = dict[str, Any]
-_TYPED = re.compile(rf"(?P<dice>.*?)[ ,(]*\b(?P<type>{'|'.join(DAMAGE_TYPES)})(?: damage)?\)?\.?", re.IGNORECASE)
+_TYPES = {name[:length]: name for name in reversed(DAMAGE_TYPES) for length in range(3, 12)}  # "bludg."
+_TYPES |= {name[0]: name for name in WEAPON_DAMAGE}
+_TYPED = re.compile(r"(?P<dice>.*?[0-9)])[ ,(]*(?P<type>[a-z]+)\.?(?: damage)?\)?\.?", re.IGNORECASE)
 _MORE = re.compile(rf"(?i)\s(?:plus|and)\s|\+(?=[ 0-9d+]{{3,20}}(?:{'|'.join(DAMAGE_TYPES[3:])}))(?=\s*[0-9]*d)")
 _WHOLE = re.compile(
     r"(?P<name>.*?)[\s:,(]*(?P<bonus>[+-]\s?[0-9]+(?:/[+-][0-9]+)*)(?: to hit| melee| (?P<ranged>ranged))?"
@@ -18,6 +21,7 @@ _WHOLE = re.compile(
 )
 _NO_BONUS = re.compile(r"(?P<name>.*?)[\s:,(]*\b(?P<damage>[0-9]*d[0-9].*?|[0-9]+-[0-9]+)\)?", re.IGNORECASE)
 _COUNTED = re.compile(r"(?P<count>[0-9]{1,3})\s*[x×]?\s+(?P<name>\D.*)|(?P<first>.*\S)\s+[x×]\s?(?P<last>[0-9]{1,3})")
+_ASIDE = re.compile(r"(?P<damage>[^(]*[dD][0-9][^(]*)\((?P<aside>[^()]+)\)?")  # 1d8+3 (1d10+3 in two hands)
 _LONGEST = 500
 
 
@@ -26,13 +30,23 @@ def read_attacks(given: dict[int, dict[str, str]], character: bool, inferred: di
     attacks: list[Table] = []
     for _, group in sorted(given.items()):
         for attack in _group(dict(group)):
-            if attacks and "count" not in attack and "count" not in group and _is_spare(attack, attacks, character):
+            name = str(attack.get("name", "attack"))[:100]
+            if aside := attack.pop("aside", ""):
+                inferred[f"{name}, damage"] = f"{attack.get('damage')}; {quoted(aside)} is not counted"
+            if "spell" not in attack and (spell := spell_named(name)):
+                attack = {"spell": True, "ranged": spell.get("ranged", False)} | attack
+                inferred[f"{name}, spell"] = "it has a spell's name"
+            if attacks and "count" not in attack and _is_spare(attack, attacks, character):
                 attack["count"] = 0
-                inferred[f"{attack.get('name', 'attack')[:100]}, count"] = (
-                    "taken for an alternative to the first attack"
-                )
+                inferred[f"{name}, count"] = "taken for an alternative to the first attack"
             attacks.append(attack)
     return attacks
+
+
+def spell_named(name: str) -> Table:
+    """The attack of the spell with that name, such as fire bolt, if there is one."""
+    spell = spell_book("5e").spells.get(folded(name))
+    return spell.attack if spell else {}
 
 
 def _is_spare(attack: Table, earlier: list[Table], character: bool) -> bool:
@@ -46,7 +60,10 @@ def _group(group: dict[str, str]) -> list[Table]:
         if (text := group.pop(key, None)) is None:
             continue
         if cells.is_json(text):
-            return list(cells.data(text)) if text[0] == "[" else [cells.data(text)]
+            tables = cells.data(text) if text[0] == "[" else [cells.data(text)]
+            if not all(isinstance(table, dict) for table in tables):
+                raise BucklerError(f"attack: {quoted(text)} should be like Longsword +5 (1d8+3).")
+            return list(tables)
         _place(text, group, plural=key == "attacks")
     if "damage" not in group and "name" in group:
         entries = re.split(r";\s*|\n|(?<=\))(?:,| and)\s+", plain_dashes(group["name"]))
@@ -74,6 +91,8 @@ def _place(text: str, group: dict[str, str], plural: bool) -> None:
 def _split(group: dict[str, str]) -> list[Table]:
     """`claw/claw/bite` with `1d4/1d4/1d6` is three attacks, and so is one weapon at `+11/+6/+1`."""
     damage = cells.undated(group["damage"], "-")
+    if (aside := _ASIDE.fullmatch(damage)) and folded(aside["aside"]) not in DAMAGE_TYPES:
+        damage, group = aside["damage"], group | {"aside": aside["aside"]}
     if critical := re.search(r"/\s*((?:1[0-9]-20|[x×][2-9]).*)", plain_dashes(damage)):
         damage, group = damage[: critical.start()], {"critical": critical[1]} | group
     damages, bonuses = damage.split("/"), group.get("bonus", "").split("/")
@@ -125,7 +144,9 @@ def _damage(text: str) -> Table:
     dice = typed["dice"] if typed else text.strip()
     if average := re.fullmatch(r"[0-9]+\s*\((.*d[^)]*)\)?", dice):
         dice = average[1]
-    return {"damage": cells.number(dice)} | ({"damage_type": typed["type"]} if typed else {})
+    return {"damage": cells.number(dice)} | (
+        {"damage_type": _TYPES.get(typed["type"].lower(), typed["type"])} if typed else {}
+    )
 
 
 def _critical(text: str) -> Table:

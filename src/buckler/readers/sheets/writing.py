@@ -5,7 +5,7 @@ from typing import Any
 
 from buckler.creatures import Creature
 from buckler.creatures.model import UNARMORED_SUM
-from buckler.readers.sheets.attacks import magic_in
+from buckler.readers.sheets.attacks import magic_in, spell_named
 from buckler.readers.sheets.cells import is_blank, text_of
 from buckler.readers.sheets.columns import ABILITIES, SENTENCES
 
@@ -37,7 +37,9 @@ def _flat(creature: Creature) -> dict[str, Any]:
     if any(is_blank(attack["name"]) for attack in attacks):
         record["attack"], attacks = attacks, []
     for number, attack in enumerate(attacks, 1):
+        # Said outright, where the name alone would suggest otherwise.
         stated = {"magic": 0} if magic_in(attack["name"]) else {}
+        stated |= {"spell": False} if spell_named(attack["name"]) else {}
         record |= {f"attack {number} {key}": value for key, value in (stated | attack).items()}
     for table in ("orc", "weapon_class", "percentile"):
         record |= {f"{table}.{key}": value for key, value in record.pop(table, {}).items()}
