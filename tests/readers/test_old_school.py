@@ -105,6 +105,8 @@ def test_hit_dice(figures, hp, hit_dice):
         ("#AT 2 claws, 1 bite; Dmg 1d3 x2, 1d6", ["2 claw +1 1d3", "1 bite +1 1d6"]),
         ("#AT 2 claws, 1 bite or breath, 1 tail; Dmg 1d4 claw, 2d6 bite or breath, 1d8 tail",
          ["2 claw +1 1d4", "1 bite +1 2d6", "1 tail +1 1d8"]),
+        ("#AT 1 bite; DAM 1d3 + 5% disease", ["1 bite +1 1d3"]),
+        ("#AT 1 touch; Dmg energy drain (1 level)", ["1 touch +1 0"]),
         ("Dmg 1d10", ["1 attack +1 1d10"]),
         ("Att None", []),
     ],
@@ -134,6 +136,21 @@ def test_several_creatures_in_a_paragraph_of_an_adventure():
     ).creatures
     assert (guards.name, guards.hp, guards.ac, blows(guards)) == ("Hobgoblins", 6, 13, ["1 attack +1 1d8"])
     assert (wolf.name, wolf.hp, wolf.ac, blows(wolf)) == ("Dire wolf", 20, 14, ["1 attack +3 2d4"])
+
+
+@pytest.mark.parametrize("name", ["Attack Dog: ", "Attack Dog\n", "**ATTACK DOG** (", "\x1b[32mAttack Dog\x1b[0m ["])
+def test_a_name_that_starts_like_a_label(name):
+    dog = one(read_text, f"{name}AC 7, HD 2, THAC0 18, Att 1 x bite (1d6)")
+    assert (dog.name, blows(dog)) == ("Attack Dog", ["1 bite +1 1d6"])
+
+
+def test_a_basic_fantasy_table_of_two_sizes():
+    giant, huge = read_text(
+        "## Ant\n\n|  | Giant | Huge |\n|--|--|--|\n| Armor Class: | 17 (m) | 15 |\n| Hit Dice: | 4 | 2 |\n"
+        "| No. of Attacks: | - 1 bite - | |\n| Damage: | 2d6 | 1d10 |\n| Save As: | Fighter: 4 | Fighter: 2 |"
+    ).creatures
+    assert (giant.name, giant.ac, blows(giant), len(giant.immune)) == ("Ant, Giant", 16, ["1 bite +3 2d6"], 3)
+    assert (huge.name, huge.ac, blows(huge), huge.immune) == ("Ant, Huge", 14, ["1 bite +1 1d10"], ())
 
 
 def test_a_character():

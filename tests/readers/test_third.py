@@ -145,6 +145,18 @@ def test_attack_lines(line, expected):
     assert blows(with_attack(line)) == expected
 
 
+@pytest.mark.parametrize("written", ["1d6/18-20/x3", "1d6; 18–20/×3", "1d6, 18-20x3", "1d6 18-20 x3"])
+def test_ways_of_writing_a_critical(written):
+    [rapier] = with_attack(f"Rapier +5 melee ({written})").attacks
+    assert (str(rapier.damage), rapier.crit_range, rapier.crit_multiplier) == ("1d6", 18, 3)
+
+
+def test_each_item_of_a_list_of_immunities_counts():
+    stalker = read_text(LATER.replace("poison, sleep", "construct traits, energy drain, fire")).creatures[0]
+    assert set(stalker.immune) == {"fire", "poison"}
+    assert "trait: Immunity to energy drain" in stalker.not_modelled
+
+
 def test_a_longer_alternative_is_an_action():
     giant = with_attack("+2 silver maul +9 melee (2d6+8/x3) or 2 slams +7 melee (1d4+4)")
     maul = giant.attacks[0]

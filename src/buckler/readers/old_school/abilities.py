@@ -25,9 +25,11 @@ _NO_EFFECT = re.compile(
 )
 _BEARS_ON_A_FIGHT = re.compile(
     r"attack|damage|\bhits?\b|\bsaves?\b|saving|morale|initiative|surpris|\bac\b|spell|\bhp\b|\dhp|kill|harm|immun"
-    r"|invisib|teleport|charm|summon|melee|combat|round|drain|victim|paraly|poison|\bdie\b|swallow|animate|\bcast"
+    r"|invisib|teleport|charm|summon|melee|combat|\bround|drain|victim|paraly|poison|\bdie\b|swallow|animate|\bcast"
 )
-_A_POWER = re.compile(r"save (?:vs|versus)|saving throw|immune|drain|regenerat|\bcasts?\b|to hit|only be (?:hit|harm)")
+_A_POWER = re.compile(
+    r"save (?:vs|versus)|saving throw|immune|drain|breathe|regenerat|\bcasts?\b|to hit|only be (?:hit|harm)"
+)
 _ONLY_HARMED = re.compile(
     r"only (?:be )?(?:harmed|hit|hurt|damaged|struck|affected) (?:by|with) ([^.;]*)"
     r"|(?:harmed|hit|hurt|damaged|struck) only (?:by|with) ([^.;]*)|unharmed by all attacks,? (?:but|except) ([^.;(]*)"
@@ -42,6 +44,8 @@ _HARMFUL = {"poison": "death", "venom": "death", "paraly": "paralysis", "petrif"
 def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note], effects: Effects) -> None:
     listed = [part for key in ("special", "defences") for part in split_outside(fields.get(key, ""), "[,;]")]
     listed = [part.lower() for part in listed if not NOTHING.fullmatch(part)]
+    if mark := re.search(r"(†|\(s\))|‡|\(m\)", fields.get("ac", "")):  # Basic Fantasy's shorthand
+        _harmed_only_by(draft, "silver" if mark[1] else "magic")
     for key in ("magic resistance", "psionics"):
         if not NOTHING.fullmatch(fields.get(key, "").partition(" Attack/")[0]):
             draft.leave_out(f"{key} {fields[key]}")

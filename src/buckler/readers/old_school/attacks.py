@@ -12,8 +12,8 @@ from buckler.readers.older.draft import NOTHING, Draft, Table, energies_in, sing
 
 Effects = dict[str, list[Table]]  # "poison": the attacks that carry it. With none it is an action of its own.
 
-_DICE = r"\d*d\d+(?: ?[+-] ?\d+(?![\dd]))?(?: ?x ?10+)?|\d+ ?- ?\d+(?: ?\+ ?\d+(?![\dd-]))?"
-_DAMAGE = re.compile(rf"(?<![\w+-])(?:{_DICE}|\d+(?=hp|\b)(?! ?['\"%]))")
+_DICE = r"\d*d\d+(?: ?[+-] ?\d+(?![\dd%]| level))?(?: ?x ?10+)?|\d+ ?- ?\d+(?: ?\+ ?\d+(?![\dd-]))?"
+_DAMAGE = re.compile(rf"(?<![\w+-])(?:{_DICE}|\d+(?=hp|\b)(?! ?['\"%]| (?:level|round|turn)))")
 _UNROLLED = re.compile(r"breath|gaze|spell|magic$|song|special|aura|shriek|lightning bolt|spray|spores|see below")
 _RANGED = re.compile(r"thrown|hurled|boulder|\brock\b|spit|missile|\bjet\b|\brange")
 _FILLER = re.compile(r"\b(?:or )?by weapon(?: type)?(?: ?[+-] ?\d)?|\b(?:each|points?|hp|damage|of|per \w+)\b|[()\[\]]")
@@ -128,7 +128,9 @@ def _damage_blow(draft: Draft, text: str) -> Blow:
         draft.infer("attack", f"the first damage given, not {other[1]}")
         text = text[: other.start()]
     text = re.sub(r"\bor weapon\b", "", _FILLER.sub(" ", text))
-    blow.name, *effects = (" ".join(part.split()).strip(" ,.:") for part in re.split(r"\+|\bplus\b|\band\b|&|,", text))
+    blow.name, *effects = (
+        " ".join(part.split()).strip(" ,.:") for part in re.split(r"\+(?!\d *$)|\bplus\b|\band\b|&|,", text)
+    )
     blow.effects = tuple(filter(None, effects))
     return blow
 

@@ -144,7 +144,7 @@ def _read_stated_points(draft: Draft, after_dice: str, text: str) -> None:
     elif beside := re.search(r"(?<![\d-])(?<!\dd)(\d+)(?:(?: ?/ ?| to )\d+)* ?(?:hp|hit points)|\((\d+)\)", after_dice):
         draft.fields["hp"] = int(beside[1] or beside[2])
     elif rolled := re.match(r"(\d+[d-]\d+(?:[+-]\d+)?)(?: \((\d+)\))?", text):
-        draft.fields |= {"hp_dice": rolled[1], "hp": rolled[2]}
+        draft.fields |= {"hp_dice": rolled[1], "hp": int(rolled[2]) if rolled[2] else None}
         if draft.fields.get("level") and not draft.fields["class"]:
             draft.fields["hit_dice"] = draft.fields.pop("level")
     elif several := re.match(r"\d+(?:(?:,? and |, ?|/| )\d+)*", re.sub(r"^\d+ ?x ?(?=\d)| ?\(?x ?\d+\)?", "", text)):
@@ -169,7 +169,7 @@ def _read_saves(draft: Draft, fields: Mapping[str, str]) -> None:
         kind, level = draft.fields.get("class") or "fighter", draft.fields.get("level", draft.fields.get("hit_dice"))
         if like or re.match(r"n[mh]\b|normal", text):
             kind, level = (CLASSES[like[1]], int(like[2] or level or 1)) if like else ("fighter", 0)
-        level = int(draft.fields.get("hp", 5) / 4.5 if level is None else level)
+        level = int((draft.fields.get("hp") or 5) / 4.5 if level is None else level)
         draft.fields["saves"] = saves_of(kind, level)
         draft.infer("saves", f"those of {f'a level {level} {kind}' if level else 'a normal human'} in the B/X tables")
 

@@ -22,7 +22,7 @@ LABELS = Labels(
         "special": r"special (?:attacks?|abilities)|special(?! defen)|(?-i:SA|SP)",
         "defences": "special defen[cs]es?|(?-i:SD)",
         "magic resistance": "magic resistance(?=:|$)|(?-i:MR)",
-        "damage": r"damage(?: ?/ ?attack| per attack)?|dmg|dam|d(?![a-z\d])",
+        "damage": r"damage(?: ?/ ?attack| per attack)?|dmg|dam|dg|d(?![a-z\d])",
         "attacks": r"(?:no\.?|number|#) ?(?:of )?att(?:acks?)?|# ?atk?s?|attacks?(?! bonus| ?/)|atts?|atks?",
         "saves": "saving throws?|saves? as|saves?|sv",
         "move": "movement|move|mv|speed",

@@ -20,7 +20,7 @@ _FIFTH_EDITION = re.compile(
 )
 _ONLY_OLD = frozenset({"thac0", "morale", "challenge", "appearing", "frequency", "aac"})
 _OLD_MARKS = re.compile(r"# ?at|\d ?\[[+-]?\d+\]|\bmv\b|save as|no\. of attacks|\b(?:sv|save):? [a-z]{1,2} ?\d", re.I)
-_GRADE = re.compile(r"lesser|intermediate|greater|small|medium|large|giant|normal|young|adult|old|leader", re.I)
+_GRADE = re.compile(r"lesser|intermediate|greater|small|medium|large|giant|normal|young|adult|old|huge|common", re.I)
 _NOT_ITS_NAME = re.compile(
     r"(?:Tiny|Small|Medium|Large|Huge) (?:Humanoid|Animal|Undead|Monster|\w+-\w*-?Sentient|\w+-\w+ Intell)"
     r"|(?:Lawful|Neutral|Chaotic)\W*$"
@@ -64,7 +64,7 @@ def _read(name: str, block: Block) -> list[Creature]:
     if family and (family in name.lower() or family == "lycanthrope"):
         notes += [note for note in block.family_notes if note.title]
     if _GRADE.fullmatch(tidy_name(block.lead)):
-        notes = block.section_notes
+        notes = block.section_notes + notes
     notes = [note for note in notes if not note.text.startswith("AC ")]
     fields = block.fields | {"lead": block.lead[-200:]}
     return [creature_from(name + suffix, grade, notes) for suffix, grade in _grades(fields)]

@@ -12,6 +12,11 @@ THIRD_EDITION = re.compile(
     re.I,
 )
 _NUMBER_NEXT = re.compile(r"[+\-\[<]? ?\d|$")
+_NAME_LIKE_A_LABEL = re.compile(  # "Attack Dog"
+    r"(?i:attack|speed|ranged|melee|damage|move) (?!(?i:bonus|options|none|nil|by |per ))"
+    r"[A-Z][A-Za-z' -]{1,40}(?:$| CR \d| ?[:(\[] ?(?:AC|HD|CR)\b)"
+    r"|(?:Treasure|Special|Size|Class|Aura|Level) [A-Z][A-Za-z' -]{1,40}[:(] ?(?:AC|HD|CR)\b"
+)
 _MENTION = re.compile(r"(?:AC|HD|[hH][pP]|ac|hd|Class|Dice|CLASS|DICE|class|dice)[:.= ]{0,3}[-\[]?\d")
 
 
@@ -56,7 +61,7 @@ class Labels:
         pieces: list[Piece] = []
         for found in self._label.finditer(text):
             key, before = self._key(found), text[max(0, found.start() - 12) : found.start()].rstrip()
-            separated = not before or before[-1] in ";,.:(|"
+            separated = not before or before[-1] in ";,.:([|"
             label = found[0].rstrip(" .:=")
             if pieces and pieces[-1].end == found.start() and not found["colon"]:
                 fits = False  # "Special Attacks: Damage ..." and "SV D 12"
@@ -77,4 +82,4 @@ class Labels:
                 fits = fits or (separated and bool(pieces or not before) and text[found.end() :][:1].isdigit())
             if fits:
                 pieces.append(Piece(key, found.start(), found.end()))
-        return pieces
+        return pieces[1:] if pieces and not pieces[0].start and _NAME_LIKE_A_LABEL.match(text) else pieces

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from html import unescape
 
 from buckler.words import plain_dashes
@@ -10,10 +11,11 @@ from buckler.words import plain_dashes
 _SPELLINGS = {
     "×": "x", "\uf0d7": "x", "½": " 1/2", "¼": " 1/4", "⅓": " 1/3", "⅙": " 1/6", "⅛": " 1/8", "⁄": "/", "’": "'",
     "‘": "'", "′": "'", "”": '"', "“": '"', "″": '"', "ﬂ": "fl", "ﬁ": "fi", "\xad": "", "\u200b": "", "\ufeff": "",
-    "†": "", "‡": "",
+
 }  # fmt: skip
 _SPELT = re.compile(f"[{''.join(_SPELLINGS)}]")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,12})(?:[\s/][^<>]{0,500})?>")
+_COLOURS = re.compile(r"\x1b\[[0-9;]{0,20}m")  # copied from a terminal
 _BREAKS = {"p", "div", "br", "li", "table", "hr", "dt", "caption", "title", *(f"h{level}" for level in range(1, 7))}
 _UNSEEN = {"script", "style", "sup"}
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]")
@@ -44,6 +46,7 @@ def plain(text: str) -> str:
     return " ".join(_MARKS.sub(lambda found: "x" if found.lastindex else "", text).split())
 
 
+@lru_cache(maxsize=1)  # both editions' readers are given the same text in turn
 def plain_lines(text: str) -> list[Line]:
     """The lines that say something."""
     lines, apart = [], False
@@ -69,7 +72,7 @@ def _without_html(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, with each HTML table row as one line of tab-separated cells."""
     row: list[list[str]] | None = None
     row_starts, unseen = 0, ""
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, raw in enumerate(re.split(r"\r\n?|\n", _COLOURS.sub("", text)), 1):
         if row is None and not unseen and "<" not in raw:
             yield number, raw
             continue

@@ -82,7 +82,7 @@ def name_above(lines: Sequence[Line]) -> str:
 
 def tidy_name(text: str) -> str:
     """`In the cave are 4 GIANT RATS (` gives `Giant Rats`."""
-    name = re.sub(r"\((?:x ?)?\d+(?:d\d+|-\d+)?\)|^name:", "", text[-200:], flags=re.I).strip(" :(-,;.")
+    name = re.sub(r"\((?:x ?)?\d+(?:d\d+|-\d+)?\)|^name:", "", text[-200:], flags=re.I).strip(" :([-,;.")
     name = re.split(r"(?<=[a-z)]{3})[.!?:] |(?<=\d)\. ", name)[-1]
     if len(name.split()) > 4 or re.match(r"(?:and|an?|with|plus|\d+(?:d\d+|-\d+)?(?: ?x)?) ", name):
         counts = r"(?:^| )(?:\d+(?:d\d+|-\d+)?(?: ?x)?|an?|two|three|four|five|six|are|is|by|and(?= [a-z])) "

@@ -92,7 +92,8 @@ def _guess_parts(draft: Draft, ac: int, text: str, gear: str) -> None:
         dex = dex_in_armor(ability_modifier(draft.fields.get("dex", 10), "3.5"), armor, "3.5")
         bare = 10 + dex + size_modifier(draft.fields.get("size"), "3.5")
     rest = max(0, ac - bare - shield)
-    if not armor and rest and "class" in draft.fields and _may_wear_armor(draft, gear):
+    unscaled = "class" in draft.fields or draft.fields.get("type") == "humanoid"
+    if not armor and rest and unscaled and _may_wear_armor(draft, gear):
         armor = _usual_suit(draft, rest)
     if armor:
         rest = max(0, rest - armor.suit.bonus["3.5"] - armor.magic)

@@ -69,7 +69,10 @@ def _attacks(draft: Draft, text: str, ranged: bool, effects: Effects) -> list[Ta
         raise BucklerError(f"Attack: {quoted(text)} has no closing bracket.")
     if not rest and (weapon := weapon_named(name)) and weapon.name not in ("web", "net", "touch", "spit"):
         raise BucklerError(f"Attack: {quoted(text)} has no damage. Write it like Bite +4 melee (1d6+1).")
-    damages = split_outside(inside, ",") or [""]
+    inside = re.sub(
+        r"(?<=\d) ?[,;/]? ?(?:crit )?(x ?\d\b)", r"/\1", re.sub(r"[,;]? (?:crit )?(?=\d\d-20)", "/", inside)
+    )
+    damages = split_outside(inside.replace("//", "/"), ",") or [""]
     if not name.strip() and len(damages) > 1:  # "+4 melee (1d8+2, longsword)"
         name = damages.pop()
     count = 1

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from buckler.creatures.gear import weapon_named
 from buckler.creatures.terms import QUALITIES, WEAPON_DAMAGE
-from buckler.readers.older.draft import ENERGY, MUNDANE_WEAPONS, Draft, conditions_in, energies_in
+from buckler.readers.older.draft import ENERGY, MUNDANE_WEAPONS, Draft, conditions_in, energies_in, split_outside
 from buckler.readers.older.notes import Note
 
 _BYPASS = rf"(?:{'|'.join([*QUALITIES, *WEAPON_DAMAGE])})"
@@ -37,7 +37,9 @@ _TYPE_IMMUNITIES = {
 
 def read_defences(draft: Draft, fields: Mapping[str, str], listed: str, notes: Mapping[str, Note]) -> str:
     """Model what it can of a list of abilities, and give back the rest."""
-    for key in ("dr", "sr", "immune", "resist"):
+    for harm in split_outside(fields.get("immune", "").lower(), ","):
+        listed += f"; immunity to {harm}" if re.match(_HARM, harm) or "traits" not in harm else f"; {harm}"
+    for key in ("dr", "sr", "resist"):
         if re.match(r"\w", fields.get(key, "")):
             listed += f"; {key} {fields[key].lower()}"
     for amount, bypass in dict.fromkeys(_REDUCTION.findall(listed)):
@@ -55,7 +57,7 @@ def read_defences(draft: Draft, fields: Mapping[str, str], listed: str, notes: M
     if resistance := _SPELL_RESISTANCE.search(listed):
         draft.fields["spell_resistance"] = resistance[1]
     if healing := max(_HEALING.findall(listed), default=None):
-        _heal(draft, *healing, notes)
+        _heal(draft, notes, *healing)
     if "half damage from slashing and piercing" in listed:
         draft.add("resist", "slashing", "piercing")
         listed = listed.replace("half damage from slashing and piercing", "")
@@ -79,7 +81,7 @@ def _make_immune(draft: Draft, harm: str) -> None:
         draft.leave_out(f"immunity to {harm}")
 
 
-def _heal(draft: Draft, kind: str, amount: str, aside: str, notes: Mapping[str, Note]) -> None:
+def _heal(draft: Draft, notes: Mapping[str, Note], kind: str, amount: str, aside: str) -> None:
     regeneration: dict[str, object] = {"amount": amount}
     draft.fields["regeneration"] = regeneration
     if kind == "fast healing":

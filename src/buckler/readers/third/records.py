@@ -49,6 +49,10 @@ def read_record(record: Mapping[str, Any]) -> Creature | None:
     for key in ("qualities", "immune", "resist"):  # these have lost their commas
         if key in fields:
             unstuck = re.sub(r"(?<=[a-z])(?=[A-Z])", ", ", fields[key][: LONGEST_FIELD + 1])
+            if key == "immune":  # the next quality may be stuck to its end
+                fields[key], _, stuck = unstuck.partition(", ")
+                fields["senses"] += f", {stuck}"
+                continue
             fields[key] = re.sub(rf"(?<!\w)(?:{NO_EFFECT}|evasion)(?!\w)", r", \g<0>, ", unstuck.lower())
     if re.fullmatch(r"\+\d+", fields.get("attack", "")):
         _as_true_dragon(SIZES.get(kind[:1].lower(), ""), fields, notes)

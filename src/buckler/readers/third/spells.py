@@ -40,9 +40,9 @@ def _lists(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str],
     marks = list(pattern.finditer(text))
     for mark, stop in zip(marks, [*(mark.start() for mark in marks[1:]), len(text)], strict=False):
         sentence = split_outside(text[mark.end() : stop].lower(), r"\.(?: |$)|;|caster level")[:1]
-        spells = []
+        spells: list[tuple[str, str]] = []
         for entry in split_outside("".join(sentence), ","):
-            name, _, aside = entry.removeprefix("and ").partition("(")
+            name, _, aside = re.sub("^and |[†‡]", "", entry).partition("(")
             if name.strip() in ("greater", "lesser", "mass") and spells:  # "charm monster, mass"
                 spells[-1] = (f"{name.strip()} {spells[-1][0]}", aside)
             elif re.fullmatch(r"[a-z][a-z' /-]{1,45}", name.strip()):
