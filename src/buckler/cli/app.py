@@ -2,12 +2,15 @@
 
 import typer
 
+from buckler.cli.audit import audit
 from buckler.cli.day import day
 from buckler.cli.fight import fight
 from buckler.cli.library import import_files, library
 from buckler.cli.rules import rules
 from buckler.cli.show import show
 from buckler.cli.sim import compare, sim
+from buckler.cli.sweep import sweep
+from buckler.cli.tune import tune
 
 app = typer.Typer(
     help="Run, simulate and solve fights under three alternatives to armor class.",
@@ -27,6 +30,9 @@ app.command()(fight)
 app.command()(sim)
 app.command()(compare)
 app.command()(day)
+app.command()(sweep)
+app.command()(audit)
+app.command()(tune)
 app.command()(rules)
 app.command()(show)
 app.command("import")(import_files)

@@ -1,0 +1,130 @@
+"""`buckler sweep`: a match-up over a grid of settings or creature fields."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli import lab_options, options
+from buckler.cli.matchup import not_modelled_line
+from buckler.cli.output import console, print_json, table
+from buckler.cli.sim import SeveralRules
+from buckler.lab import usual
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from buckler.lab.sweep import Swept
+
+MOST_COLUMNS = 6
+
+
+def sweep(
+    sides: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SIDE vs SIDE]", help="A side may be `all`: each monster. Default: the usual encounters."
+        ),
+    ] = None,
+    vary: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUES", help="An axis: a,b,c or 1..8 or 0..100/25. Repeat it.")
+    ] = None,
+    rules: SeveralRules = None,
+    settings: options.Settings = None,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIGURES",
+            help="Of fights: win, stalemate, rounds, length, gap, dropped, hp_lost, armor_lost. Of one attack, exact: "
+            "hit, hurts, damage, wear, hit_damage, hit_wear, swings, durability. Of dice: rolls, dice.",
+        ),
+    ] = None,
+    measure: Annotated[str | None, typer.Option(help="fights, attack or dice, with its usual figures.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write every figure for a spreadsheet.")] = None,
+    chart: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw a chart, as .png or .svg.")] = None,
+    edition: options.Edition = "5e",
+    fights: Annotated[
+        int | None,
+        typer.Option(
+            "--fights",
+            "-n",
+            help=f"Default: {usual.FIGHTS_A_POINT:,} a point, or {usual.FIGHTS_AN_ENCOUNTER} an encounter.",
+        ),
+    ] = None,
+    encounters: lab_options.Encounters = usual.ENCOUNTERS,
+    seed: lab_options.Seed = usual.SEED,
+    threads: options.Threads = None,
+    scheduler: lab_options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Vary settings or creatures over a grid, beside classic, into a table, CSV and a chart.
+
+    KEY is any setting; or level; or first. or second. and then count, armor, weapon, damage, bonus, style or
+    any key of the creature format; or first or second alone, for whole sides.
+
+    Example: buckler sweep party-3 vs ogre --vary second.count=1..4 --chart ogres.png
+    """
+    from buckler.files import csv_text
+    from buckler.lab.sweep import Lab, Sweep, measure_of
+    from buckler.library import split_sides
+    from buckler.library.lookup import edition_named
+    from buckler.rulesets import parse_settings
+
+    if chart:
+        from buckler.lab.charts import format_of
+
+        format_of(chart)
+    first, second = split_sides(sides) if sides else ([], [])
+    how, shown = measure_of(show or (), measure)
+    plan = Sweep(
+        first, second, vary or (), rules or (), parse_settings(settings), how, shown, fights, encounters, seed,
+        edition_named(edition),
+    )  # fmt: skip
+    with lab_options.bench_for(threads, scheduler) as bench:
+        swept = Lab(bench, plan.edition).sweep(plan)
+    print_json(swept.as_json()) if as_json else _print(swept)
+    if csv:
+        lab_options.write_file(csv, csv_text(swept.as_rows()))
+    if chart:
+        from buckler.lab.plots import chart_of
+
+        lab_options.write_file(chart, chart_of(swept).image(format_of(chart)))
+
+
+def _print(swept: "Swept") -> None:
+    from buckler.lab.figures import FIGURES
+    from buckler.words import one_line
+
+    screen, shown = console(), swept.shown
+    screen.print(one_line(f"{swept.title} ({swept.method})"), style="bold")
+    if not swept.varied:
+        screen.print("", _at_one_point(swept))
+    elif len(shown) * len(swept.rules) <= MOST_COLUMNS:
+        screen.print("", _by_point(swept, shown))
+        screen.print("", *(f"{FIGURES[n].heading}: {FIGURES[n].meaning}." for n in shown), sep="\n", style="dim")
+    else:
+        for name in shown:
+            screen.print(f"\n{FIGURES[name].meaning}", _by_point(swept, [name], headed=False))
+    if notes := list(filter(None, [not_modelled_line(swept.not_modelled), *swept.caveats])):
+        screen.print("", *notes, sep="\n", style="dim")
+
+
+def _at_one_point(swept: "Swept") -> "Table":
+    from buckler.lab.figures import FIGURES, written
+
+    grid = table("", *swept.rules)
+    for name in swept.shown:
+        grid.add_row(FIGURES[name].meaning, *(written(name, row.figures[name]) for row in swept.rows))
+    return grid
+
+
+def _by_point(swept: "Swept", names: list[str], headed: bool = True) -> "Table":
+    from buckler.lab.figures import FIGURES, written
+
+    headings = [f"{FIGURES[name].heading}\n" * headed + rules for name in names for rules in swept.rules]
+    grid = table(*(axis.key for axis in swept.varied), *headings)
+    for column in grid.columns[: len(swept.varied)]:
+        column.justify = "left"
+    for rows in zip(*map(swept.under, range(len(swept.rules))), strict=True):
+        grid.add_row(*rows[0].point.values(), *(written(name, row.figures[name]) for name in names for row in rows))
+    return grid

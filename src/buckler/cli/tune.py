@@ -1,0 +1,100 @@
+"""`buckler tune`: search settings for values that play like ordinary armor class."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli import lab_options, options
+from buckler.cli.output import console, print_json, table
+from buckler.errors import BucklerError
+from buckler.lab import usual
+
+if TYPE_CHECKING:
+    from buckler.lab.tune import Tuned
+
+INTERRUPTED = 130
+
+
+def tune(
+    name: lab_options.Name = None,
+    chosen: lab_options.SameAsName = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=VALUES", help="A setting to search: a,b,c or -6..0. Default: the system's usual ones."
+        ),
+    ] = None,
+    settings: options.Settings = None,
+    length: Annotated[float, typer.Option(help="The fight length to aim for, as a multiple of classic's.")] = 1,
+    win_shift: Annotated[float, typer.Option(help="Points to add to the party's win rate under classic.")] = 0,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="FILE.toml", help="Default: RULES-tuned.toml, here.")
+    ] = None,
+    description: Annotated[str, typer.Option(help="A line about the new rules, for the file.")] = "",
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file if there is one.")] = False,
+    trials: Annotated[int, typer.Option(help="The most combinations to try.")] = usual.TUNING_TRIALS,
+    encounters: lab_options.Encounters = usual.TUNING_ENCOUNTERS,
+    fights: Annotated[int, typer.Option("--fights", "-n", help="Fights in each encounter.")] = usual.TUNING_FIGHTS,
+    bundled: Annotated[bool, typer.Option("--bundled", help="Use only the monsters that come with Buckler.")] = False,
+    edition: options.Edition = "5e",
+    seed: lab_options.Seed = usual.SEED,
+    threads: options.Threads = None,
+    scheduler: lab_options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Search settings for classic's fight length and win rate, and write a house-rule file.
+
+    Example: buckler tune orc --vary armor_percent=5..50/5 --vary natural_percent=5..50/5 -o my-orc.toml
+    """
+    from buckler.files import label_of
+    from buckler.lab.tune import Tuning, tune
+    from buckler.library.lookup import edition_named
+    from buckler.rulesets import parse_settings
+
+    if not (name := lab_options.one_name(name, chosen)):
+        raise BucklerError("name the rules to tune, as in: buckler tune orc")
+    out = out or Path(f"{Path(name).stem}-tuned.toml")
+    if out.suffix.lower() != ".toml":
+        raise BucklerError(f"{label_of(out)}: the house-rule file is written as TOML, so its name should end in .toml.")
+    if out.exists() and not replace:
+        raise BucklerError(f"{label_of(out)} already exists. Name another file with --out, or add --replace.")
+    tuning = Tuning(
+        name, vary or (), parse_settings(settings), length, win_shift, trials, encounters, fights, seed,
+        edition_named(edition), bundled,
+    )  # fmt: skip
+    with lab_options.bench_for(threads, scheduler) as bench:
+        tuned = tune(tuning, bench)
+    print_json(tuned.as_json() | {"file": str(out)}) if as_json else _print(tuned, out)
+    more = ["--description", description] * bool(description) + ["--out", out.name]
+    lab_options.write_file(out, tuned.house_rules(out.stem, description, more))
+    if tuned.stopped:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _print(tuned: "Tuned", out: Path) -> None:
+    from buckler.lab.commands import typed
+    from buckler.lab.figures import FIGURES, written
+    from buckler.words import counted
+
+    screen, tuning = console(), tuned.tuning
+    ending = ", stopped early" * tuned.stopped
+    screen.print(f"{tuned.rules.name}: the best of {counted(tuned.trials, 'trial')}{ending}\n", style="bold")
+    found = table("Setting", "Value", "")
+    for key, value in tuned.found.items():
+        found.add_row(key, str(value), "the end of its range: try a wider one" * (key in tuned.at_edge))
+    screen.print(found)
+    parts = (("Tuned on", tuned.tuned_on), ("Not tuned on", tuned.held_out))
+    for (heading, fit), monsters in zip(parts, tuned.monsters, strict=True):
+        about = f"{heading}: {tuning.encounters} encounters, of {counted(len(monsters), 'monster')}"
+        grid = table(about, "classic", "before", "after")
+        for name in ("win", "gap", "length", "stalemate"):
+            grid.add_row(FIGURES[name].meaning, *(written(name, each[name]) for each in vars(fit).values()))
+        screen.print("", grid)
+    screen.print(
+        "",
+        *filter(None, ["Lengths are medians over the encounters; the rest are means.", tuned.rules.caveat]),
+        sep="\n",
+        style="dim",
+    )
+    screen.print(f"Next, see what is left to fix: {typed(['audit', out])}", style="dim", soft_wrap=True)

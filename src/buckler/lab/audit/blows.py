@@ -1,0 +1,101 @@
+"""Checks on single attacks, from exact odds: immunities, and attacks that cannot hit or miss."""
+
+from statistics import median
+
+from buckler.lab.audit.finding import BREAKS, SERIOUS, Findings, Probe, listed
+from buckler.lab.figures import number
+from buckler.lab.sweep import ALL
+
+IMMUNE = 0.1  # of the damage that the baseline lets through
+SURE = 1 - 1e-9
+NO_SHIELD = "second.shield=0"
+
+
+def armor_immunities(probe: Probe) -> Findings:
+    level = probe.levels[0]
+    fighter = f"fighter-{level}"
+    grid = probe.attack(fighter, fighter, [NO_SHIELD, f"second.armor={ALL}", f"first.weapon={ALL}"], "damage")
+    probe.exhibit(
+        "weapon-against-armor",
+        f"Hit points lost an attack: a level {level} fighter's weapons against armor",
+        grid,
+        "damage",
+    )
+    if not (immune := [pair for pair in grid if pair.ratio("damage") < IMMUNE]):
+        return
+    swords = [pair for pair in immune if pair.point["first.weapon"] == "longsword"]
+    armor, weapon = min(reversed(swords or immune), key=lambda pair: round(pair.ratio("damage"), 3)).point.values()
+    (at,) = probe.attack(
+        fighter, fighter, [NO_SHIELD, f"second.armor={armor}", f"first.weapon={weapon}"], "damage,hurts,wear"
+    )
+    wear = f" The suit loses {at.told('wear')} of its {at.told('durability')} durability an attack."
+    suits = list(dict.fromkeys(pair.point["second.armor"] for pair in reversed(immune)))
+    yield probe.finding(
+        "immunity", BREAKS if swords else SERIOUS, 0.5 + len(immune) / len(grid) / 2, at, "damage",
+        f"{armor if armor != 'none' else 'an unarmored fighter'} is all but immune to a {weapon}",
+        f"A level {level} fighter's attack hurts its wearer {at.told('hurts')} of the time ({at.told_usual('hurts')} "
+        f"under classic), for {at.told('damage')} hit points an attack against {at.told_usual('damage')}."
+        f"{wear * bool(at.ours.figures['durability'])} In {len(immune)} of {len(grid)} pairings of weapon and armor, "
+        f"under a tenth of classic's damage gets through: with {listed(suits)}.",
+    )  # fmt: skip
+
+
+def monster_immunities(probe: Probe) -> Findings:
+    level = probe.levels[len(probe.levels) // 2]
+    each = [pair for pair in probe.attack(f"fighter-{level}", ALL, [], "damage,swings") if pair.usual.figures["damage"]]
+    immune = sorted(
+        (pair for pair in each if pair.ratio("damage") < IMMUNE), key=lambda pair: pair.usual.figures["swings"]
+    )
+    if not immune:
+        return
+    at = immune[len(immune) // 2]
+    ours, usual = (
+        median(row.figures["swings"] for row in rows) for rows in zip(*((p.ours, p.usual) for p in each), strict=True)
+    )
+    yield probe.finding(
+        "immunity", BREAKS if len(immune) > len(each) / 10 else SERIOUS, len(immune) / len(each), at, "damage",
+        f"a level {level} fighter can barely hurt {len(immune):,} of {len(each):,} monsters",
+        f"Under a tenth of classic's damage reaches {listed([pair.point['second'] for pair in immune])}. The "
+        f"{at.point['second']} loses {at.told('damage')} hit points an attack, against {at.told_usual('damage')}. "
+        f"The median monster takes {number(ours)} swings to drop, against {number(usual)}.",
+    )  # fmt: skip
+
+
+def harmless_monsters(probe: Probe) -> Findings:
+    level = probe.levels[len(probe.levels) // 2]
+    each = [pair for pair in probe.attack(ALL, f"fighter-{level}", [], "hit,damage") if pair.usual.figures["damage"]]
+    if not (harmless := [pair for pair in each if pair.ratio("damage") < IMMUNE]):
+        return
+    at = max(harmless, key=lambda pair: pair.usual.figures["damage"])
+    never = sum(not pair.ours.figures["hit"] for pair in harmless)
+    # The weakest creatures' scratches matter little, so it is graded by the damage that goes missing.
+    lost = sum(pair.usual.figures["damage"] for pair in harmless) / sum(pair.usual.figures["damage"] for pair in each)
+    yield probe.finding(
+        "immunity", BREAKS if lost > 0.2 else SERIOUS if lost > 0.01 else SERIOUS - 1, lost, at, "damage",
+        f"{len(harmless):,} of {len(each):,} monsters can barely hurt a level {level} fighter",
+        f"Their first attack of a round does under a tenth of its damage under classic"
+        f"{f', and for {never:,} of them it cannot hit at all' * bool(never)}. The strongest is the {at.point['first']}: "
+        f"{at.told('damage')} hit points an attack, against {at.told_usual('damage')}.",
+    )  # fmt: skip
+
+
+def sure_hits(probe: Probe) -> Findings:
+    level = probe.levels[-1]
+    found = {}
+    for role in ("fighter", "wizard"):
+        each = probe.attack(ALL, f"{role}-{level}", [], "hit")
+        if sure := [pair for pair in each if pair.ours.figures["hit"] >= SURE > pair.usual.figures["hit"]]:
+            found[role] = sure
+    if not found:
+        return
+    role, sure = next(iter(found.items()))
+    sure.sort(key=lambda pair: pair.usual.figures["hit"])
+    at = sure[0]
+    smallest = min(probe.lab.monsters[pair.point["first"]].hp for pair in sure)
+    others = "".join(f" Against a {other} it is {len(pairs):,}." for other, pairs in found.items() if other != role)
+    yield probe.finding(
+        "never misses", SERIOUS, len(sure) / len(each), at, "hit",
+        f"{len(sure):,} of {len(each):,} monsters never miss a level {level} {role}",
+        f"They are {listed([pair.point['first'] for pair in sure])}, and the smallest has {smallest:,} hit points. The "
+        f"{at.point['first']} hits {at.told('hit')} of the time, against {at.told_usual('hit')} under classic.{others}",
+    )  # fmt: skip

@@ -1,0 +1,125 @@
+"""What an audit's checks share: the way that they probe the rules, and the form of what they find."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from math import isfinite
+from typing import Any, NamedTuple
+
+from buckler.lab.encounters import party_levels
+from buckler.lab.figures import FIGURES, written
+from buckler.lab.sweep import Lab, Point, Row, Sweep, Swept
+from buckler.rulesets import RuleSet
+
+NOTE, ODDITY, SERIOUS, BREAKS = range(4)
+GRADES = ("note", "oddity", "serious", "breaks play")
+
+
+class Pair(NamedTuple):
+    """One point of a sweep, under the baseline and under the rules being audited."""
+
+    swept: Swept
+    usual: Row
+    ours: Row
+
+    @property
+    def point(self) -> Point:
+        return self.ours.point
+
+    def ratio(self, figure: str) -> float:
+        usual = self.usual.figures[figure]
+        return self.ours.figures[figure] / usual if usual else 1
+
+    def change(self, figure: str) -> float:
+        return self.ours.figures[figure] - self.usual.figures[figure]
+
+    def told(self, figure: str) -> str:
+        return written(figure, self.ours.figures[figure])
+
+    def told_usual(self, figure: str) -> str:
+        return written(figure, self.usual.figures[figure])
+
+
+def pairs_of(swept: Swept) -> list[Pair]:
+    return [Pair(swept, usual, ours) for usual, ours in zip(swept.under(0), swept.under(-1), strict=True)]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`command` prints `value` as the `figure` at `point`, with `baseline` beside it."""
+
+    kind: str
+    severity: float  # its grade, and then a fraction for its size
+    headline: str
+    detail: str
+    figure: str
+    value: float
+    baseline: float
+    point: Point
+    command: str
+    reconstructed: bool  # it rests on a table that we had to reconstruct
+
+    @property
+    def grade(self) -> str:
+        return GRADES[int(self.severity)]
+
+    def as_json(self) -> dict[str, Any]:
+        plain = {key: None if isinstance(v, float) and not isfinite(v) else v for key, v in asdict(self).items()}
+        return {"grade": self.grade} | plain
+
+
+class Exhibit(NamedTuple):
+    """A sweep that is worth a chart."""
+
+    name: str
+    title: str
+    swept: Swept
+    figures: tuple[str, ...]
+
+
+@dataclass
+class Probe:
+    lab: Lab
+    typed: str  # the rules, as they were named
+    settings: Mapping[str, Any]
+    rules: RuleSet
+    encounters: int
+    fights: int
+    seed: int
+    exhibits: list[Exhibit] = field(default_factory=list)
+
+    @property
+    def levels(self) -> list[int]:
+        return party_levels(self.lab.edition)
+
+    def sweep(self, sides: Sequence[Sequence[str]], vary: Sequence[str], show: str, **how: int) -> list[Pair]:
+        """With no sides, the usual encounters."""
+        figures = show.split(",")
+        first, second = sides or ((), ())
+        plan = Sweep(
+            first, second, vary, [self.typed], self.settings, FIGURES[figures[0]].measure, figures,
+            how.get("fights"), how.get("encounters", self.encounters), self.seed, self.lab.edition,
+        )  # fmt: skip
+        return pairs_of(self.lab.sweep(plan, f"Auditing {self.rules.name}"))
+
+    def attack(self, attacker: str, target: str, vary: Sequence[str], show: str) -> list[Pair]:
+        return self.sweep([[attacker], [target]], vary, show)
+
+    def exhibit(self, name: str, title: str, pairs: Sequence[Pair], *figures: str) -> None:
+        self.exhibits.append(Exhibit(name, title, pairs[0].swept, figures))
+
+    def finding(self, kind: str, grade: int, size: float, at: Pair, figure: str, headline: str, detail: str) -> Finding:
+        """`size`, from 0 to 1, orders the findings of one grade."""
+        reconstructed = bool(self.rules.caveat) and figure not in ("hit", "rolls", "dice")
+        return Finding(
+            kind, grade + 0.99 * min(max(size, 0), 1), headline[0].upper() + headline[1:], detail[0].upper() + detail[1:],
+            figure, at.ours.figures[figure], at.usual.figures[figure], at.point, at.swept.sweep.command, reconstructed,
+        )  # fmt: skip
+
+
+Findings = Iterator[Finding]
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """`a, b and c`, or `a, b, c and 9 more`."""
+    words = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,0 +1,131 @@
+"""Checks that go up one step at a time: cliffs, and steps that gain nothing or lose."""
+
+from itertools import pairwise, permutations
+
+from buckler.creatures.gear import SUITS
+from buckler.lab.audit.blows import NO_SHIELD
+from buckler.lab.audit.finding import ODDITY, SERIOUS, Findings, Pair, Probe, listed
+from buckler.lab.sweep import ALL
+
+HARDEST_BLOW = 30
+CLIFF = 4  # points lost for one more point of damage
+HIDE_CLIFF = 1.5  # how many times more one point of natural armor does than under the baseline
+HEAVY_BLOW = "10d10"  # so that some of it gets through any armor
+SAME = 1e-9
+
+
+def damage_cliffs(probe: Probe) -> Findings:
+    fighter = f"fighter-{probe.levels[0]}"
+
+    def ladder(armor: str, low: int, high: int) -> list[Pair]:
+        return probe.attack(
+            fighter, fighter, [NO_SHIELD, f"second.armor={armor}", f"first.damage={low}..{high}"], "hit_damage,hit_wear"
+        )
+
+    ladders = {armor: ladder(armor, 1, HARDEST_BLOW) for armor in ("none", *SUITS)}
+    for figure, what in (("hit_wear", "wear"), ("hit_damage", "hit points lost")):
+        jumps = [
+            (above.ours.figures[figure] - below.ours.figures[figure], armor, blow)
+            for armor, steps in ladders.items()
+            for blow, (below, above) in enumerate(pairwise(steps), 1)
+        ]
+        if not (cliffs := sorted((jump for jump in jumps if jump[0] >= CLIFF), reverse=True)):
+            continue
+        jump, armor, blow = cliffs[0]
+        below, above = ladder(armor, blow, blow + 1)
+        probe.exhibit(
+            f"cliff-in-{what.replace(' ', '-')}",
+            f"One hit on {armor}, by the size of the blow",
+            ladders[armor],
+            "hit_wear",
+            "hit_damage",
+        )
+        others = list(dict.fromkeys(name for _, name, _ in cliffs if name != armor))
+        yield probe.finding(
+            "cliff", SERIOUS if jump >= 2 * CLIFF else ODDITY, jump / HARDEST_BLOW, above, figure,
+            f"one more point of damage takes {what} in {armor} from {below.told(figure)} to {above.told(figure)}",
+            f"That is between a hit of {blow} and a hit of {blow + 1}. Under classic, a point of damage is a hit point."
+            + (f" There are smaller jumps with {listed(others)}." if others else ""),
+        )  # fmt: skip
+
+
+def hide_cliffs(probe: Probe) -> Findings:
+    level = probe.levels[len(probe.levels) // 2]
+    steps = probe.attack(f"fighter-{level}", "ogre", ["second.natural_armor=0..10"], "damage")
+    probe.exhibit(
+        "natural-armor",
+        f"A level {level} fighter's attack on an ogre with more and more natural armor",
+        steps,
+        "hit",
+        "damage",
+    )
+    bare = steps[0].ours.figures["damage"]
+    cliffs = [
+        (fall, below, above)
+        for below, above in pairwise(steps)
+        if (fall := below.ours.figures["damage"] - above.ours.figures["damage"]) > bare / 10
+        and below.ratio("damage") >= HIDE_CLIFF * above.ratio("damage")
+    ]
+    if cliffs:
+        fall, below, above = max(cliffs, key=lambda cliff: cliff[0])
+        low, high = (pair.point["second.natural_armor"] for pair in (below, above))
+        yield probe.finding(
+            "cliff", ODDITY, fall / bare, above, "damage",
+            f"one point of natural armor takes away {fall / below.ours.figures['damage']:.0%} of a fighter's damage",
+            f"From +{low} to +{high} on an ogre, a level {level} fighter's attack falls from {below.told('damage')} hit "
+            f"points to {above.told('damage')}. Under classic it goes from {below.told_usual('damage')} to "
+            f"{above.told_usual('damage')}.",
+        )  # fmt: skip
+
+
+def empty_magic(probe: Probe) -> Findings:
+    fighter, suit = f"fighter-{probe.levels[-1]}", list(SUITS)[-1]
+    suits = ",".join([suit, *(f"+{bonus} {suit}" for bonus in (1, 2, 3))])
+    steps = probe.attack(
+        fighter, fighter, [NO_SHIELD, f"first.damage={HEAVY_BLOW}", f"second.armor={suits}"], "damage,durability"
+    )
+    gains = [above.ours.figures["durability"] - below.ours.figures["durability"] for below, above in pairwise(steps)]
+    if max(gains) > 0 >= min(gains):
+        at = steps[gains.index(min(gains)) + 1]
+        yield probe.finding(
+            "empty upgrade", ODDITY, 0.5, at, "durability",
+            f"{at.point['second.armor']} gains no durability",
+            f"From plain to +3, its durability runs {listed([step.told('durability') for step in steps])}.",
+        )  # fmt: skip
+    idle = [
+        above
+        for below, above in pairwise(steps)
+        if above.ours.figures["damage"] > below.ours.figures["damage"] - SAME > 0
+        and above.usual.figures["damage"] < below.usual.figures["damage"] - SAME
+    ]
+    if idle:
+        yield probe.finding(
+            "empty upgrade", ODDITY, len(idle) / len(steps), idle[0], "damage",
+            f"{listed([pair.point['second.armor'].split()[0] for pair in idle])} {suit} "
+            f"protect{'s' * (len(idle) == 1)} no better than the suit a step below",
+            f"From plain to +3, a {HEAVY_BLOW} attack takes {listed([step.told('damage') for step in steps])} hit points. "
+            f"Under classic it takes {listed([step.told_usual('damage') for step in steps])}.",
+        )  # fmt: skip
+
+
+def armor_out_of_order(probe: Probe) -> Findings:
+    """A suit that is clearly the better under the baseline, and clearly the worse here."""
+    fighter = f"fighter-{probe.levels[0]}"
+    upsets = []
+    for blow in ("1d8+3", "4d10+4"):
+        suits = probe.attack(fighter, fighter, [NO_SHIELD, f"first.damage={blow}", f"second.armor={ALL}"], "damage")
+        for light, heavy in permutations(suits, 2):
+            loss = (heavy.ours.figures["damage"] - light.ours.figures["damage"]) / light.usual.figures["damage"]
+            if loss > 0.1 and heavy.usual.figures["damage"] < 0.85 * light.usual.figures["damage"]:
+                upsets.append((loss, blow, light, heavy))
+    if upsets:
+        loss, blow, light, heavy = max(upsets, key=lambda upset: upset[0])
+        worse, better = (pair.point["second.armor"].replace("none", "no armor") for pair in (heavy, light))
+        others = list(dict.fromkeys(name for *_, pair in upsets if (name := pair.point["second.armor"]) != worse))
+        yield probe.finding(
+            "armor out of order", SERIOUS if loss > 0.3 else ODDITY, loss, heavy, "damage",
+            f"{worse} protects worse than {better}",
+            f"A {blow} attack takes {heavy.told('damage')} hit points through the one and {light.told('damage')} through "
+            f"the other. Under classic it is {heavy.told_usual('damage')} and {light.told_usual('damage')}."
+            + (f" Also out of place: {listed(others)}." if others else ""),
+        )  # fmt: skip

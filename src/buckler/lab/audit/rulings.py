@@ -1,0 +1,92 @@
+"""How much the results hang on each ruling that we had to make where the author is silent."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin
+
+from buckler.core.settings import Settings
+from buckler.lab.audit.finding import NOTE, Findings, Pair, Probe
+from buckler.lab.figures import points
+from buckler.rulesets.ruleset import Setting
+
+FEWER = 2  # times fewer encounters, since there are many rulings to try
+MATTERS = 0.02
+LENGTH_WEIGHT = 0.25  # so a fight 8% longer counts as two points of win rate
+MOST_TOLD = 3
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """The other way of ruling that changes results most."""
+
+    setting: Setting
+    ours: Pair
+    other: Pair
+
+    @property
+    def values(self) -> tuple[str, str]:
+        ours, other = (pair.point[self.setting.key] or "none" for pair in (self.ours, self.other))
+        return ours, other
+
+    @property
+    def win_change(self) -> float:
+        return self.other.ours.figures["win"] - self.ours.ours.figures["win"]
+
+    @property
+    def length_change(self) -> float:
+        return self.other.ours.figures["rounds"] / self.ours.ours.figures["rounds"] - 1
+
+    @property
+    def size(self) -> float:
+        return max(abs(self.win_change), LENGTH_WEIGHT * abs(self.length_change))
+
+    def as_json(self) -> dict[str, Any]:
+        changes = {"win_change": self.win_change, "length_change": self.length_change}
+        values = dict(zip(("value", "instead"), self.values, strict=True))
+        return {"setting": self.setting.key, **values, **changes, "command": self.other.swept.sweep.command}
+
+
+def our_rulings(probe: Probe) -> list[Setting]:
+    """Those of the system itself. Tactics and the like bear on the baseline too."""
+    return [each for each in probe.rules.listing() if each.origin == "ours" and each.key not in Settings.model_fields]
+
+
+def _values(probe: Probe, setting: Setting) -> list[str]:
+    """Its own value first, then others that a table might choose. A whole table has none."""
+    value, kind = setting.value, probe.rules.system.settings.model_fields[setting.key].annotation
+    if isinstance(value, bool):
+        return [str(value).lower(), str(not value).lower()]
+    if isinstance(value, int):
+        return list(map(str, dict.fromkeys([value, value // 2, min(2 * value, max(value, 1_000)) or 1])))
+    if isinstance(value, list):
+        return ["+".join(value), "none"] if value else []
+    return list(dict.fromkeys([value, *get_args(kind)])) if get_origin(kind) is Literal else []
+
+
+def alternatives(probe: Probe) -> list[Alternative]:
+    """One for each ruling that can be varied, the weightiest first."""
+    found = []
+    encounters = max(probe.encounters // FEWER, len(probe.levels))
+    for setting in our_rulings(probe):
+        if len(values := _values(probe, setting)) > 1:
+            vary = [f"{setting.key}={','.join(values)}"]
+            ours, *others = probe.sweep((), vary, "win,rounds", encounters=encounters, fights=probe.fights)
+            found.append(max((Alternative(setting, ours, other) for other in others), key=lambda each: each.size))
+    return sorted(found, key=lambda each: -each.size)
+
+
+def weighty_rulings(probe: Probe) -> Findings:
+    for each in alternatives(probe)[:MOST_TOLD]:
+        if each.size >= MATTERS:
+            ours, other = each.values
+            figure = "win" if each.size == abs(each.win_change) else "rounds"
+            moves = (
+                f"the win rate by {points(each.size)} points"
+                if figure == "win"
+                else f"fight length by {abs(each.length_change):.0%}"
+            )
+            yield probe.finding(
+                "our ruling", NOTE, each.size, each.other, figure,
+                f"our ruling on {each.setting.key} moves {moves}",
+                f"With {other} in place of {ours}, the party wins {each.other.told('win')}, not {each.ours.told('win')}, "
+                f"in {each.other.told('rounds')} rounds, not {each.ours.told('rounds')}. The setting: {each.setting.meaning}",
+            )  # fmt: skip

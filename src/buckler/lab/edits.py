@@ -1,0 +1,126 @@
+"""Changes that a sweep makes to a side: any key of the creature format, and a few shorthands."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from buckler import limits
+from buckler.creatures import Creature
+from buckler.creatures.derived import attacks_of, is_missile
+from buckler.creatures.gear import weapon_named
+from buckler.dice import parse_dice
+from buckler.errors import BucklerError, did_you_mean, quoted
+from buckler.library import starter
+from buckler.words import folded
+
+# The dice of 5e's weapons, for a weapon that is named without any.
+WEAPONS = {
+    "dagger": "1d4", "club": "1d4", "sling": "1d4", "staff": "1d6", "quarterstaff": "1d6", "mace": "1d6",
+    "spear": "1d6", "javelin": "1d6", "handaxe": "1d6", "shortsword": "1d6", "scimitar": "1d6", "shortbow": "1d6",
+    "sword": "1d8", "longsword": "1d8", "rapier": "1d8", "axe": "1d8", "battleaxe": "1d8", "warhammer": "1d8",
+    "flail": "1d8", "morningstar": "1d8", "longbow": "1d8", "crossbow": "1d8", "light crossbow": "1d8",
+    "heavy crossbow": "1d10", "halberd": "1d10", "glaive": "1d10", "pike": "1d10", "greataxe": "1d12",
+    "lance": "1d12", "greatsword": "2d6", "two-handed sword": "2d6", "maul": "2d6",
+}  # fmt: skip
+USUAL_WEAPONS = ("dagger", "mace", "spear", "longsword", "halberd", "greatsword", "shortbow", "longbow")
+
+# What the other hand does.
+STYLES: dict[str, dict[str, str]] = {
+    "shield": {"percentile.parry": "shield"},
+    "free hand": {"shield": "0", "percentile.parry": "none"},
+    "two-handed": {"shield": "0", "percentile.parry": "none", "weapon": "greatsword"},
+    "second weapon": {"shield": "0", "percentile.parry": "second weapon"},
+}
+
+
+def edited_side(side: Sequence[Creature], key: str, value: str) -> list[Creature]:
+    """`count` is of the kind named last. Any other key changes everyone."""
+    if key == "count":
+        others = [each for each in side if each is not side[-1]]
+        if not value.isdecimal() or not 0 < len(others) + int(value[:9]) <= limits.CREATURES_A_SIDE:
+            raise BucklerError(f"count: {quoted(value)} should leave from 1 to {limits.CREATURES_A_SIDE:,} on a side.")
+        return others + [side[-1]] * int(value)
+    changed = {id(each): edited(each, key, value) for each in {id(each): each for each in side}.values()}
+    return [changed[id(each)] for each in side]
+
+
+def edited(creature: Creature, key: str, value: str) -> Creature:
+    outer, _, inner = key.partition(".")
+    if key == "level" and is_bundled_character(creature):
+        return _at_level(creature, value)
+    if key == "weapon":
+        return _with_attacks(creature, lambda attack: _weapon(attack, value))
+    if key == "style":
+        return _with_style(creature, value)
+    if key in ("damage", "bonus") or (outer == "attack" and inner):
+        return _with_attacks(creature, lambda attack: {inner or key: value})
+    if inner:
+        table = creature.written().get(outer, {})
+        if not isinstance(table, dict):
+            raise BucklerError(f"{creature.name}: {outer} has no {quoted(inner)} in it to vary.")
+        return creature.edited(**{outer: table | {inner: value}})
+    if key in ("armor", "natural_armor") and creature.natural_armor is None and not creature.is_character:
+        from buckler.creatures.derived import armor_parts
+
+        # Say what its hide is, so that AC follows the change and the hide is not counted twice or lost.
+        creature = creature.edited(natural_armor=armor_parts(creature).natural, ac=creature.ac)
+    return creature.edited(**{key: value})
+
+
+def is_bundled_character(creature: Creature) -> bool:
+    return creature.is_character and any(
+        member.name == creature.name for member in starter.named(f"party-{creature.level}", creature.edition)
+    )
+
+
+def _at_level(creature: Creature, level: str) -> Creature:
+    name = f"{creature.name.rpartition(' ')[0]} {level}"
+    if found := starter.named(name, creature.edition):
+        return found[0]
+    from buckler.lab.encounters import party_levels
+
+    levels = ",".join(map(str, party_levels(creature.edition)))
+    raise BucklerError(f"level: there is no bundled {quoted(name)}. The parties' levels are {levels}.")
+
+
+def _with_attacks(creature: Creature, change: Any) -> Creature:
+    """Change each attack of its routine. Its other weapons go, or tactics would simply switch to them."""
+    old = [attack for attack in attacks_of(creature) if attack.count]
+    if not old:
+        raise BucklerError(f"{creature.name} has no attack to vary.")
+    new = [attack.written() | {"count": attack.count} | change(attack) for attack in old]
+    names = {folded(attack.name): record.get("name", attack.name) for attack, record in zip(old, new, strict=True)}
+    actions = []
+    for action in creature.written().get("action", ()):
+        made = action.get("attacks", ())
+        if all(folded(entry) in names for entry in made if isinstance(entry, str)):
+            actions.append(action | {"attacks": [names[folded(e)] if isinstance(e, str) else e for e in made]})
+    return creature.edited(attack=new, action=actions)
+
+
+def _weapon(attack: Any, text: str) -> dict[str, Any]:
+    """`mace`, or `katana 1d10`. The wielder's own modifier stays, unless the dice have one."""
+    name, dice = re.fullmatch(r"(.*?)(?: ([0-9]*d[0-9].*))?", text.strip(), re.IGNORECASE).groups()  # type: ignore[union-attr]
+    known = {folded(weapon).replace(" ", ""): dice for weapon, dice in WEAPONS.items()}
+    dice = dice or known.get(folded(name).replace(" ", ""))
+    if not dice:
+        hint = did_you_mean(name, WEAPONS)
+        raise BucklerError(f'weapon: give the dice of {quoted(name)}, as in "{name[:40]} 1d8".{hint}')
+    damage = parse_dice(dice)
+    damage = damage if damage.modifier else replace(damage, modifier=attack.damage.modifier)
+    kind = weapon_named(name)
+    ranged = is_missile(attack.model_copy(update={"name": name, "ranged": False}))
+    change = {"name": name, "damage": str(damage), "ranged": ranged, "weapon_class": None}
+    return change | ({"damage_type": kind.damage_type} if kind else {})
+
+
+def _with_style(creature: Creature, style: str) -> Creature:
+    known = {folded(name): changes for name, changes in STYLES.items()}
+    if folded(style) not in known:
+        raise BucklerError(f"style: {quoted(style)} is not known.{did_you_mean(style, STYLES)}")
+    for key, value in (
+        {"shield": str(creature.shield or 1 + (creature.edition == "5e"))} | known[folded(style)]
+    ).items():
+        creature = edited(creature, key, value)
+    return creature

@@ -1,0 +1,70 @@
+"""The figures that the lab reports, and how each is written."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Literal, NamedTuple
+
+MeasureName = Literal["fights", "attack", "dice"]
+
+
+def number(value: float) -> str:
+    """About three digits, and never a zero that is not one."""
+    if value == inf:
+        return "never"
+    if 0 < abs(value) < 0.005:
+        return "<0.01"
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.{1 if abs(value) >= 10 else 2}f}"
+
+
+def share(value: float) -> str:
+    tenth = round(100 * value, 1)
+    return f"{'<0.1' if value > 0 == tenth else '>99.9' if value < 1 and tenth == 100 else tenth}%"
+
+
+def tenths(value: float) -> str:
+    return f"{value:,.1f}"
+
+
+def times(value: float) -> str:
+    return f"{value:,.2f}×"
+
+
+def points(value: float) -> str:
+    return f"{100 * value:.1f}"
+
+
+class Figure(NamedTuple):
+    measure: MeasureName
+    heading: str
+    meaning: str
+    written: Callable[[float], str]
+
+    @property
+    def is_share(self) -> bool:
+        return self.written in (share, points)
+
+
+FIGURES = {
+    "win": Figure("fights", "Wins", "Fights won by the first side", share),
+    "stalemate": Figure("fights", "Stalemates", "Fights still open at the round limit", share),
+    "rounds": Figure("fights", "Rounds", "Mean rounds a fight", tenths),
+    "length": Figure("fights", "Length", "Fight length, as a multiple of classic's", times),
+    "gap": Figure("fights", "Gap", "Gap from classic's win rate, in points", points),
+    "dropped": Figure("fights", "Dropped", "Members of the first side dropped a fight", number),
+    "hp_lost": Figure("fights", "HP lost", "Hit points lost by the first side", share),
+    "armor_lost": Figure("fights", "Armor lost", "Durability lost by the first side a fight", tenths),
+    "hit": Figure("attack", "Hits", "Chance that an attack hits", share),
+    "hurts": Figure("attack", "Hurts", "Chance that an attack takes any hit points", share),
+    "damage": Figure("attack", "Damage", "Hit points lost an attack", number),
+    "wear": Figure("attack", "Wear", "Durability lost an attack", number),
+    "hit_damage": Figure("attack", "Damage a hit", "Hit points lost for each hit", number),
+    "hit_wear": Figure("attack", "Wear a hit", "Durability lost for each hit", number),
+    "swings": Figure("attack", "Swings", "Attacks to drop the target, at that damage an attack", number),
+    "durability": Figure("attack", "Durability", "The durability of the target's armor", number),
+    "rolls": Figure("dice", "Rolls", "Rolls a round", tenths),
+    "dice": Figure("dice", "Dice", "Dice a round", tenths),
+}
+
+
+def written(name: str, value: float) -> str:
+    return FIGURES[name].written(value)

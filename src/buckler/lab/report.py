@@ -1,0 +1,109 @@
+"""Things to share: an audit or a comparison as one HTML file that needs nothing else."""
+
+import base64
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from buckler.creatures import Creature
+from buckler.creatures.derived import routine
+from buckler.lab import charts
+from buckler.lab.audit import Audit
+from buckler.lab.charts import Chart
+from buckler.lab.jobs import Bout, figures_of
+from buckler.lab.plots import chart_of, note_on
+from buckler.rulesets import RuleSet
+from buckler.simulator import Simulation
+
+MOST_KINDS = 12  # of creature on a side, in a heat map
+
+
+def data_address(chart: Chart, form: str = "svg") -> str:
+    kind = {"svg": "image/svg+xml", "png": "image/png"}[form]
+    return f"data:{kind};base64,{base64.b64encode(chart.image(form)).decode()}"
+
+
+@cache
+def _templates() -> Environment:
+    pages = Environment(
+        loader=PackageLoader("buckler.lab"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["data_address"] = data_address
+    return pages
+
+
+def page(template: str, **values: Any) -> str:
+    return _templates().get_template(f"{template}.html").render(values)
+
+
+def audit_charts(audit: Audit) -> list[Chart]:
+    prefix = "".join(letter if letter.isalnum() else "-" for letter in audit.rules.name.lower())[:60]
+    drawn = [chart_of(each.swept, f"{prefix}-{each.name}", each.title, each.figures) for each in audit.exhibits]
+    swept = audit.overall["win"].swept
+    if len(swept.rules) > 1:
+        panels = {
+            figure: {row.rules: [each[figure] for each in row.each] for row in swept.rows}
+            for figure in ("win", "rounds")
+        }
+        title = "Each encounter, against the same one under classic"
+        drawn.insert(1, charts.against_baseline(f"{prefix}-encounters", title, panels, note_on(swept)))
+    return drawn
+
+
+def audit_report(audits: Sequence[Audit]) -> str:
+    title = f"An audit of {', '.join(audit.rules.name for audit in audits)}"
+    return page("audit", title=title, audits=[(audit, audit_charts(audit)) for audit in audits])
+
+
+def comparison_charts(
+    title: str,
+    first: Sequence[Creature],
+    second: Sequence[Creature],
+    rulesets: Sequence[RuleSet],
+    results: Sequence[Simulation],
+) -> list[Chart]:
+    names = [
+        f"{each.name} #{n + 1}" if each.name in (r.name for r in rulesets[:n]) else each.name
+        for n, each in enumerate(rulesets)
+    ]
+    caveats = " ".join(dict.fromkeys(result.caveat for result in results))
+    note = f"{results[0].fights:,} fights each, seed {results[0].seed}. {caveats}"
+    figures = dict(zip(names, map(figures_of, results), strict=True))
+    panels = {
+        name: {rules: [each[name]] for rules, each in figures.items()}
+        for name in ("win", "rounds", "dropped", "hp_lost")
+    }
+    shares = {
+        name: {
+            rounds: share - result.stalemate * (rounds == rules.settings.max_rounds)
+            for rounds, share in result.lengths.items()
+        }
+        for name, rules, result in zip(names, rulesets, results, strict=True)
+    }
+    drawn = [charts.bars("outcome", title, panels, note), charts.lengths("fight-length", title, shares, note)]
+    for name, heading, ours, theirs in (("dealt", "first", first, second), ("taken", "second", second, first)):
+        attackers, targets = (
+            [*{c.name: c for c in side}.values()][:MOST_KINDS] for side in (filter(routine, ours), theirs)
+        )
+        if attackers:
+            cells = {
+                label: [Bout([a], [t], rules, "attack", 0, 0).run()["damage"] for a in attackers for t in targets]
+                for label, rules in zip(names, rulesets, strict=True)
+            }
+            rows, columns = [f"{a.name}: {routine(a)[0].name}" for a in attackers], [t.name for t in targets]
+            about = f"Hit points lost an attack: the {heading} side's weapons against the other's armor"
+            exact = f"Exact, for each one's first attack, with both at full strength. {caveats}"
+            drawn.append(charts.heat_maps(f"damage-{name}", about, rows, columns, ("", ""), {"damage": cells}, exact))
+    return drawn
+
+
+def comparison_report(
+    title: str, rows: Sequence[Sequence[str]], notes: Sequence[str], command: str, drawn: Sequence[Chart]
+) -> str:
+    return page("comparison", title=title, rows=rows, notes=notes, command=command, charts=drawn)

@@ -1,0 +1,298 @@
+"""Sweeps: a match-up, or the usual encounters, measured at every point of a grid under each rule set."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from math import isfinite, prod
+from typing import Any, NamedTuple, get_args
+
+from buckler.creatures import Creature
+from buckler.creatures.derived import routine
+from buckler.creatures.gear import SUITS
+from buckler.creatures.spells import not_modelled
+from buckler.errors import BucklerError, did_you_mean, quoted
+from buckler.lab.axes import Axis, parse_axes, with_values
+from buckler.lab.bench import Bench, Figures
+from buckler.lab.commands import repeated, rules_words, typed
+from buckler.lab.edits import STYLES, USUAL_WEAPONS, edited_side
+from buckler.lab.encounters import KINDS, Encounter, draw_encounters, monsters, party_levels
+from buckler.lab.figures import FIGURES, MeasureName
+from buckler.lab.jobs import Bout, overall
+from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
+from buckler.library import read_side
+from buckler.library.names import key_for
+from buckler.play import checked_seed
+from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_each
+from buckler.schema import key_of
+
+BASELINE = "classic"
+SIDES = ("first", "second")
+ALL = "all"
+MOST_BOUTS = 200_000
+
+Point = dict[str, str]
+Edits = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """All is as it would be typed, so that `command` runs it again. With no sides, the usual encounters."""
+
+    first: Sequence[str] = ()
+    second: Sequence[str] = ()
+    vary: Sequence[str] = ()
+    rules: Sequence[str] = ()  # beside the baseline; none means every system that the axes bear on
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    measure: MeasureName = "fights"
+    show: Sequence[str] = ()
+    fights: int | None = None
+    encounters: int = ENCOUNTERS
+    seed: int = SEED
+    edition: str = "5e"
+
+    @property
+    def fights_each(self) -> int:
+        return usual_fights(self.measure, bool(self.first)) if self.fights is None else self.fights
+
+    @property
+    def command(self) -> str:
+        words: list[object] = ["sweep", *self.first, *["vs"] * bool(self.first), *self.second]
+        words += rules_words(self.rules, self.settings, self.edition) + repeated("--vary", self.vary)
+        words += (
+            ["--show", ",".join(self.show)] if self.show else ["--measure", self.measure] * (self.measure != "fights")
+        )
+        if self.measure != "attack":
+            words += ["-n", self.fights] * (self.fights_each != usual_fights(self.measure, bool(self.first)))
+            words += ["--encounters", self.encounters] * (not self.first and self.encounters != ENCOUNTERS)
+            words += ["--seed", self.seed] * (self.seed != SEED)
+        return typed(words)
+
+
+class Row(NamedTuple):
+    point: Point  # of the axes that vary
+    rules: str
+    figures: Figures
+    each: list[Figures]  # by encounter
+
+
+@dataclass(frozen=True)
+class Swept:
+    """The rows run through the grid, with the baseline first at each point."""
+
+    sweep: Sweep
+    axes: list[Axis]
+    rules: list[str]
+    rows: list[Row]
+    caveats: list[str]
+    not_modelled: dict[str, list[str]]
+
+    @property
+    def varied(self) -> list[Axis]:
+        return [axis for axis in self.axes if axis.varies]
+
+    @property
+    def title(self) -> str:
+        sweep = self.sweep
+        if not sweep.first:
+            return f"The bundled parties in {sweep.encounters:,} encounters"
+        sides = (side if side != ALL else "each monster" for side in (", ".join(sweep.first), ", ".join(sweep.second)))
+        return (" attacks " if sweep.measure == "attack" else " vs ").join(sides)
+
+    @property
+    def method(self) -> str:
+        sweep, fixed = self.sweep, [f"{axis.key}={axis.values[0]}" for axis in self.axes if not axis.varies]
+        how = "exact" if sweep.measure == "attack" else f"{sweep.fights_each:,} fights each, seed {sweep.seed}"
+        return "; ".join([*fixed, *(f"{key}={value}" for key, value in sweep.settings.items()), how])
+
+    @property
+    def shown(self) -> list[str]:
+        """The figures asked for, or else the usual ones of those that are not all zero."""
+        usual = {
+            "fights": ["win", "rounds", "stalemate"] if self.sweep.first else ["win", "gap", "length", "stalemate"],
+            "attack": ["hit", "damage", "wear"],
+            "dice": ["rolls", "dice"],
+        }[self.sweep.measure]
+        return list(self.sweep.show) or [n for n in usual if n == usual[0] or any(r.figures[n] for r in self.rows)]
+
+    def under(self, rules: int) -> list[Row]:
+        """One rule set's rows: 0 is the baseline and -1 the last named."""
+        return self.rows[rules % len(self.rules) :: len(self.rules)]
+
+    def as_json(self) -> dict[str, Any]:
+        rows = [
+            {"point": row.point, "rules": row.rules} | {n: v if isfinite(v) else None for n, v in row.figures.items()}
+            for row in self.rows
+        ]
+        sweep = self.sweep
+        how = {} if sweep.measure == "attack" else {"fights": sweep.fights_each, "seed": sweep.seed}
+        notes = {"caveats": self.caveats, "not_modelled": self.not_modelled}
+        return {"command": sweep.command, "measure": sweep.measure, **how, "rules": self.rules, "rows": rows, **notes}
+
+    def as_rows(self) -> list[list[object]]:
+        """For a spreadsheet: a header, then every figure of every row."""
+        body = [
+            [*row.point.values(), row.rules, *(round(v, 6) if isfinite(v) else "" for v in row.figures.values())]
+            for row in self.rows
+        ]
+        return [[*self.rows[0].point, "rules", *self.rows[0].figures], *body]
+
+
+def measure_of(show: Sequence[str], measure: str | None) -> tuple[MeasureName, list[str]]:
+    """The measure that gives these figures, and their names as the lab spells them."""
+    names = list(dict.fromkeys(key_of(name) for text in show for name in text.split(",") if name.strip()))
+    for name in names:
+        if name not in FIGURES:
+            raise BucklerError(f"--show: there is no figure {quoted(name)}.{did_you_mean(name, FIGURES)}")
+    known: tuple[MeasureName, ...] = get_args(MeasureName)
+    if measure and key_of(measure) not in known:
+        raise BucklerError(f"--measure: {quoted(measure)} is not known.{did_you_mean(measure, known)}")
+    wanted = [each for each in known if each in (key_of(measure), *(FIGURES[name].measure for name in names))]
+    if len(wanted) > 1:
+        raise BucklerError(f"One sweep measures one thing, but this asks for {' and '.join(wanted)}. Run one for each.")
+    return (wanted or known)[0], names
+
+
+def load_with_baseline(rules: Sequence[str], settings: Mapping[str, Any]) -> list[RuleSet]:
+    """The baseline, then the others, each with a name of its own."""
+    loaded: list[RuleSet] = []
+    for ruleset in load_each([BASELINE, *rules], settings):
+        if ruleset not in loaded:
+            namesakes = sum(other.name.partition(" #")[0] == ruleset.name for other in loaded)
+            loaded.append(replace(ruleset, name=f"{ruleset.name} #{namesakes + 1}") if namesakes else ruleset)
+    return loaded
+
+
+@dataclass
+class Lab:
+    """Runs sweeps of one edition on a bench, reading and changing each side only once."""
+
+    bench: Bench
+    edition: str = "5e"
+    _sides: dict[tuple[tuple[str, ...], Edits], list[Creature]] = field(default_factory=dict)
+    _encounters: dict[tuple[int, int], list[Encounter]] = field(default_factory=dict)
+
+    @cached_property
+    def monsters(self) -> dict[str, Creature]:
+        return {key_for(monster.name): monster for monster in monsters(self.edition)}
+
+    def encounters(self, count: int, seed: int) -> list[Encounter]:
+        if (count, seed) not in self._encounters:
+            drawn = draw_encounters(list(self.monsters.values()), count, self.edition, seed)
+            self._encounters[count, seed] = drawn
+            for each in drawn:
+                self._sides.setdefault(((f"party-{each.level}",), ()), list(each.party))
+                self._sides.setdefault((each.words, ()), each.foes)
+        return self._encounters[count, seed]
+
+    def side(self, words: Sequence[str], edits: Edits = ()) -> list[Creature]:
+        key = tuple(words), edits
+        if key not in self._sides:
+            earlier = self.side(words, edits[:-1]) if edits else None
+            self._sides[key] = edited_side(earlier, *edits[-1]) if earlier else read_side(words, self.edition)
+        return self._sides[key]
+
+    def sweep(self, sweep: Sweep, label: str = "Sweep") -> Swept:
+        checked_seed(sweep.seed)
+        if sweep.fights_each < 1:
+            raise BucklerError(f"The number of fights should be at least 1, not {sweep.fights}.")
+        axes, rulesets = self._plan(sweep)
+        bouts: list[Bout] = []
+        spans: list[tuple[Point, str, slice]] = []
+        changed: dict[tuple[str, Edits], RuleSet] = {}
+        for values in product(*(axis.values for axis in axes)):
+            point = dict(zip((axis.key for axis in axes), values, strict=True))
+            pairs = self._matchups(sweep, {k: v for k, v in point.items() if not any(r.has(k) for r in rulesets)})
+            for ruleset in rulesets:
+                key = ruleset.name, tuple((k, v) for k, v in point.items() if ruleset.has(k))
+                if key not in changed:
+                    changed[key] = with_values(ruleset, dict(key[1]))
+                shown = {axis.key: point[axis.key] for axis in axes if axis.varies}
+                spans.append((shown, ruleset.name, slice(len(bouts), len(bouts) + len(pairs))))
+                bouts += [Bout(*pair, changed[key], sweep.measure, sweep.fights_each, sweep.seed) for pair in pairs]
+        results = self.bench.run(bouts, label)
+        rows = [
+            Row(point, name, overall(results[span], results[spans[n - n % len(rulesets)][2]]), results[span])
+            for n, (point, name, span) in enumerate(spans)
+        ]
+        fought = {each.name: each for bout in bouts for each in (*bout.first, *bout.second)}
+        missing = {
+            name: gaps for name, each in fought.items() if sweep.measure != "attack" and (gaps := not_modelled(each))
+        }
+        caveats = list(filter(None, dict.fromkeys(ruleset.caveat for ruleset in changed.values())))
+        return Swept(sweep, axes, [ruleset.name for ruleset in rulesets], rows, caveats, missing)
+
+    def _plan(self, sweep: Sweep) -> tuple[list[Axis], list[RuleSet]]:
+        if sweep.measure == "attack" and not sweep.first:
+            raise BucklerError("to measure one attack, name an attacker and a target, as in: fighter-3 vs ogre")
+        whole = [f"{name}={ALL}" for name in SIDES if [key_of(word) for word in getattr(sweep, name)] == [ALL]]
+        axes = [self._filled(axis, sweep) for axis in parse_axes([*whole, *sweep.vary])]
+        rulesets = load_with_baseline(sweep.rules or SYSTEM_NAMES, sweep.settings)
+        own = [axis.key for axis in axes if any(each.has(axis.key) for each in rulesets)]
+        if not sweep.rules and (kept := [each for each in rulesets[1:] if all(map(each.has, own))]):
+            rulesets = [rulesets[0], *kept]
+        special = ("level", *SIDES) if sweep.first else ("level", "kind")
+        for axis in axes:
+            if axis.key not in (*own, *special) and not axis.key.startswith(("first.", "second.")):
+                settings = [name for each in rulesets for name in each.system.settings.model_fields]
+                of_sides = [f"{side}.{axis.key}" for side in SIDES if axis.key in _CREATURE_KEYS]
+                hint = (
+                    f" Say whose: {' or '.join(of_sides)}."
+                    if of_sides
+                    else did_you_mean(axis.key, [*settings, *special])
+                )
+                hint = hint or " `buckler sweep --help` lists what can vary."
+                raise BucklerError(f"--vary: {quoted(axis.key)} is not a setting of these rules.{hint}")
+        size = prod(len(axis.values) for axis in axes) * len(rulesets) * (1 if sweep.first else sweep.encounters)
+        if size > MOST_BOUTS:
+            raise BucklerError(f"This sweep has {size:,} match-ups to run: the limit is {MOST_BOUTS:,}. Vary less.")
+        return axes, rulesets
+
+    def _filled(self, axis: Axis, sweep: Sweep) -> Axis:
+        """With `all` spelt out."""
+        if [key_of(value) for value in axis.values] != [ALL]:
+            return axis
+        if axis.key in SIDES:
+            attacks = sweep.measure == "attack" and axis.key == "first"
+            able = {name: each for name, each in self.monsters.items() if not attacks or routine(each)}
+            self._sides |= {((name,), ()): [each] for name, each in able.items()}
+            return Axis(axis.key, tuple(able))
+        every = {
+            "level": map(str, party_levels(self.edition)), "kind": KINDS, "armor": ("none", *SUITS),
+            "weapon": USUAL_WEAPONS, "style": STYLES,
+        }  # fmt: skip
+        return Axis(axis.key, tuple(every.get(axis.key.rpartition(".")[2], axis.values)))
+
+    def _matchups(self, sweep: Sweep, point: Point) -> list[tuple[list[Creature], list[Creature]]]:
+        def edits(side: str) -> Edits:
+            given = [(key.partition(".")[2], value) for key, value in point.items() if key.startswith(f"{side}.")]
+            return tuple(sorted(given, key=lambda edit: edit[0] != "level"))  # a new level is a new creature
+
+        if not sweep.first:
+            chosen = [
+                each
+                for each in self.encounters(sweep.encounters, sweep.seed)
+                if point.get("level", str(each.level)) == str(each.level) and point.get("kind", each.kind) == each.kind
+            ]
+            if not chosen:
+                levels = ",".join(map(str, party_levels(self.edition)))
+                raise BucklerError(
+                    f"No encounter fits {quoted(point)}. Levels are {levels}; kinds are {','.join(KINDS)}."
+                )
+            return [
+                (self.side([f"party-{e.level}"], edits("first")), self.side(e.words, edits("second"))) for e in chosen
+            ]
+        words = [[point[side]] if side in point else getattr(sweep, side) for side in SIDES]
+        levelled = ["level" in point and all(each.is_character for each in self.side(side)) for side in words]
+        if "level" in point and not any(levelled):
+            raise BucklerError("--vary level: neither side is of characters. Try first.hit_dice or first.hp.")
+        first, second = (
+            self.side(words[n], ((("level", point["level"]),) if levelled[n] else ()) + edits(side))
+            for n, side in enumerate(SIDES)
+        )
+        return [(first, second)]
+
+
+_CREATURE_KEYS = {"count", "weapon", "damage", "bonus", "style"} | {
+    given.alias or name for name, given in Creature.model_fields.items()
+}
