@@ -1,0 +1,144 @@
+"""The driver at the table: Buckler's dice, people's dice, and the log."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from random import Random
+from string import Formatter
+
+from buckler.core.driver import Question
+from buckler.core.state import Fighter
+from buckler.dice import Pool
+from buckler.errors import BucklerError, quoted
+from buckler.play.log import HEADING, Log
+from buckler.table.scene import Answer, Line, Prompt, RollKind, Scene, Seat
+
+_PURPOSES: dict[RollKind, tuple[str, ...]] = {
+    "initiative": ("initiative", "side initiative"),
+    "attacks": ("attack", "confirmation", "bonus die", "penalty die", "caster level check"),
+    "defences": ("defence",),
+    "damage": ("damage", "extra damage", "healing", "temporary hp", "hit points affected"),
+    "armor": ("armor", "natural armor"),
+    "saves": ("save", "death save", "stabilise"),
+}
+_KINDS = {purpose: kind for kind, purposes in _PURPOSES.items() for purpose in purposes}
+_NEVER_TYPED = "hit points"  # rolled as a monster is put on the table
+_UNSEEN = ("recharge", "hit points")  # rolls whose result the characters could not know
+ASK, USUAL = "ask", "usual"
+
+
+class Waiting(Exception):
+    def __init__(self, prompt: Prompt) -> None:
+        self.prompt = prompt
+
+
+def standing_of(seat: Seat, question: str) -> str:
+    """Players choose their own defence and stance; everything else is left to tactics until someone says."""
+    return seat.standing.get(question, ASK if seat.side == "party" and question in ("defence", "stance") else USUAL)
+
+
+def total_of(faces: Sequence[int], keep: int) -> int:
+    return sum(sorted(faces, reverse=keep > 0)[: abs(keep) or None])
+
+
+def read_faces(text: str, pool: Pool) -> list[int]:
+    """Real dice as typed: each face, or only their total."""
+    if not re.fullmatch(r"[0-9]{1,7}(?:[\s,+]+[0-9]{1,7})*", text := text.strip()):
+        raise BucklerError(f"{quoted(text)} is not a roll. Type the number that the dice show, with no bonus.")
+    words = re.findall("[0-9]+", text)
+    tops = {10: "0", 100: "00"}.get(pool.sides) if len(words) == pool.count else None  # as such dice are marked
+    faces = [pool.sides if word == tops else int(word) for word in words]
+    if len(faces) == pool.count:
+        if wrong := [face for face in faces if not 1 <= face <= pool.sides]:
+            raise BucklerError(f"A d{pool.sides} cannot show {wrong[0]}. Type 1 to {pool.sides}, with no bonus.")
+    elif len(faces) > 1:
+        raise BucklerError(f"That is {len(faces)} dice, and this roll is {pool}. Type each face, or their total.")
+    elif not pool.kept <= faces[0] <= pool.kept * pool.sides:
+        span = f"{pool.kept} to {pool.kept * pool.sides}"
+        raise BucklerError(f"{pool} cannot come to {faces[0]}. Type a total from {span}, with no bonus.")
+    return faces
+
+
+@cache
+def _figures_in(template: str) -> tuple[int, ...]:
+    """Which of a note's values its text would print as they are."""
+    fields = Formatter().parse(template.partition(": ")[0])
+    return tuple(int(name) for _, name, spec, _ in fields if name and name.isdigit() and not _is_word(spec or ""))
+
+
+def _is_word(spec: str) -> bool:
+    return "/" in spec or spec == "save"
+
+
+@dataclass
+class Asker:
+    """Gives the answers that it already has, then its own, until one is a person's to give."""
+
+    scene: Scene
+    dice: Random
+    answers: list[Answer] = field(default_factory=list)
+    left_to_buckler: dict[str, float] = field(default_factory=dict)  # how many prompts, by purpose
+    seats: dict[Fighter, Seat] = field(default_factory=dict)
+    lines: list[Line] = field(default_factory=list)
+    _log: Log = field(default_factory=Log)
+    _used: int = 0
+    _unseen: bool = False
+
+    def _known(self, key: str) -> Answer | None:
+        if self._used < len(self.answers) and self.answers[self._used].to != key:
+            del self.answers[self._used :]  # the rules have changed under an unfinished action
+        self._used += 1
+        return self.answers[self._used - 1] if self._used <= len(self.answers) else None
+
+    def _own(self, answer: Answer) -> Answer:
+        self.answers.append(answer)
+        return answer
+
+    def _ask(self, prompt: Prompt) -> None:
+        if self.left_to_buckler.get(prompt.purpose, 0) < 1:
+            raise Waiting(prompt)
+        self.left_to_buckler[prompt.purpose] -= 1
+
+    def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
+        seat, kept = self.seats[who], abs(keep) or count
+        prompt = Prompt(who=seat.id, purpose=purpose, dice=(count, sides, keep))
+        if not (answer := self._known(prompt.key)):
+            typed = _KINDS.get(purpose, "other") in self.scene.typed.get(seat.side, ()) and purpose != _NEVER_TYPED
+            if typed and max(low, kept) < min(high, kept * sides):
+                self._ask(prompt)
+            answer = self._own(Answer(to=prompt.key, faces=[self.dice.randint(1, sides) for _ in range(count)]))
+        self._log.rolled(count, sides, keep, answer.faces)
+        self._unseen = purpose in _UNSEEN and seat.side == "foes"
+        return total_of(answer.faces, keep)
+
+    def pick(self, among: int) -> int:
+        key = f"one of {among}"
+        return (self._known(key) or self._own(Answer(to=key, faces=[self.dice.randrange(among)]))).faces[0]
+
+    def choose(self, who: Fighter, question: Question, allowed: int, usual: int, about: int) -> int:
+        seat, usually = self.seats[who], question.options[usual]
+        options = [option for number, option in enumerate(question.options) if allowed >> number & 1]
+        if not (answer := self._known(question.name)):
+            standing = standing_of(seat, question.name)
+            if standing == ASK and len(options) > 1:
+                self._ask(Prompt(who=seat.id, purpose=question.name, options=options, usual=usually, about=about))
+            answer = self._own(Answer(to=question.name, option=standing if standing in options else usually))
+        chosen = answer.option if answer.option in options else usually
+        if chosen != usually and not about:  # the rules do not announce a choice made at leisure
+            self.note("* {0} changes {1}: {2}", (who, question.name, chosen))
+        return question.options.index(chosen)
+
+    def note(self, template: str, values: Sequence[object]) -> None:
+        self.aside(template, *values)
+        sides = [self.seats[value].side for value in values if isinstance(value, Fighter)]
+        counts = any(isinstance(values[place], int) for place in _figures_in(template))
+        ours = bool(values) and isinstance(values[0], Fighter) and sides[0] == "party"
+        hidden = self._unseen or ("foes" in sides and not self.scene.order)
+        public = self.lines[-1].depth == HEADING or (not hidden and (ours or not counts))
+        self.lines[-1], self._unseen = self.lines[-1]._replace(public=public), False
+
+    def aside(self, template: str, *values: object) -> None:
+        """A note for the game master alone."""
+        self._log.note(template, values)
+        self.lines.append(Line(*self._log.entries.pop(), public=False))

@@ -1,0 +1,204 @@
+"""A campaign being played."""
+
+import hashlib
+import json
+import math
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+
+from pydantic import TypeAdapter
+
+from buckler.creatures import Creature
+from buckler.dice import Pool
+from buckler.errors import BucklerError, quoted
+from buckler.library.store import record_of
+from buckler.schema import Name, checked
+from buckler.table.actions import Action, read_action
+from buckler.table.asking import Asker, Waiting, read_faces
+from buckler.table.deeds import perform
+from buckler.table.scene import Answer, Line, Pending, Scene
+from buckler.table.sitting import Cast, Sitting
+from buckler.table.store import WAIT, Entry, Head, Store, reading
+
+_ANSWERS = TypeAdapter(list[Answer])
+
+
+class Stale(BucklerError):
+    """The campaign has moved on from the revision that the caller saw."""
+
+    def __init__(self) -> None:
+        super().__init__("The table had already moved on, so that was not done.")
+
+
+def checked_name(name: str) -> str:
+    return checked(lambda: TypeAdapter[str](Name).validate_python(name), "The campaign's name")
+
+
+class Campaign:
+    """Every change is on disk by the time that its method returns.
+
+    Each takes `seen`, the revision that the caller was looking at, and raises `Stale` if that is not the latest.
+    """
+
+    def __init__(self, store: Store, path: Path | None = None, dice: Random | None = None) -> None:
+        self.store, self.path, self.dice = store, path, dice or Random()
+        self.cast = Cast(lambda key: Creature.read(store.record(key), store.where))
+        self._go_to(store.head())
+
+    @classmethod
+    def open(cls, path: Path, dice: Random | None = None) -> "Campaign":
+        with reading(where := f"The campaign {path}"):
+            address = f"{path.absolute().as_uri()}?mode=rw"
+            database = sqlite3.connect(address, uri=True, timeout=WAIT, isolation_level=None)
+        try:
+            return cls(Store(database, where), path, dice)
+        except BucklerError:
+            database.close()
+            raise
+
+    def close(self) -> None:
+        self.store.database.close()
+
+    def _read(self, head: Head) -> Sitting:
+        with reading(self.store.where):
+            return Sitting(self.cast, Asker(Scene.model_validate_json(self.store.scene(head.number)), self.dice))
+
+    def _go_to(self, head: Head, sitting: Sitting | None = None) -> None:
+        self.sitting = sitting or self._read(head)  # to look at; actions get one of their own
+        self.head, self.scene = head, self.sitting.scene
+
+    @property
+    def name(self) -> str:
+        return self.head.name
+
+    @property
+    def revision(self) -> int:
+        return self.head.revision
+
+    def remember(self, creatures: Iterable[Creature]) -> list[str]:
+        """Copy creatures into the campaign, so that no change to the library can reach them. Gives their keys."""
+        records = [record_of(creature) for creature in creatures]
+        keys = [hashlib.sha256(record.encode()).hexdigest()[:16] for record in records]
+        self.store.put_records(dict(zip(keys, records, strict=True)))
+        return keys
+
+    def _check(self, seen: int | None) -> None:
+        if seen is not None and seen != self.revision:
+            raise Stale
+
+    def _commit(self, head: Head, entry: Entry | None = None, sitting: Sitting | None = None) -> None:
+        head = head._replace(revision=self.revision + 1)
+        if not self.store.change(self.head, head, entry):
+            self._go_to(self.store.head())
+            raise Stale
+        self._go_to(head, sitting)
+
+    def do(self, action: Action, seen: int | None = None) -> None:
+        """Carry out an action, or as much of it as comes before a prompt."""
+        self._check(seen)
+        if self.scene.pending:
+            raise BucklerError("The table is waiting for a roll or a choice. Answer it or cancel it first.")
+        self._run(action, self.scene, [], {})
+
+    def answer(self, text: str = "", seen: int | None = None, rest: bool = False, always: bool = False) -> None:
+        """Give the prompt real dice or an option. With no text Buckler answers it, and with `rest` all like it.
+
+        `always` keeps the option as the creature's standing choice.
+        """
+        self._check(seen)
+        if not (pending := self.scene.pending):
+            raise BucklerError("Nothing is waiting for an answer.")
+        prompt, answers, before = pending.prompt, list(pending.answers), pending.before
+        if not text.strip():
+            left = {prompt.purpose: math.inf if rest else 1}
+        elif prompt.dice:
+            left, answers = (
+                {},
+                [*answers, Answer(to=prompt.key, faces=read_faces(text, Pool(*prompt.dice)), typed=True)],
+            )
+        elif text in prompt.options:
+            left, answers = {}, [*answers, Answer(to=prompt.key, option=text, typed=True)]
+            if always:
+                before = before.model_copy(deep=True)
+                before.seat(prompt.who).standing[prompt.purpose] = text
+        else:
+            raise BucklerError(f"{quoted(text)} is not open here. Choose from: {', '.join(prompt.options)}.")
+        self._run(read_action(pending.action), before, answers, left, pending)
+
+    def _run(
+        self,
+        action: Action,
+        before: Scene,
+        answers: list[Answer],
+        left: dict[str, float],
+        so_far: Pending | None = None,
+    ) -> None:
+        asker = Asker(Scene.model_validate_json(before.model_dump_json()), self.dice, answers, left)
+        sitting, written = Sitting(self.cast, asker), action.model_dump(mode="json")
+        entries, told = (so_far.entries, so_far.lines) if so_far else (0, 0)
+        try:
+            perform(sitting, action)
+        except Waiting as waiting:
+            sitting.scene.pending = Pending(
+                action=written, before=before, answers=answers, prompt=waiting.prompt,
+                entries=entries + 1, lines=len(asker.lines),
+            )  # fmt: skip
+        sitting.save()
+        lines, scene = asker.lines[told:], sitting.scene.model_dump_json(exclude_none=True)
+        label = self._label(action, lines, so_far)
+        entry = Entry(label, json.dumps(written), _ANSWERS.dump_json(answers).decode(), lines, scene)
+        stored = Sitting(self.cast, Asker(Scene.model_validate_json(scene), self.dice))  # never save what will not open
+        self._commit(self.head._replace(number=self.head.number + 1), entry, stored)
+
+    def _label(self, action: Action, lines: list[Line], so_far: Pending | None) -> str:
+        if so_far:
+            return f"{self.scene.seat(so_far.prompt.who).name}'s {so_far.prompt.purpose}"
+        if action.do == "next" and self.scene.turn is not None:
+            return f"The end of {self.scene.seat(self.scene.turn).name}'s turn"
+        return lines[0].text if lines else "The start of an action"
+
+    @property
+    def undoes(self) -> str | None:
+        """What `undo` would take back."""
+        return self.store.label(self.head.number)
+
+    @property
+    def redoes(self) -> str | None:
+        return self.store.label(self.head.number + 1)
+
+    def _step(self, entries: int) -> None:
+        head = self.head._replace(number=self.head.number + entries)
+        self._commit(head, sitting=self._read(head))
+
+    def undo(self, seen: int | None = None) -> None:
+        self._check(seen)
+        if self.undoes is None:
+            raise BucklerError("There is nothing to undo.")
+        self._step(-1)
+
+    def redo(self, seen: int | None = None) -> None:
+        self._check(seen)
+        if self.redoes is None:
+            raise BucklerError("There is nothing to redo.")
+        self._step(1)
+
+    def cancel(self, seen: int | None = None) -> None:
+        """Undo the whole of an unfinished action."""
+        self._check(seen)
+        if not self.scene.pending:
+            raise BucklerError("There is nothing to cancel.")
+        self._step(-self.scene.pending.entries)
+
+    def rename(self, name: str) -> None:
+        self._commit(self.head._replace(name=checked_name(name)), sitting=self.sitting)
+
+    def log(self, entries: int | None = None) -> list[Line]:
+        """All of it, or that of so many of the latest entries."""
+        return [line for _, lines in self.store.lines(self.head.number, entries) for line in lines]
+
+    def exported(self) -> bytes:
+        """The whole campaign as one file."""
+        with reading(self.store.where):
+            return self.store.database.serialize()

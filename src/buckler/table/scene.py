@@ -1,0 +1,148 @@
+"""The stored form of a moment at the table. Campaigns on disk hold these, so fields may be added, never renamed."""
+
+from typing import Any, Literal, NamedTuple, get_args
+
+from pydantic import BaseModel, Field
+
+from buckler.dice import Pool
+from buckler.errors import BucklerError
+from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_rules
+
+SideName = Literal["party", "foes"]
+SIDES: tuple[SideName, ...] = get_args(SideName)
+Ordering = Literal["rules", "individual", "group", "side", "listed"]
+RollKind = Literal["initiative", "attacks", "defences", "damage", "armor", "saves", "other"]
+MOST_SEATS = 100
+
+
+class Line(NamedTuple):
+    """A line of the log. The players see its text, and only if it is `public`."""
+
+    depth: int
+    text: str
+    arithmetic: str
+    public: bool
+
+
+class Borne(BaseModel):
+    """A lasting effect on a creature."""
+
+    name: str
+    effect: dict[str, Any]  # in the words of the creature format
+    source: int
+    rounds_left: int = 0  # 0 has no end
+    spell: bool = False
+    concentration: bool = False
+    harm: list[str] = []
+    old_save: str | None = None
+
+
+class State(BaseModel):
+    """All of a creature that play changes."""
+
+    counts: dict[str, int] = {}  # those left out are 0
+    conditions: list[str] = []  # apart from those that `effects` give
+    armor: tuple[int, int] | None = None  # durability left, and in full
+    slots: list[int] = []
+    uses: dict[str, int] = {}
+    effects: list[Borne] = []
+    system: dict[str, int | str | list[int]] = {}
+
+
+class Seat(BaseModel):
+    id: int
+    name: str
+    side: SideName
+    creature: str  # the key of its record in the campaign
+    initiative: int | None = None
+    standing: dict[str, str] = {}  # by question: "ask", "usual" or an option
+    state: State | None = None  # None while it is fresh
+
+
+class Rules(BaseModel):
+    name: str = "classic"
+    system: str = "classic"
+    description: str = ""
+    changes: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, rules: RuleSet) -> "Rules":
+        return cls(name=rules.name, system=rules.system_name, description=rules.description, changes=rules.changes())
+
+    def load(self) -> RuleSet:
+        """Never from a file, whatever a stored name or value may look like."""
+        if self.system not in SYSTEM_NAMES:
+            raise BucklerError(f"This Buckler has no system called {self.system!r}. Upgrade it.")
+        settings = load_rules(self.system).system.settings.read(self.changes, self.name)
+        return RuleSet(self.name, self.system, settings, self.description)
+
+
+class Progress(BaseModel):
+    """What one creature has done during the turn under way."""
+
+    spent: list[str] = []  # "action", "bonus"
+    made: dict[str, list[str]] = {}  # the attacks made so far, by move
+
+
+class Prompt(BaseModel):
+    """A roll or a choice that a person must supply."""
+
+    who: int
+    purpose: str
+    dice: tuple[int, int, int] | None = None  # count, sides, keep
+    options: list[str] = []
+    usual: str = ""
+    about: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.purpose} {Pool(*self.dice)}" if self.dice else self.purpose
+
+
+class Answer(BaseModel):
+    to: str  # a prompt's key
+    faces: list[int] = []  # or only their total
+    option: str = ""
+    typed: bool = False
+
+
+class Pending(BaseModel):
+    """An action that has stopped for an answer. It goes on by running again from `before`."""
+
+    action: dict[str, Any]
+    before: "Scene"
+    answers: list[Answer]
+    prompt: Prompt
+    entries: int  # that it has made so far
+    lines: int  # that those have logged
+
+
+class Scene(BaseModel):
+    rules: Rules = Field(default_factory=Rules)
+    typed: dict[SideName, list[RollKind]] = {}  # the rolls that people make with real dice
+    initiative: Ordering = "rules"
+    seats: list[Seat] = []
+    last_id: int = 0
+    kept: dict[str, list[str]] = {}  # encounters for later: creature keys, by name
+    fights: int = 0
+
+    round: int = 0  # 0 between fights
+    ordering: Ordering = "listed"  # in this fight
+    order: list[int] = []
+    done: list[int] = []  # those whose turn this round is over
+    delayed: list[int] = []  # those whose turn has started, and who wait to finish it
+    turn: int | None = None
+    progress: dict[int, Progress] = {}
+    pending: Pending | None = None
+
+    def seat(self, who: int) -> Seat:
+        for seat in self.seats:
+            if seat.id == who:
+                return seat
+        raise BucklerError("That creature is no longer at the table.")
+
+    def side(self, side: SideName) -> list[Seat]:
+        return [seat for seat in self.seats if seat.side == side]
+
+
+Pending.model_rebuild()

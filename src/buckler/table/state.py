@@ -1,0 +1,200 @@
+"""The one place that knows which of the engine's fields play changes, and the names they are stored under."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, get_args
+
+from buckler import limits
+from buckler.core.driver import Question
+from buckler.core.moves import NO_SAVE, Outcome
+from buckler.core.state import FIFTH, Fight, Fighter
+from buckler.core.tags import DYING, harm_of, names_in, tags_of
+from buckler.creatures import Action, Effect
+from buckler.creatures.actions import Until
+from buckler.creatures.terms import DAMAGE_TYPES, QUALITIES, SAVES
+from buckler.fight.lasting import add_up_effects, rely_on_source
+from buckler.muster import Muster
+from buckler.systems.orc.defence import DEFENCE
+from buckler.systems.percentile.rules import PARRY, STANCE
+from buckler.table.scene import Borne, State
+
+# Stored name: the field of a `Fighter`. When a field is renamed, only the right-hand side changes.
+COUNTS = {
+    "hp": "hp", "max_hp": "max_hp", "full_hp": "full_hp", "temp_hp": "temp_hp", "given_up": "given_up",
+    "acting": "acting", "rider_used": "rider_used", "reacted": "reacted", "legendary": "legendary",
+    "legendary_resistance": "legendary_resistance", "scorched": "scorched", "turns_wounded": "turns_wounded",
+    "morale_checks": "morale_checks", "hit_dice": "hit_dice", "relented": "relented",
+    "death_successes": "death_successes", "death_failures": "death_failures",
+}  # fmt: skip
+# The same for a system's sheet, where it has the field.
+SHEET_COUNTS = {"blocks_left": "blocks_left", "parries_left": "parries_left", "acted": "acted"}
+SHEET_CHOICES = {"stance": ("stance", STANCE), "parry_with": ("parry", PARRY)}
+SHEET_FIGHTERS = {"stunning": ("stunning", "stunning_count"), "stunned": ("stunned", "stunned_count")}
+QUESTIONS: dict[str, tuple[Question, ...]] = {"orc": (DEFENCE,), "percentile": (STANCE, PARRY)}
+
+UNTIMED = ("prone", "surprised")
+STATUSES = ("petrified", "slain", "dying", "stable", "dead", "fled")
+_AS_WRITTEN = (
+    "attack_bonus", "damage_bonus", "ac_bonus", "save_bonus", "bonus_die", "rounds", "repeat_save", "held",
+    "drain", "leech",
+)  # fmt: skip
+
+
+def choices_of(fighter: Fighter) -> dict[str, str]:
+    """Its stance and its parry, under a system that has them."""
+    if not hasattr(fighter.sheet, "stance"):
+        return {}
+    return {name: asked.options[getattr(fighter.sheet, field)] for name, (field, asked) in SHEET_CHOICES.items()}
+
+
+def set_choice(fighter: Fighter, name: str, option: str) -> None:
+    field, asked = SHEET_CHOICES[name]
+    setattr(fighter.sheet, field, asked.options.index(option))
+
+
+def options_of(fighter: Fighter, question: Question) -> list[str]:
+    """Those that it could ever take."""
+    allowed = fighter.sheet.allowed_parries if question is PARRY else -1
+    return [option for number, option in enumerate(question.options) if allowed >> number & 1]
+
+
+def set_waiting(fighter: Fighter, waiting: bool) -> None:
+    """One who delays has not yet acted, and so may still give up attacks."""
+    fighter.acting = not waiting
+    if hasattr(fighter.sheet, "acted"):
+        fighter.sheet.acted = not waiting
+
+
+def state_of(fighter: Fighter, ids: Sequence[int], before: State | None) -> State:
+    """`ids` gives a seat's id for each `Fighter.number`. Wear outlasts a spell under rules that have none."""
+    sheet, choices = fighter.sheet, choices_of(fighter)
+    system: dict[str, Any] = {name: int(getattr(sheet, f)) for name, f in SHEET_COUNTS.items() if hasattr(sheet, f)}
+    for name, (field, count) in SHEET_FIGHTERS.items():
+        if getattr(sheet, count, 0):
+            system[name] = [ids[number] for number in getattr(sheet, field)[: getattr(sheet, count)]]
+    return State(
+        counts={name: int(value) for name, field in COUNTS.items() if (value := getattr(fighter, field))},
+        conditions=names_in(fighter.tags, UNTIMED + STATUSES) if fighter.tags != fighter.traits else [],
+        armor=(fighter.durability, fighter.full_durability) if fighter.full_durability else before and before.armor,
+        slots=fighter.slots[1:],
+        uses={supply.name: supply.left for supply in fighter.supplies},
+        effects=[_borne(each.outcome, ids[each.source.number], each.rounds) for each in fighter.lasting if each.active],
+        system=system | choices,
+    )
+
+
+def _borne(outcome: Outcome, source: int, rounds_left: int) -> Borne:
+    effect = {
+        "conditions": names_in(outcome.conditions),
+        "each_turn": outcome.burns and str(outcome.each_turn),
+        "save": outcome.save != NO_SAVE and SAVES[outcome.save],
+        "until": get_args(Until)[outcome.until],
+        **{name: getattr(outcome, name) for name in _AS_WRITTEN},
+    }
+    return Borne(
+        name=outcome.name,
+        effect={key: value for key, value in effect.items() if value} | {"dc": outcome.dc},
+        source=source,
+        rounds_left=rounds_left,
+        spell=outcome.spell,
+        concentration=outcome.concentration,
+        harm=[name for name in (*DAMAGE_TYPES, *QUALITIES) if outcome.harm & harm_of(name)],
+        old_save=None if outcome.old_save == NO_SAVE else SAVES[outcome.old_save],
+    )
+
+
+def outcome_of(muster: Muster, bearer: Fighter, borne: Borne) -> Outcome:
+    """One that does nothing is a reminder, and gets a place of its own."""
+    effect = Effect.read(borne.effect, borne.name)
+    within = Action.model_construct(name=borne.name, spell=borne.spell, concentration=borne.concentration)
+    outcome = muster.repertoire(bearer.creature).outcome(effect, borne.name, within)
+    old_save = SAVES.index(borne.old_save) if borne.old_save else NO_SAVE
+    outcome = replace(outcome, harm=harm_of(*borne.harm), old_save=old_save)
+    if not effect.lasts:
+        outcome = replace(outcome, lasts=True, label=borne.name, place=len(muster.places))
+        outcome = replace(outcome, place=muster.places.setdefault(borne.name, outcome).place)
+    if outcome.place >= len(bearer.lasting):
+        muster.make_room()
+    return outcome
+
+
+def restore(fighter: Fighter, state: State, fighters: Mapping[int, Fighter]) -> None:
+    """All but its effects. What the state lacks, as after a change of rules, stays as it is."""
+    for name, field in COUNTS.items():
+        setattr(fighter, field, type(getattr(fighter, field))(state.counts.get(name, 0)))
+    fighter.tags = fighter.traits | tags_of(*state.conditions)
+    left, full = state.armor or (1, 1)
+    fighter.durability = left * fighter.full_durability // max(full, 1)
+    for level, slots in zip(range(1, len(fighter.slots)), state.slots, strict=False):
+        fighter.slots[level] = slots
+    for supply in fighter.supplies:
+        supply.left = state.uses.get(supply.name, supply.most)
+    sheet = fighter.sheet
+    for name, value in state.system.items():
+        if name in SHEET_COUNTS and hasattr(sheet, field := SHEET_COUNTS[name]):
+            setattr(sheet, field, type(getattr(sheet, field))(value))
+        elif name in SHEET_CHOICES and choices_of(fighter) and value in options_of(fighter, SHEET_CHOICES[name][1]):
+            set_choice(fighter, name, str(value))
+        elif name in SHEET_FIGHTERS and isinstance(value, list) and hasattr(sheet, SHEET_FIGHTERS[name][1]):
+            places = getattr(sheet, SHEET_FIGHTERS[name][0])
+            numbers = [fighters[who].number for who in value if who in fighters][: len(places)]
+            places[: len(numbers)] = numbers
+            setattr(sheet, SHEET_FIGHTERS[name][1], len(numbers))
+
+
+def restore_effects(muster: Muster, fighter: Fighter, state: State, fighters: Mapping[int, Fighter]) -> None:
+    """Once everyone else is restored. An effect whose source has left runs on its bearer's clock."""
+    for borne in state.effects:
+        outcome = outcome_of(muster, fighter, borne)
+        lasting = fighter.lasting[outcome.place]
+        lasting.outcome, lasting.source = outcome, fighters.get(borne.source, fighter)
+        lasting.active, lasting.rounds = True, borne.rounds_left
+        rely_on_source(lasting, 1)
+    if state.effects:
+        add_up_effects(fighter)
+
+
+class Figure(NamedTuple):
+    """A number that the game master can see and overrule."""
+
+    holder: Any
+    field: str | int
+    full: int | None = None  # when there is such a thing
+    lowest: int = 0
+
+    @property
+    def value(self) -> int:
+        return int(self.holder[self.field] if isinstance(self.field, int) else getattr(self.holder, self.field))
+
+    def set(self, value: int) -> None:
+        if isinstance(self.field, int):
+            self.holder[self.field] = value
+        else:
+            setattr(self.holder, self.field, value)
+
+
+def figures_of(fight: Fight, fighter: Fighter) -> dict[str, Figure]:
+    """By label. Those with nothing to count are left out."""
+    f, sheet = fighter, fighter.sheet
+    defends = not getattr(sheet, "keeps_ac", False)
+    parries = fight.rules.parries * bool(sheet.parry) if choices_of(f) else getattr(sheet, "parries", 0)
+    budgets = {
+        "armor": Figure(f, "durability", f.full_durability),
+        "parries": Figure(sheet, "parries_left", parries * defends),
+        "blocks": Figure(sheet, "blocks_left", getattr(sheet, "blocks", 0) * defends),
+        **{f"level {n} slots": Figure(f.slots, n, full) for n, full in enumerate(f.full_slots)},
+        **{f"uses of {supply.name}": Figure(supply, "left", supply.most) for supply in f.supplies},
+        "legendary actions": Figure(f, "legendary", f.full_legendary),
+        "legendary resistance": Figure(f, "legendary_resistance", f.full_legendary_resistance),
+        "Hit Dice": Figure(f, "hit_dice", f.level * (f.character and f.edition == FIFTH)),
+        "attacks given up": Figure(f, "given_up", len(f.routine.strikes) * bool(f.given_up)),
+        "death saves made": Figure(f, "death_successes", 3 * bool(f.tags & DYING and f.edition == FIFTH)),
+        "death saves failed": Figure(f, "death_failures", 3 * bool(f.tags & DYING and f.edition == FIFTH)),
+    }
+    return {
+        "hit points": Figure(f, "hp", lowest=-limits.HIT_POINTS),
+        "maximum hit points": Figure(f, "max_hp", lowest=1),
+        "temporary hit points": Figure(f, "temp_hp"),
+        **{label: figure for label, figure in budgets.items() if figure.full},
+        **{f"rounds {e.outcome.label}": Figure(e, "rounds", lowest=1) for e in f.lasting if e.active and e.rounds},
+    }
