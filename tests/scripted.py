@@ -4,10 +4,12 @@ import json
 from contextlib import contextmanager
 from pathlib import Path
 
+from buckler.core.tags import names_in, tags_of
 from buckler.creatures import Creature
 from buckler.fight.attack import attack
+from buckler.fight.moves import carry_out, pay
 from buckler.fight.rests import freshen
-from buckler.fight.rounds import begin, start_round
+from buckler.fight.rounds import begin, start_round, take_turn
 from buckler.muster import muster_fight
 from buckler.play import Log
 from buckler.rulesets import load_rules
@@ -18,6 +20,24 @@ SWORD = {"name": "sword", "bonus": 5, "damage": "1d8+3"}
 
 def creature(name="A", **keys):
     return Creature.read({"name": name, "hp": 30, "attack": [SWORD], **keys})
+
+
+def pikeman(name="A", pike=None, **keys):
+    """Its blow is a bare d10, which no system converts."""
+    return creature(name, **{"attack": {"name": "pike", "bonus": 5, "damage": "1d10", **(pike or {})}, **keys})
+
+
+def hero(name="Hero", **keys):
+    return pikeman(name, **{"class": "fighter", "level": 3, **keys})
+
+
+def state(fighter):
+    """Its conditions, and how it is out of the fight if it is."""
+    return {*names_in(fighter.tags), *names_in(fighter.tags, ("dying", "stable", "dead", "fled"))}
+
+
+def afflict(fighter, *conditions):
+    fighter.tags |= tags_of(*conditions)
 
 
 class Scripted:
@@ -48,6 +68,25 @@ class Scripted:
         with self.dice(*rolls):
             attack(self.fight, by, on, by.routine.strikes[strike])
         return before - on.hp
+
+    def use(self, name, *rolls, by=None, on=None):
+        """Pay for an action and carry it out on one fighter or a list of them, whatever tactics would say."""
+        by, on = by or self.a, on if isinstance(on, list) else [on or self.b]
+        move = next(move for move in by.moves if move.name == name)
+        with self.dice(*rolls):
+            pay(self.fight, by, move)
+            self.fight.targets[: len(on)], self.fight.target_count = on, len(on)
+            carry_out(self.fight, by, move)
+
+    def turn(self, who, *rolls):
+        """A whole turn, as tactics would spend it. Gives what was said of it."""
+        said = len(self.log.entries)
+        with self.dice(*rolls):
+            take_turn(self.fight, who)
+        return "\n".join(map(str, self.log.entries[said:]))
+
+    def next_round(self):
+        start_round(self.fight)
 
     @property
     def text(self):

@@ -1,0 +1,153 @@
+"""The choices that a sensible table would make."""
+
+import pytest
+from scripted import Scripted, afflict, creature, hero, pikeman, state
+
+from buckler.fight.rounds import order_by_initiative
+from buckler.fight.tactics import NOTHING, best_option
+from buckler.fight.targeting import pick_target
+
+FIREBALL = {"name": "fireball", "damage": "8d6", "damage_type": "fire", "save": "dex", "half": True, "targets": 4}
+FIREBALL |= {"slot": 3, "spell": True}
+CURE = {"name": "cure", "heal": "1d8+3", "slot": 1, "spell": True}
+HOLD = {"name": "hold", "save": "wis", "conditions": "paralysed", "only": "humanoid", "slot": 2}
+BLESS = {"name": "bless", "bonus_die": 4, "targets": 3, "slot": 1, "concentration": True}
+SPARK = {"name": "spark", "damage": "1d4", "damage_type": "fire"}
+
+
+def mage(*spells, **keys):
+    return hero("Mage", action=list(spells), slots=[2, 2, 2], **keys)
+
+
+def brute(name="Brute", **keys):
+    return pikeman(name, {"damage": "4d10"}, **keys)
+
+
+def choice(melee):
+    best = best_option(melee.fight, melee.a, 1, True)
+    return None if best == NOTHING else melee.a.options[best].name
+
+
+def target(melee, ranged=False):
+    return pick_target(melee.fight, melee.a, ranged).name
+
+
+@pytest.mark.parametrize(
+    ("targeting", "name"), [("weakest", "Rat"), ("dangerous", "Giant"), ("focus", "Brute"), ("usual", "Brute")]
+)
+def test_each_way_of_targeting(under, targeting, name):
+    foes = [pikeman("Giant", {"damage": "6d10"}, hp=150), pikeman("Rat", {"damage": "1"}, hp=5), brute()]
+    assert target(under(hero(), foes, targeting=targeting)) == name
+
+
+def test_random_targeting_draws_from_those_in_reach_and_each_side_has_its_own(under):
+    foes = [pikeman("Archer", rank="back", hp=1), pikeman("B"), pikeman("C")]
+    melee, among = under(hero(), foes, first_targeting="random", targeting="weakest"), []
+    melee.pick = lambda count: among.append(count) or count - 1
+    assert [target(melee) != "Archer", target(melee, ranged=True), among] == [True, "Archer", [2, 3]]
+    assert pick_target(melee.fight, melee.b, False) is melee.a
+    assert len(among) == 2
+
+
+def test_a_sword_reaches_the_back_rank_only_once_the_front_has_fallen(under):
+    melee = under(hero(), [brute("Archer", rank="back"), pikeman("Guard", hp=9)])
+    melee.fight.first.priority.sort(key=lambda foe: foe.name)
+    assert (target(melee), target(melee, ranged=True)) == ("Guard", "Archer")
+    melee.turn(melee.a, *under.hit(9))
+    assert target(melee) == "Archer"
+
+
+def test_sleepers_and_the_immune_are_left_until_last(under):
+    melee = under(hero(), [brute("Ghost", immune="piercing"), brute(), pikeman("Guard")])
+    assert target(melee) == "Brute"
+    afflict(melee.fight.second.members[1], "asleep")
+    assert target(melee) == "Guard"
+
+
+@pytest.mark.parametrize(("rank", "weapon"), [("front", "sword"), ("back", "longbow")])
+def test_the_back_rank_shoots_and_the_front_does_not(under, rank, weapon):
+    arms = [{"name": "sword", "damage": "1d6"}, {"name": "longbow", "damage": "1d8", "count": 0}]
+    assert choice(under(creature(attack=arms, rank=rank), pikeman("B"))) == weapon
+
+
+def test_a_weapon_that_the_foe_resists_is_put_away(under):
+    arms = [{"name": "sword", "damage": "1d8"}, {"name": "mace", "damage": "1d6", "count": 0}]
+    assert choice(under(creature(attack=arms), pikeman("B", resist="slashing"))) == "mace"
+
+
+@pytest.mark.parametrize(
+    ("spell", "foes", "cast"),
+    [
+        (FIREBALL, [pikeman(hp=7)] * 4, True),
+        (FIREBALL, [pikeman(hp=2)], False),
+        (FIREBALL, [pikeman(immune="fire")] * 4, False),
+        (HOLD, [brute(hp=90)], True),
+        (HOLD, [brute(hp=2)], False),
+        (HOLD, [brute(hp=90, type="undead")], False),
+        (HOLD, [brute(hp=90, condition_immune="paralysed")], False),
+        (HOLD, [pikeman(pike={"damage": "2d10"}, hp=90, legendary_resistance=3)], False),
+        (BLESS, [brute(hp=90)], True),
+        (BLESS, [pikeman(hp=4)], False),
+        (CURE, [pikeman()], False),
+    ],
+)
+def test_a_slot_is_spent_only_where_it_tells(under, spell, foes, cast):
+    assert choice(under([mage(spell), brute(), brute()], foes)) == (spell["name"] if cast else "pike")
+
+
+@pytest.mark.parametrize(
+    ("spending", "hp", "cast"),
+    [
+        ("freely", 6, True),
+        ("sensibly", 6, False),
+        ("sensibly", 20, True),
+        ("sparingly", 20, False),
+        ("never", 900, False),
+    ],
+)
+def test_how_freely_slots_go(under, spending, hp, cast):
+    assert (choice(under(mage(FIREBALL), pikeman(hp=hp), spending=spending)) == "fireball") == cast
+
+
+def test_with_nothing_else_a_caster_spends_a_slot_rather_than_stand_idle(under):
+    assert choice(under(mage(FIREBALL, attack=[]), pikeman(hp=1))) == "fireball"
+    assert choice(under(mage(FIREBALL, attack=[]), pikeman(immune="fire"))) is None
+    assert choice(under(mage(FIREBALL, attack=[]), pikeman(), spending="never")) is None
+
+
+@pytest.mark.parametrize(("healing", "expected"), [("never", "pike"), ("fallen", "cure"), ("hurt", "cure")])
+def test_a_healer_raises_the_fallen(under, healing, expected):
+    melee = under([mage(CURE), hero(hp=5)], pikeman("B"), healing=healing)
+    melee.attack(*under.hit(6), by=melee.b, on=melee.fight.listed[1])
+    assert choice(melee) == expected
+    if expected == "cure":
+        assert "Hero is back in the fight" in melee.turn(melee.a, "healing 1d8 1")
+
+
+@pytest.mark.parametrize(("healing", "hp", "cures"), [("hurt", 30, True), ("hurt", 31, False), ("fallen", 30, False)])
+def test_a_healer_tends_those_down_to_a_third(under, healing, hp, cures):
+    melee = under([mage(CURE | {"heal": "4d8"}), hero(hp=90)], pikeman("B"), healing=healing)
+    melee.fight.listed[1].hp = hp
+    assert (choice(melee) == "cure") == cures
+
+
+def test_a_caster_keeps_its_concentration(under):
+    melee = under([mage(BLESS, HOLD | {"concentration": True}), brute()], brute(hp=90))
+    melee.use("bless", on=melee.a)
+    assert choice(melee) == "pike"
+
+
+@pytest.mark.parametrize("edition", ["5e", "3.5", "old-school"])
+def test_a_fallen_troll_is_burnt(under, edition):
+    troll = brute("Troll", hp=5, edition=edition, regeneration={"amount": 5, "stopped_by": "fire", "revives": True})
+    melee = under(mage(SPARK), [troll, pikeman("Guard")])
+    melee.attack(*under.hit(6))
+    melee.turn(melee.a, "damage 1d4 1")
+    assert state(melee.b) == {"dead"}
+
+
+def test_initiative_is_rolled_with_ties_to_the_higher_bonus():
+    melee = Scripted([creature(), creature("Quick", dex=16)], creature("B", initiative=9), initiative="rolled")
+    with melee.dice("initiative 1d20 13", "initiative 1d20 10", "initiative 1d20 5") as fight:
+        order_by_initiative(fight)
+    assert [each.name for each in fight.order] == ["B", "Quick", "A"]

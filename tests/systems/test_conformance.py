@@ -1,0 +1,175 @@
+"""What must hold of every system. A new one in `SYSTEMS` gets all of this."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+from scripted import creature
+from systems.random_creatures import random_day
+
+import buckler
+from buckler.core.moves import SOURCE_ENDS
+from buckler.core.settings import Ruling
+from buckler.core.stream import seeded_roll
+from buckler.core.tags import DEAD, DYING, FALLEN, FLED, LASTING, OUT, STABLE, SUSTAINING, TIMED
+from buckler.creatures import Action, Attack, Creature, Rider
+from buckler.fight.day import run_days
+from buckler.muster import Stage, muster_day
+from buckler.play import Narrator, play_day
+from buckler.rulesets import load_rules
+from buckler.simulator import simulate_day
+from buckler.simulator.results import summarise
+from buckler.systems import SYSTEMS
+
+SEEDS = range(60)
+RUNS = 3
+day_of = cache(random_day)
+
+
+@pytest.fixture(params=SYSTEMS, ids=lambda system: system.name)
+def system(request):
+    return request.param
+
+
+class Bounded(list):
+    """Python counts a negative index from the end, where compiled rules would read stray memory."""
+
+    def __getitem__(self, place):
+        assert place >= 0
+        return super().__getitem__(place)
+
+    def __setitem__(self, place, value):
+        assert place >= 0
+        super().__setitem__(place, value)
+
+
+def check_side(side):
+    standing = list(side.standing)[: side.up]
+    assert Counter(standing) == Counter(each for each in side.members if not each.tags & OUT)
+    assert [each.place for each in standing] == list(range(side.up))
+    assert [each.back for each in standing] == [False] * side.front + [True] * (side.up - side.front)
+
+
+def check_fighter(fighter, effects):
+    assert fighter.hp <= fighter.max_hp <= fighter.full_hp
+    assert fighter.hp > 0 or fighter.tags & OUT
+    assert fighter.hp <= 0 or not fighter.tags & FALLEN
+    assert fighter.tags & OUT in (0, DYING, STABLE, DEAD, FLED)
+    assert 0 <= fighter.durability <= fighter.full_durability
+    assert min(fighter.temp_hp, fighter.legendary, fighter.legendary_resistance, fighter.hit_dice) >= 0
+    assert all(0 <= left <= most for left, most in zip(fighter.slots, fighter.full_slots, strict=True))
+    assert all(0 <= supply.left <= supply.most for supply in fighter.supplies)
+    assert bool(fighter.tags & LASTING) == any(lasting.active for lasting in fighter.lasting)
+    its = [lasting.outcome for lasting in effects if lasting.source is fighter]
+    assert fighter.concentrating == sum(outcome.concentration for outcome in its)
+    assert fighter.sustained == sum(outcome.concentration or outcome.held for outcome in its)
+    assert fighter.timing == sum(outcome.rounds > 0 and outcome.until >= SOURCE_ENDS for outcome in its)
+    assert not (fighter.sustained and fighter.tags & OUT)
+
+
+def check_fight(fight):
+    effects = [lasting for fighter in fight.listed for lasting in fighter.lasting if lasting.active]
+    for side in (fight.first, fight.second):
+        check_side(side)
+    for fighter in fight.listed:
+        check_fighter(fighter, effects)
+
+
+@dataclass
+class Inspector(Narrator):
+    """Checks the state as each round starts, and every question that the rules ask."""
+
+    def roll(self, who, purpose, count, sides, keep, low, high):
+        assert count >= max(1, abs(keep)) and sides >= 1
+        return seeded_roll(self.fight, count, sides, keep)
+
+    def pick(self, among):
+        assert among >= 1
+        return super().pick(among)
+
+    def choose(self, who, question, allowed, usual, about):
+        assert allowed >> usual & 1 and allowed < 1 << len(question.options)
+        return usual
+
+    def note(self, template, values):
+        if template.startswith("# Round"):
+            check_fight(self.fight)
+
+
+def muster(system, seed):
+    party, stages, settings = day_of(seed)
+    return party, [Stage(*stage) for stage in stages], load_rules(system.name, settings)
+
+
+def run_inspected(party, stages, rules, seed):
+    day = muster_day(party, stages, rules)
+    for encounter in day.encounters:
+        fight = encounter.fight
+        fight.driver, fight.targets = Inspector(fight, None), Bounded(fight.targets)
+        for side in (fight.first, fight.second):
+            side.standing, side.priority = Bounded(side.standing), Bounded(side.priority)
+        for fighter in fight.listed:
+            fighter.lasting, fighter.supplies = Bounded(fighter.lasting), Bounded(fighter.supplies)
+    run_days(day, seed, 0, RUNS)
+    return day
+
+
+def test_random_days_keep_the_state_sound_and_compiled_rules_agree(system):
+    for seed in SEEDS:
+        party, stages, rules = muster(system, seed)
+        day = run_inspected(party, stages, rules, seed)
+        for fighter in (fighter for encounter in day.encounters for fighter in encounter.fight.listed):
+            assert not fighter.tags & (LASTING | SUSTAINING | TIMED), f"an effect outlives its fight: seed {seed}"
+            assert (fighter.sustained, fighter.timing, fighter.ac_bonus, fighter.bonus_die) == (0, 0, 0, 0)
+        plain = [summarise(encounter, rules, seed) for encounter in day.encounters]
+        assert simulate_day(party, stages, rules, RUNS, seed, threads=1).encounters == plain, f"seed {seed}"
+        # With a thread each, no run inherits anything from the one before.
+        assert simulate_day(party, stages, rules, RUNS, seed, threads=RUNS).encounters == plain, f"seed {seed}"
+
+
+def test_random_days_are_narrated_and_their_creatures_described(system):
+    for seed in SEEDS[::2]:
+        party, stages, rules = muster(system, seed)
+        played = play_day(muster_day(party, stages, rules), seed)
+        assert all(entry.text and "{" not in str(entry) for entry in played.log)
+        assert str(played).count("[") >= played.rolls, f"a roll is not shown: seed {seed}"
+        assert all(line.label and line.value for each in party for line in rules.describe(each))
+
+
+def test_the_random_creatures_use_every_key():
+    def keys(record):
+        return {(type(record), name) for name in record.model_fields_set}
+
+    creatures = [each for seed in SEEDS for each in day_of(seed)[0]]
+    parts = [part for each in creatures for part in (*each.attacks, *each.actions)]
+    used = set().union(*map(keys, [*creatures, *parts, *(rider for part in parts for rider in part.riders)]))
+    unused = {
+        name for kind in (Creature, Attack, Action, Rider) for name in kind.model_fields if (kind, name) not in used
+    }
+    assert unused <= {"name", "descending_ac", "not_modelled", "no_effect", "inferred", "source"}
+
+
+def test_every_setting_says_whose_it_is(system):
+    for name, field in system.settings.model_fields.items():
+        assert any(isinstance(each, Ruling) for each in field.metadata), name
+    assert system.rulings
+
+
+def test_its_listed_settings_read_back_unchanged(system):
+    rules = load_rules(system.name)
+    assert rules.changed({each.key: each.value for each in rules.listing()}).settings == rules.settings
+
+
+def test_creatures_that_cannot_hurt_each_other_reach_a_stalemate(system):
+    ghost = creature(immune="slashing")
+    played = buckler.narrate(ghost, creature("B", attack=[]).edited(immune="slashing"), system.name, seed=1)
+    assert (played.winner, played.rounds) == (None, 200)
+    result = buckler.simulate(ghost, ghost, system.name, n=20, seed=1, max_rounds=30)
+    assert (result.stalemate, result.mean_rounds) == (1, 30)
+
+
+def test_like_sides_win_alike_and_the_stronger_wins_more(system):
+    even = buckler.simulate([creature()] * 2, [creature()] * 2, system.name, n=20_000, seed=1)
+    assert even.wins == pytest.approx((0.5, 0.5), abs=0.016)
+    assert buckler.simulate(creature(hp=60), creature(), system.name, n=2_000, seed=1).wins[0] > 0.8
