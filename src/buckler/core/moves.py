@@ -70,6 +70,10 @@ class Strike(Named):
 
     bonus: int
     damage: Dice
+    odd_dice: bool  # its damage is not just `count` dice of `sides`, and `modifier`
+    count: int
+    sides: int
+    modifier: int
     least: int  # the lowest that its damage can be
     harm: int
     ranged: bool

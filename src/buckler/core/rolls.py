@@ -25,7 +25,6 @@ def flat_edge(fight: Fight, who: Fighter, edge: int) -> int:
     return edge * fight.edge_bonus if edge and who.edition != FIFTH else 0
 
 
-@often
 def roll_pools(fight: Fight, who: Fighter, purpose: str, dice: Dice, times: int) -> int:
     """The dice of an expression, `times` over, without its modifier."""
     total = 0
@@ -60,6 +59,11 @@ def blessing(fight: Fight, who: Fighter) -> int:
 @often
 def natural_needs(needs: int) -> int:
     """The face that a d20 needs when a 1 always fails and a 20 always succeeds."""
+    return needs if 2 <= needs <= 20 else only_by_nature(needs)
+
+
+def only_by_nature(needs: int) -> int:
+    """Apart, so that the compiled common case does not wait on it."""
     return min(max(needs, 2), 20)
 
 
@@ -71,22 +75,24 @@ def at_mercy(target: Fighter, strike: Strike) -> bool:
 @often
 def hit_or_critical(attacker: Fighter, target: Fighter, strike: Strike, critical: bool) -> int:
     """Old-school has no criticals. In 5e any melee hit on the helpless is one."""
-    if attacker.edition == OLD_SCHOOL or target.tags & NO_CRITICALS:
-        return HIT
-    return CRITICAL if critical or (attacker.edition == FIFTH and at_mercy(target, strike)) else HIT
+    critical |= attacker.edition == FIFTH and at_mercy(target, strike)
+    return CRITICAL if critical & (attacker.edition != OLD_SCHOOL) & (target.tags & NO_CRITICALS == 0) else HIT
 
 
 @often
 def weapon_damage(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, result: int, extra: int) -> int:
     """A critical doubles the dice, or in 3.5 multiplies both dice and modifier."""
     times = 1
-    modifier = strike.damage.modifier + attacker.damage_bonus
+    modifier = strike.modifier + attacker.damage_bonus
     if result == CRITICAL:
         times = 2
         if attacker.edition == THIRD:
             times = strike.crit_multiplier
             modifier *= times
-    rolled = roll_pools(fight, attacker, "damage", strike.damage, times)
+    if strike.odd_dice:
+        rolled = roll_pools(fight, attacker, "damage", strike.damage, times)
+    else:
+        rolled = roll(fight, attacker, "damage", strike.count * times, strike.sides)
     amount = max(strike.least, rolled + modifier) + extra
     note(fight, "{0:Damage/Critical damage} {1}: {dice}{2:term}{3:term}", result == CRITICAL, amount, modifier, extra)
     return amount

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from buckler.core.moves import Move, Outcome, Ward
+from buckler.core.moves import Move, Outcome, Strike, Ward
 from buckler.creatures import Creature
 from buckler.dice import Dice
 
@@ -73,6 +73,7 @@ class Fighter:
     edition: int
     sheet: Any  # the system's own record
     routine: Move
+    strikes: tuple[Strike, ...]  # the routine's
     side: "Side" = field(init=False)
     foes: "Side" = field(init=False)
     tally: Tally = field(default_factory=Tally)
@@ -165,6 +166,7 @@ class Side:
     front: int = 0  # how many of those, listed first, are in the front rank
     standing: list[Fighter]
     targeting: int
+    has_back: bool
     members: list[Fighter]
     by_threat: list[Fighter]
     priority: list[Fighter]  # its foes, in the order that it means to attack them
@@ -194,8 +196,10 @@ class Fight:
     swapped: list[Fighter]  # the second side first
     order: list[Fighter]  # by rolled initiative
     legends: list[Fighter]
+    has_legends: bool
 
     # Working space, since rules allocate nothing.
+    turns: list[Fighter]  # one longer than `listed`
     targets: list[Fighter]
     target_count: int = 0
     amounts: list[int]  # rolled damage, for each extra part of a blow

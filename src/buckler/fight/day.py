@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from buckler.core.driver import note, often
 from buckler.core.state import Fight, Fighter
 from buckler.core.stream import start_of
-from buckler.core.tags import DEAD, FLED
+from buckler.core.tags import BUSY, DEAD, FLED
 from buckler.fight.rests import NO_REST, end_effects, freshen, recover, rest
 from buckler.fight.rounds import run_fight
 
@@ -36,10 +36,12 @@ def keep_score(fighter: Fighter) -> None:
         tally.armor_lost += fighter.durability_at_start - fighter.durability
         tally.armor_left += fighter.durability
         tally.armor_broken += fighter.durability == 0
-    for left in fighter.slots:
-        tally.slots_left += left
+    if fighter.traits & BUSY:
+        for left in fighter.slots:
+            tally.slots_left += left
 
 
+@often
 def run_day(day: Day, seed: int, number: int) -> None:
     """The party goes on for as long as it wins."""
     position = start_of(seed, number)
@@ -65,6 +67,7 @@ def run_day(day: Day, seed: int, number: int) -> None:
         position = fight.stream
 
 
+@often
 def run_days(day: Day, seed: int, first: int, count: int) -> None:
     for number in range(first, first + count):
         run_day(day, seed, number)

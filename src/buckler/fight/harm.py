@@ -36,11 +36,12 @@ def hurt(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int,
     if target.temp_hp:
         wound = past_temporary_hp(fight, target, amount)
     hp = target.hp - wound
-    source.tally.dealt += min(wound, max(target.hp, 0))
+    source.tally.dealt += wound
     target.hp = hp
     if amount:
         note(fight, "{0} takes {1}: {2} of {3} hp left", target, wound, max(hp, 0), target.max_hp)
     if hp <= 0:
+        source.tally.dealt -= min(wound, -hp)
         if target.character or target.revives or target.tags & (UNDEAD_FORTITUDE | RELENTLESS):
             fall(fight, target, wound, harm, critical)
         else:

@@ -4,7 +4,7 @@ from buckler.core.driver import note, often, pick
 from buckler.core.hooks import open_round, open_turn, prepare
 from buckler.core.rolls import roll
 from buckler.core.state import BY_SIDE, ROLLED, STALEMATE, WEAKEST, Fight, Fighter, Side
-from buckler.core.tags import BUSY, CANNOT_ACT, LASTING, OUT, PRONE, SURPRISED, SUSTAINING, VERSATILE
+from buckler.core.tags import BUSY, CANNOT_ACT, DEAD, FLED, LASTING, OUT, PRONE, SURPRISED, SUSTAINING, VERSATILE
 from buckler.fight.ranks import sort_by_rank, step_in
 from buckler.fight.tactics import act, act_legendarily, make_attacks
 from buckler.fight.targeting import TIES
@@ -67,8 +67,8 @@ def order_by_initiative(fight: Fight) -> None:
 def start_round(fight: Fight) -> None:
     fight.round += 1
     note(fight, "# Round {0}", fight.round)
-    fight.first.unsorted |= fight.first.targeting == WEAKEST
-    fight.second.unsorted |= fight.second.targeting == WEAKEST
+    if fight.first.targeting == WEAKEST or fight.second.targeting == WEAKEST:
+        fight.first.unsorted = fight.second.unsorted = True
     open_round(fight)
 
 
@@ -82,19 +82,29 @@ def turn_order(fight: Fight) -> list[Fighter]:
 
 
 @often
+def call_roll(fight: Fight, order: list[Fighter]) -> int:
+    """Put in `fight.turns` those of `order` who have a turn, and count them. The gone have one to end their effects."""
+    count = 0
+    for fighter in order:
+        fight.turns[count] = fighter
+        count += (fighter.tags & (DEAD | FLED) == 0) | (fighter.tags & SUSTAINING != 0)
+    return count
+
+
+@often
 def take_turn(fight: Fight, fighter: Fighter) -> None:
     open_turn(fight, fighter)
     if fighter.tags & UPKEEP:
         start_turn(fight, fighter)
     if not fighter.tags & (CANNOT_ACT | VERSATILE):
-        make_attacks(fight, fighter, fighter.routine, fighter.given_up)
+        make_attacks(fight, fighter, fighter.strikes, fighter.given_up)
     elif not fighter.tags & CANNOT_ACT:
         act(fight, fighter)
     elif not fighter.tags & OUT:
         note(fight, "* {0} cannot act", fighter)
     if fighter.tags & UPKEEP or fighter.acting:
         end_turn(fight, fighter)
-    if len(fight.legends) and not fighter.tags & OUT:
+    if fight.has_legends and not fighter.tags & OUT:
         act_legendarily(fight, fighter)
 
 
@@ -113,7 +123,10 @@ def run_fight(fight: Fight) -> int:
         order_by_initiative(fight)
     while not fight.over and fight.round < fight.max_rounds:
         start_round(fight)
-        for fighter in turn_order(fight):
+        count = call_roll(fight, turn_order(fight))
+        next_up = fight.turns[0]  # fetched a turn early, so that a processor need not wait for it
+        for turn in range(count):
+            fighter, next_up = next_up, fight.turns[turn + 1]
             take_turn(fight, fighter)
             if fight.over:
                 break

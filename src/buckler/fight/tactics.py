@@ -1,7 +1,7 @@
 """Tactics: spending a turn as a sensible table would."""
 
 from buckler.core.driver import often
-from buckler.core.moves import ACTION, BONUS, FREE, LEGENDARY, Move
+from buckler.core.moves import ACTION, BONUS, FREE, LEGENDARY, Move, Strike
 from buckler.core.state import Fight, Fighter
 from buckler.core.tags import CANNOT_ACT
 from buckler.fight.attack import attack
@@ -13,19 +13,19 @@ NOTHING = -1
 
 
 @often
-def make_attacks(fight: Fight, fighter: Fighter, move: Move, given_up: int) -> None:
+def make_attacks(fight: Fight, fighter: Fighter, strikes: tuple[Strike, ...], given_up: int) -> None:
     """Each attack picks its own target. Those given up are the last."""
-    for number in range(len(move.strikes) - given_up):
+    for number in range(len(strikes) - given_up):
+        strike = strikes[number]
+        attack(fight, fighter, pick_target(fight, fighter, strike.ranged), strike)
         if fight.over:
             return
-        strike = move.strikes[number]
-        attack(fight, fighter, pick_target(fight, fighter, strike.ranged), strike)
 
 
 def perform(fight: Fight, fighter: Fighter, move: Move) -> None:
     pay(fight, fighter, move)
     if move.only_attacks and to_burn(fighter, move) < 0:
-        make_attacks(fight, fighter, move, fighter.given_up if move is fighter.routine else 0)
+        make_attacks(fight, fighter, move.strikes, fighter.given_up if move is fighter.routine else 0)
     else:
         gather_targets(fight, fighter, move)
         carry_out(fight, fighter, move)

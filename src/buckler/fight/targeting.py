@@ -10,14 +10,21 @@ TIES = 1 << 12  # more than there are fighters
 
 
 @often
-def pick_target(fight: Fight, fighter: Fighter, ranged: bool) -> Fighter:
+def reaches_all(foes: Side, ranged: bool) -> bool:
     """Melee reaches the back rank only when the front has fallen."""
+    return not foes.has_back or ranged or not foes.front
+
+
+@often
+def pick_target(fight: Fight, fighter: Fighter, ranged: bool) -> Fighter:
     foes = fighter.foes
+    any_rank = reaches_all(foes, ranged)
     if fighter.side.targeting == RANDOM:
-        return foes.standing[pick(fight, foes.up if ranged or not foes.front else foes.front)]
-    return first_in_line(fighter.side, ranged or not foes.front)
+        return foes.standing[pick(fight, foes.up if any_rank else foes.front)]
+    return first_in_line(fighter.side, any_rank)
 
 
+@often
 def first_in_line(side: Side, any_rank: bool) -> Fighter:
     """Sleepers are left until last, since a blow would wake them."""
     first = first_standing(side, any_rank)
@@ -56,7 +63,7 @@ def likely_target(fighter: Fighter, ranged: bool) -> Fighter:
     """For weighing a move, without drawing on the dice."""
     if fighter.side.targeting == RANDOM:
         return fighter.foes.standing[0]
-    return first_in_line(fighter.side, ranged or not fighter.foes.front)
+    return first_in_line(fighter.side, reaches_all(fighter.foes, ranged))
 
 
 def to_burn(fighter: Fighter, move: Move) -> int:

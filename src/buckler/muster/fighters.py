@@ -85,6 +85,7 @@ def new_fighter(repertoire: Repertoire) -> Fighter:
         edition=EDITIONS.index(creature.edition),
         sheet=rules.system.sheet(creature, rules.settings),
         routine=moves[0],
+        strikes=moves[0].strikes,
         back=creature.rank == "back",
         traits=traits,
         usual_hp=creature.hp,

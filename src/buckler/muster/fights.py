@@ -93,6 +93,7 @@ class Muster:
         if initiative == ROLLED and all(fighter.edition == OLD_SCHOOL for fighter in listed):
             initiative = BY_SIDE  # a d6 a side each round, ties rolled again, is a fair toss
         surprised = surprised or settings.surprised
+        legends = [fighter for fighter in listed if fighter.costs & 1 << LEGENDARY]
         fight = Fight(
             system=SYSTEMS.index(self.rules.system),
             rules=self.rules.system.rules(settings),
@@ -105,7 +106,9 @@ class Muster:
             listed=listed,
             swapped=[*second, *first],
             order=list(listed),
-            legends=[fighter for fighter in listed if fighter.costs & 1 << LEGENDARY],
+            legends=legends,
+            has_legends=bool(legends),
+            turns=[*listed, *listed[:1]],
             targets=list(listed),
             amounts=[0] * MOST_PARTS,
             shared_amounts=[0] * MOST_PARTS,
@@ -125,6 +128,7 @@ class Muster:
         return Side(
             standing=list(members),
             targeting=_TARGETING[tactics.targeting],
+            has_back=any(fighter.back for fighter in members),
             members=members,
             by_threat=sorted(members, key=lambda fighter: -fighter.threat),
             priority=sorted(

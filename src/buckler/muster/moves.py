@@ -12,7 +12,7 @@ from buckler.creatures.actions import Aim, Cost, Per, Until, When
 from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
 from buckler.creatures.spells import spell_actions
 from buckler.creatures.terms import NATURES, NatureName
-from buckler.dice import Dice
+from buckler.dice import Dice, Pool
 from buckler.muster.saves import save_numbers
 from buckler.muster.worth import sway, worth_of
 from buckler.rulesets import RuleSet
@@ -133,10 +133,15 @@ class Repertoire:
                 outcome = replace(outcome, hurts=False, damage=NO_DICE)
             if outcome.hurts or outcome.lasts or outcome.heals or outcome.shields:
                 riders.append(outcome)
+        pool = next(iter(attack.damage.pools), Pool(0, 0))
         return Strike(
             name=attack.name,
             bonus=attack_bonus(creature, attack),
             damage=attack.damage,
+            odd_dice=attack.damage.pools != (Pool(pool.count, pool.sides),),
+            count=pool.count,
+            sides=pool.sides,
+            modifier=attack.damage.modifier,
             least=int(creature.edition != "5e" and attack.damage != NO_DICE),
             harm=harm,
             ranged=is_missile(attack),

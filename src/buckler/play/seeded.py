@@ -37,7 +37,7 @@ class Narrator:
     def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
         self.rolls += 1
         self.dice += count
-        self.log.rolled(count, sides, keep, [face_at(self.fight.stream + 1 + die, sides) for die in range(count)])
+        self.log.rolled(count, sides, keep, [face_at(self.fight.stream, die, sides) for die in range(count)])
         return seeded_roll(self.fight, count, sides, keep)
 
     def pick(self, among: int) -> int:

@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 from buckler.core import driver
 from buckler.core.driver import often
 from buckler.core.state import Fight, Fighter
-from buckler.core.stream import high_word, seeded_pick, seeded_roll
+from buckler.core.stream import high_word, seeded_pick, seeded_roll, word_sum
 
 
 @often
@@ -41,6 +41,11 @@ def _high_word(context: Any, first: Any, second: Any) -> Any:
     return types.int64(types.int64, types.int64), multiply
 
 
+@intrinsic
+def _word_sum(context: Any, first: Any, second: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda context, builder, _, values: builder.add(*values)
+
+
 # What stands in for each when compiled: another rule, or an intrinsic.
 ANSWERS: dict[Callable[..., Any], Any] = {
     driver.ask_roll: _roll,
@@ -48,4 +53,5 @@ ANSWERS: dict[Callable[..., Any], Any] = {
     driver.choose: _choose,
     driver.note: _note,
     high_word: _high_word,
+    word_sum: _word_sum,
 }

@@ -1,8 +1,8 @@
 """The rules, compiled.
 
 Each rule function is copied with new globals: the rules that it calls become their compiled copies, the
-driver's questions become `ANSWERS`, and a hook becomes a choice among every system's. The common path
-through a fight (`run_fight` and the rules marked `often`) is copied once for each system, to spare it that choice.
+driver's questions become `ANSWERS`, and a hook becomes a choice among every system's. The rules marked `often`
+are copied again for plain fights (see `plain`), each system's apart.
 """
 
 import dis
@@ -19,9 +19,9 @@ from numba.core.typing.templates import make_concrete_template
 
 from buckler.core import hooks
 from buckler.core.driver import OFTEN, Question
-from buckler.fight.rounds import run_fight
 from buckler.simulator.answers import ANSWERS
-from buckler.simulator.records import POINTER, type_of
+from buckler.simulator.plain import ANY_FIGHT, ANY_PLAIN_FIGHT, PLAIN
+from buckler.simulator.records import POINTER, knowing, type_of
 from buckler.systems import SYSTEMS
 
 Rule = Callable[..., Any]
@@ -47,12 +47,12 @@ class _Compiler:
 
     def __init__(self, context: Any) -> None:
         self.context, self.library = context, context.active_code_library
-        self.copies: dict[tuple[Rule, int | None], Rule] = {}
+        self.copies: dict[tuple[Rule, int], Rule] = {}
         self.results: dict[Rule, Any] = {}
         self.common = False  # whether the rule being compiled is on the common path
 
-    def translate(self, value: Any, system: int | None = None) -> Any:
-        """What a rule's global becomes. `system` is the fight's, if the rule is being copied for one."""
+    def translate(self, value: Any, kind: int) -> Any:
+        """What a rule's global becomes in the copy for this kind of fight."""
         if isinstance(value, Question):
             return 0
         if type(value) is int:
@@ -61,34 +61,38 @@ class _Compiler:
             value = ANSWERS.get(value, value)
         if not isinstance(value, FunctionType):
             return value
-        if value in _HOOKS and system is not None:
-            return self.copy_of(getattr(SYSTEMS[system].hooks, value.__name__), None, inline=True)
-        if value in _HOOKS or (value is run_fight and system is None):
-            return self.switch(value)
-        system = system if value is run_fight or _often_calls_a_hook(value) else None
-        return self.copy_of(value, system, inline=value in OFTEN, apart=value is run_fight)
+        if value in _HOOKS:
+            return self.switch(value) if kind == ANY_FIGHT else self.hook(value, kind, kind)
+        if value not in OFTEN or kind == ANY_FIGHT:
+            return self.copy_of(value, ANY_FIGHT, value in OFTEN)
+        return self.copy_of(value, kind if _often_calls_a_hook(value) else ANY_PLAIN_FIGHT, True)
 
-    def copy_of(self, rule: Rule, system: int | None, inline: bool, apart: bool = False) -> Rule:
-        if (rule, system) not in self.copies:
-            scope = {name: self.translate(value, system) for name, value in _globals_of(rule).items()}
+    def hook(self, hook: Rule, system: int, kind: int) -> Rule:
+        return self.copy_of(getattr(SYSTEMS[system].hooks, hook.__name__), min(kind, ANY_PLAIN_FIGHT), True)
+
+    def copy_of(self, rule: Rule, kind: int, inline: bool) -> Rule:
+        if (rule, kind) not in self.copies:
+            scope = {name: self.translate(value, kind) for name, value in _globals_of(rule).items()}
             copy = FunctionType(rule.__code__, scope | {"__name__": rule.__module__})
-            self.copies[rule, system] = self.compile(copy, rule, inline and not apart, common=inline)
-        return self.copies[rule, system]
+            with knowing({} if kind == ANY_FIGHT else PLAIN):
+                self.copies[rule, kind] = self.compile(copy, rule, inline, common=inline or rule in OFTEN)
+        return self.copies[rule, kind]
 
-    def switch(self, rule: Rule) -> Rule:
-        """A function like `rule` that calls the version for the fight's own system."""
-        if (rule, None) not in self.copies:
-            *versions, last = (self.translate(rule, system) for system in range(len(SYSTEMS)))
-            scope = {"__name__": __name__, "last": last} | {f"version_{n}": each for n, each in enumerate(versions)}
-            given = ", ".join(inspect.signature(rule).parameters)
+    def switch(self, hook: Rule) -> Rule:
+        """A function like `hook` that calls the fight's own system's."""
+        if (hook, ANY_FIGHT) not in self.copies:
+            versions = [self.hook(hook, system, ANY_FIGHT) for system in range(len(SYSTEMS))]
+            usual = max(versions, key=versions.count)
+            scope = {"__name__": __name__, "usual": usual} | {f"version_{n}": each for n, each in enumerate(versions)}
+            given = ", ".join(inspect.signature(hook).parameters)
             tests = [
                 f"    if fight.system == {system}: return version_{system}({given})"
                 for system, version in enumerate(versions)
-                if version is not last
+                if version is not usual
             ]
-            exec("\n".join([f"def switch({given}):", *tests, f"    return last({given})"]), scope)
-            self.copies[rule, None] = self.compile(scope["switch"], rule, inline=rule in _HOOKS, common=False)
-        return self.copies[rule, None]
+            exec("\n".join([f"def switch({given}):", *tests, f"    return usual({given})"]), scope)
+            self.copies[hook, ANY_FIGHT] = self.compile(scope["switch"], hook, inline=True, common=False)
+        return self.copies[hook, ANY_FIGHT]
 
     def compile(self, copy: Rule, like: Rule, inline: bool, common: bool) -> Rule:
         *given, result = map(type_of, get_type_hints(like).values())
@@ -115,15 +119,20 @@ class _Compiler:
 
 
 def call_at_address(rule: Rule, given: tuple[Any, ...]) -> Any:
-    """An intrinsic that calls `rule`, whose first argument is a record, with that record's address."""
+    """An intrinsic that takes a kind of fight, then `rule`'s arguments, with an address for the first."""
 
     def call(context: Any, builder: Any, _: Any, values: Any) -> Any:
         compiler = _Compiler(context)
-        entry = compiler.results.pop(compiler.translate(rule))
+        kinds = (ANY_FIGHT, *range(len(SYSTEMS)))
+        entries = [compiler.results.pop(compiler.copy_of(rule, kind, inline=False)) for kind in kinds]
         for made in compiler.results.values():
             compiler.library.get_function(made.fndesc.llvm_func_name).linkage = "internal"
-        address, *rest = cgutils.unpack_tuple(builder, values[0])
-        root = builder.inttoptr(address, POINTER)
-        return context.call_internal(builder, entry.fndesc, entry.signature, [root, *rest])
+        wanted, address, *rest = cgutils.unpack_tuple(builder, values[0])
+        for kind, entry in zip(kinds, entries, strict=True):
+            with builder.if_then(builder.icmp_signed("==", wanted, wanted.type(kind))):
+                context.call_internal(
+                    builder, entry.fndesc, entry.signature, [builder.inttoptr(address, POINTER), *rest]
+                )
+        return context.get_dummy_value()
 
     return types.none(types.StarArgTuple.from_types(given)), call

@@ -5,12 +5,15 @@
 
 import hashlib
 import os
+import pickle
+import shutil
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numba
 from numba.extending import intrinsic
@@ -19,19 +22,26 @@ from platformdirs import user_cache_path
 from buckler.fight.day import run_days
 from buckler.systems import SYSTEMS
 
+Kernel = Callable[[int, int, int, int, int], object]
+
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = ("core/*.py", "fight/*.py", "systems/**/*.py", "simulator/*.py", "creatures/terms.py", "dice.py")
+_SIGNATURE = "int64(int64, int64, int64, int64, int64)"
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def cache_folder() -> Path:
-    """Named for the rules' source, since Numba's own check misses a change in a called file."""
+def rules_digest() -> int:
+    """A number for the rules' source. Numba's own check of its cache misses a change in a called file."""
     files = {path for pattern in _SOURCES for path in _PACKAGE.glob(pattern)}
     files |= {Path(hook.__code__.co_filename) for system in SYSTEMS for hook in vars(system.hooks).values()}
     digest = hashlib.sha256(repr([system.name for system in SYSTEMS]).encode())
     for path in sorted(filter(os.path.isfile, files)):
         digest.update(path.read_bytes())
-    return user_cache_path("buckler") / f"rules-{digest.hexdigest()[:16]}"
+    return int.from_bytes(digest.digest()[:7])
+
+
+def cache_folder() -> Path:
+    return user_cache_path("buckler") / f"rules-{rules_digest():014x}"
 
 
 @intrinsic
@@ -39,29 +49,45 @@ def _run_days_at(context: Any, *given: Any) -> Any:
     """Only a cache miss gets here, so a warm start builds none of the rules."""
     from buckler.simulator.compiler import call_at_address
 
-    print("Compiling the rules. This takes a little while, and only happens once.", file=sys.stderr, flush=True)
+    print("Compiling the rules. This takes about 15 seconds, the first time only.", file=sys.stderr, flush=True)
     return call_at_address(run_days, given)
 
 
-def _run(address: int, seed: int, first: int, count: int) -> None:
-    _run_days_at(address, seed, first, count)
+def _dispatcher(cached: bool) -> Any:
+    digest = rules_digest()
+
+    def run(kind: int, address: int, seed: int, first: int, count: int) -> int:
+        _run_days_at(kind, address, seed, first, count)
+        return digest  # makes it part of Numba's key too, wherever Numba ends up caching
+
+    dispatcher = numba.njit(nogil=True, _nrt=False)(run)
+    if cached:
+        with suppress(RuntimeError):  # nowhere to write
+            dispatcher.enable_caching()
+    return dispatcher
 
 
 @cache
-def _load() -> Callable[[int, int, int, int], None]:
+def _load() -> Kernel:
     # Loops here are a few dice long, so vector code would only cost time, to compile and to run.
     ours = {"CACHE_DIR": str(cache_folder()), "LOOP_VECTORIZE": False}
     usual = {name: getattr(numba.config, name) for name in ours}
     vars(numba.config).update(ours)
     try:
-        run: Callable[[int, int, int, int], None]
-        run = numba.njit("none(int64, int64, int64, int64)", cache=True, nogil=True, _nrt=False)(_run)
+        run = _dispatcher(cached=True)
+        try:
+            run.compile(_SIGNATURE)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):  # a full disk, or a damaged cache
+            shutil.rmtree(cache_folder(), ignore_errors=True)
+            if not run.signatures:
+                run = _dispatcher(cached=not cache_folder().exists())
+                run.compile(_SIGNATURE)
     finally:
         vars(numba.config).update(usual)
-    return run
+    return cast(Kernel, run)
 
 
-def kernel() -> Callable[[int, int, int, int], None]:
-    """`run_days`, taking the address of a day's `Image`. It releases the GIL."""
+def kernel() -> Kernel:
+    """`run_days`, taking the kind of fight and the address of a day's `Image`. It releases the GIL."""
     with _ONE_AT_A_TIME:
         return _load()

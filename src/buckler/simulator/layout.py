@@ -35,6 +35,7 @@ class Image:
     """A record and all that it refers to. A list is its length followed by its items."""
 
     def __init__(self, root: object) -> None:
+        self.records = [root]
         self._starts = {id(root): 0}
         self._words = _contents(root)
         self._links: list[int] = []
@@ -42,6 +43,7 @@ class Image:
             if not isinstance(word, int):
                 if id(word) not in self._starts:
                     self._starts[id(word)] = len(self._words)
+                    self.records.append(word)
                     self._words += _contents(word)
                 self._words[place] = self._starts[id(word)] * WORD
                 self._links.append(place)

@@ -4,7 +4,11 @@
 # mypy: allow-untyped-decorators, allow-subclassing-any
 
 import operator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import is_dataclass
+from types import MappingProxyType
 from typing import Any, get_args
 
 from llvmlite import ir
@@ -20,6 +24,17 @@ from buckler.simulator.layout import is_row, words_of
 
 INT = ir.IntType(64)
 POINTER = INT.as_pointer()
+_KNOWN: ContextVar[Mapping[type, Mapping[str, int]]] = ContextVar("known", default=MappingProxyType({}))
+
+
+@contextmanager
+def knowing(bits: Mapping[type, Mapping[str, int]]) -> Iterator[None]:
+    """Compile on the promise that these fields have no bits set but these."""
+    token = _KNOWN.set(bits)
+    try:
+        yield
+    finally:
+        _KNOWN.reset(token)
 
 
 class Pointer(types.Type):
@@ -132,7 +147,9 @@ class _Fields(AttributeTemplate):
 
 @lower_getattr(Record)
 def _get_field(context: Any, builder: Any, record: Record, value: Any, name: str) -> Any:
-    return _load(builder, value, *_field(record, name))
+    word = _load(builder, value, *_field(record, name))
+    bits = _KNOWN.get().get(record.kind, {}).get(name)
+    return word if bits is None else builder.and_(word, word.type(bits))
 
 
 @lower_setattr(Record)

@@ -14,6 +14,7 @@ from buckler.fight.day import Day
 from buckler.muster import Stage, muster_day
 from buckler.play import checked_seed
 from buckler.rulesets import RuleSet
+from buckler.simulator.plain import kind_of
 from buckler.simulator.results import DayResult, Simulation, summarise
 
 FIGHTS = limits.USUAL_FIGHTS
@@ -68,6 +69,7 @@ def _run(day: Day, seed: int, runs: int, threads: int, progress: Progress | None
     from buckler.simulator.layout import Image
 
     run, image = kernel(), Image(day)
+    kind = kind_of(day.encounters[0].fight.system, image.records)
     memories = [image.copy() for _ in range(threads)]
     lock, stop = threading.Lock(), threading.Event()
     taken = 0
@@ -82,7 +84,7 @@ def _run(day: Day, seed: int, runs: int, threads: int, progress: Progress | None
             if not count:
                 return
             started = time.perf_counter()
-            run(address, seed, first, count)
+            run(kind, address, seed, first, count)
             chunk = max(1, min(8 * chunk, int(count * CHUNK_SECONDS / (time.perf_counter() - started + 1e-9))))
 
     with ThreadPoolExecutor(threads) as pool:

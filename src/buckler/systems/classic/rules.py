@@ -26,7 +26,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
     if die < needs:
         return MISS
     critical = die >= strike.crit_range
-    if critical and attacker.edition == THIRD and not target.tags & NO_CRITICALS:
+    if attacker.edition == THIRD and critical and not target.tags & NO_CRITICALS:
         die = d20(fight, attacker, "confirmation", 0, needs - 1, needs)
         critical = die >= needs
         note(fight, "The threat is {0:not /}confirmed: {dice}{1:term} = {2}", critical, bonus, die + bonus)
