@@ -46,20 +46,35 @@ def edge_of(attacker: Fighter, target: Fighter, strike: Strike) -> int:
 
 
 @often
+def edge_in(attacker: Fighter, target: Fighter, strike: Strike) -> int:
+    return edge_of(attacker, target, strike) if (attacker.tags | target.tags) & SWAYS else 0
+
+
+@often
+def try_to_hit(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int) -> int:
+    shift = attacker.attack_bonus + blessing(fight, attacker) if (attacker.tags | target.tags) & SWAYS else 0
+    return contest(fight, attacker, target, strike, edge, shift)
+
+
+@often
+def past_armor(fight: Fight, target: Fighter, strike: Strike, amount: int) -> int:
+    """What is left of a blow after armor and wards."""
+    amount = absorb(fight, target, amount)
+    if target.tags & WARDED or strike.has_riders:
+        return blow_past_wards(fight, target, strike, amount)
+    return amount
+
+
+@often
 def attack(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> None:
-    edge = shift = 0
-    if (attacker.tags | target.tags) & SWAYS:
-        edge = edge_of(attacker, target, strike)
-        shift = attacker.attack_bonus + blessing(fight, attacker)
+    edge = edge_in(attacker, target, strike)
     attacker.tally.attacks += 1
-    result = contest(fight, attacker, target, strike, edge, shift)
+    result = try_to_hit(fight, attacker, target, strike, edge)
     if result == MISS:
         return
     attacker.tally.hits += result >= HIT
     extra = roll_extras(fight, attacker, target, strike, result, edge) if strike.has_riders else 0
-    amount = absorb(fight, target, damage(fight, attacker, target, strike, result, extra))
-    if target.tags & WARDED or strike.has_riders:
-        amount = blow_past_wards(fight, target, strike, amount)
+    amount = past_armor(fight, target, strike, damage(fight, attacker, target, strike, result, extra))
     hurt(fight, attacker, target, amount, strike.harm, result == CRITICAL)
     if strike.has_riders and result >= HIT:
         follow_hit(fight, attacker, target, strike, edge)

@@ -31,4 +31,5 @@ SYSTEM = System(
     ),
     hooks=Hooks(contest=contest),
     describe=describe,
+    separable=True,
 )

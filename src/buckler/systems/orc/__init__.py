@@ -47,5 +47,7 @@ SYSTEM = System(
     describe=convert.describe,
     rules=convert.rules,
     sheet=convert.sheet,
+    weapon=convert.weapon,
     durability=convert.durability,
+    separable=True,
 )

@@ -3,11 +3,11 @@
 from typing import get_args
 
 from buckler.core.tags import FALLEN, tags_of
-from buckler.creatures import Creature
+from buckler.creatures import Attack, Creature
 from buckler.creatures.derived import armor_parts, at_level, attack_bonus, attacks_of, can_parry, is_missile, routine
 from buckler.creatures.terms import DefenceName, GiveUpName
 from buckler.systems.orc.settings import OrcSettings
-from buckler.systems.orc.sheet import OrcRules, OrcSheet, Rating
+from buckler.systems.orc.sheet import Heft, OrcRules, OrcSheet, Rating
 from buckler.systems.system import Line
 
 NO_RATING = Rating(0, 0, 0)
@@ -86,6 +86,11 @@ def sheet(creature: Creature, settings: OrcSettings) -> OrcSheet:
         natural=natural_rating(creature, settings),
         repair_dc=settings.repair_dc + (settings.suits[worn.suit.name].old_ac if worn else 0),
     )
+
+
+def weapon(creature: Creature, attack: Attack, settings: OrcSettings) -> Heft:
+    extras = sum(rider.damage.mean for rider in attack.riders if rider.damage and rider.when == "always")
+    return Heft(max(1, round(100 * (attack.damage.mean + extras))))
 
 
 def describe(creature: Creature, settings: OrcSettings) -> list[Line]:

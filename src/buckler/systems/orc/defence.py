@@ -1,9 +1,10 @@
 """Parry, block and dodge."""
 
-from buckler.core.driver import Question, choose, note, often
+from buckler.core.driver import ANY_TOTAL, Question, choose, note, often
 from buckler.core.moves import MISS, Strike
 from buckler.core.rolls import d20, flat_edge, hit_or_critical, natural_needs
-from buckler.core.state import Fight, Fighter
+from buckler.core.state import RANDOM, Fight, Fighter
+from buckler.core.tags import CANNOT_ACT, VERSATILE
 from buckler.systems.orc.sheet import (
     ALWAYS,
     BLOCK,
@@ -16,12 +17,15 @@ from buckler.systems.orc.sheet import (
     PREFER_BLOCK,
     PREFER_PARRY,
     SMART,
+    heft_of,
     rules_of,
     sheet_of,
 )
 
 DEFENCE = Question("defence", ("no defence", "dodge", "block", "parry", "give up an attack to parry"))
 NATURAL_TWENTY = 1 << 20  # added to the total that `DEFENCE` is asked about
+DEAREST = 1 << 32  # more than any bonus
+FORESIGHT = 12  # the foes whose attacks the smart tactic thinks ahead to
 
 
 def open_round(fight: Fight) -> None:
@@ -39,7 +43,9 @@ def refresh(fight: Fight, fighter: Fighter) -> None:
 
 
 def open_turn(fight: Fight, fighter: Fighter) -> None:
-    sheet_of(fighter).acted = True
+    sheet = sheet_of(fighter)
+    sheet.acted = True
+    sheet.swings = 0
 
 
 @often
@@ -75,6 +81,12 @@ def defence_needs(bonus: int, total: int, twenty: bool) -> int:
     return min(max(total - bonus, 20 if twenty else 1), 21)
 
 
+def thrifty_merit(defence: int, bonus: int, total: int, twenty: bool) -> int:
+    """Of defences that need the same face: a dodge, then the weaker of block and parry, and last an attack."""
+    cost = -DEAREST if defence == DODGE else DEAREST if defence == GIVE_UP else bonus
+    return -4 * DEAREST * defence_needs(bonus, total, twenty) - cost
+
+
 @often
 def usual_defence(target: Fighter, allowed: int, total: int, twenty: bool) -> int:
     """The target's tactic. Ties go to dodge, then block, then parry, which spends the least."""
@@ -87,18 +99,62 @@ def usual_defence(target: Fighter, allowed: int, total: int, twenty: bool) -> in
         return BLOCK
     elif sheet.tactic == PREFER_PARRY and allowed & 1 << PARRY:
         return PARRY
-    best, best_merit = NO_DEFENCE, -NATURAL_TWENTY
+    best, best_merit = NO_DEFENCE, -ANY_TOTAL
     for defence in range(DODGE, GIVE_UP + 1):
         if allowed & 1 << defence:
             merit = defence_bonus(target, defence)
             if sheet.tactic == SMART:
-                merit = -defence_needs(merit, total, twenty)
+                merit = thrifty_merit(defence, merit, total, twenty)
             if merit > best_merit:
                 best, best_merit = defence, merit
     return best
 
 
 @often
+def faces_gained(target: Fighter, bonus: int, total: int, twenty: bool) -> int:
+    """How many more faces of a d20 stop an attack with this bonus than with a dodge."""
+    return defence_needs(defence_bonus(target, DODGE), total, twenty) - defence_needs(bonus, total, twenty)
+
+
+def is_worth_keeping(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, gain: int) -> bool:
+    """Whether each block and parry left would prevent more damage on an attack still to come this round.
+
+    Every doubt counts against keeping, so that the smart tactic takes no more than the best bonus would.
+    """
+    sheet, dodge = sheet_of(target), defence_bonus(target, DODGE)
+    uses, kinds, weakest = 0, 0, DEAREST
+    for defence in range(BLOCK, PARRY + 1):
+        left = sheet.blocks_left if defence == BLOCK else sheet.parries_left
+        if left and defence_bonus(target, defence) > dodge:
+            uses += left
+            kinds |= 1 << defence
+            weakest = min(weakest, defence_bonus(target, defence))
+    alone, made, routine = target.side.up == 1, sheet_of(attacker).swings, attacker.routine.strikes
+    if made <= len(routine) and routine[made - 1] is strike and (alone or attacker.side.targeting != RANDOM):
+        uses -= better_blows(fight, attacker, made, target, strike, kinds, weakest, gain)
+    for place in range(min(target.foes.up, FORESIGHT) if alone else 0):
+        foe = target.foes.standing[place]
+        if uses > 0 and not (foe is attacker or sheet_of(foe).acted or foe.tags & (CANNOT_ACT | VERSATILE)):
+            uses -= better_blows(fight, foe, 0, target, strike, kinds, weakest, gain)
+    return uses <= 0
+
+
+def better_blows(
+    fight: Fight, foe: Fighter, made: int, target: Fighter, strike: Strike, kinds: int, bonus: int, gain: int
+) -> int:
+    """How many of a foe's attacks after the first `made` are likely to repay a defence more than this one does."""
+    better, now = 0, heft_of(strike).mean
+    for number in range(made, len(foe.routine.strikes) - foe.given_up):
+        later = foe.routine.strikes[number]
+        if allowed_defences(fight, target, later) & kinds == kinds:
+            faces, heft = 0, heft_of(later).mean
+            for die in range(2, 21):
+                faces += faces_gained(target, bonus, die + later.bonus + foe.attack_bonus, die == 20)
+            if faces * heft > 20 * gain * now:  # but a blow can do no more than fell its target
+                better += faces > 20 * gain or faces * min(heft, 100 * target.hp) > 20 * gain * now
+    return better
+
+
 def spend(target: Fighter, defence: int) -> None:
     sheet = sheet_of(target)
     sheet.blocks_left -= defence == BLOCK
@@ -110,6 +166,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
     bonus = strike.bonus + shift + flat_edge(fight, attacker, edge)
     die = d20(fight, attacker, "attack", edge, 0, 20)
     total, twenty = die + bonus, die == 20
+    sheet_of(attacker).swings += 1
     if sheet_of(target).keeps_ac:
         ac = target.ac + target.ac_bonus
         lands = die >= natural_needs(ac - bonus)
@@ -122,15 +179,24 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
         lands = False
     else:
         note(fight, "* {0} attacks {1} with {2}: {dice}{3:term} = {4}", attacker, target, strike, bonus, total)
-        lands = not defend(fight, target, strike, total, twenty)
+        lands = not defend(fight, attacker, target, strike, total, twenty)
     return hit_or_critical(attacker, target, strike, twenty) if lands else MISS
 
 
 @often
-def defend(fight: Fight, target: Fighter, strike: Strike, total: int, twenty: bool) -> bool:
+def defend(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, total: int, twenty: bool) -> bool:
     allowed = allowed_defences(fight, target, strike)
     usual = usual_defence(target, allowed, total, twenty)
+    if sheet_of(target).tactic == SMART and BLOCK <= usual <= PARRY and allowed & 1 << DODGE:
+        gain = faces_gained(target, defence_bonus(target, usual), total, twenty)
+        if is_worth_keeping(fight, attacker, target, strike, gain):
+            usual = DODGE
     defence = choose(fight, target, DEFENCE, allowed, usual, total + NATURAL_TWENTY * twenty)
+    return roll_defence(fight, target, defence, total, twenty)
+
+
+@often
+def roll_defence(fight: Fight, target: Fighter, defence: int, total: int, twenty: bool) -> bool:
     if defence == NO_DEFENCE:
         note(fight, "{0} makes no defence", target)
         return False

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from buckler.core.driver import often
+from buckler.core.moves import Strike
 from buckler.core.state import Fight, Fighter
 
 NO_DEFENCE, DODGE, BLOCK, PARRY, GIVE_UP = range(5)
@@ -43,6 +44,7 @@ class OrcSheet:
     blocks_left: int = 0
     parries_left: int = 0
     acted: bool = False
+    swings: int = 0  # attacks made since its turn began
     tactic: int
     give_up: int
     worn: Rating
@@ -51,6 +53,16 @@ class OrcSheet:
 
 
 @often
+@dataclass(frozen=True, slots=True)
+class Heft:
+    mean: int  # of a blow, in hundredths of a hit point; for tactics only
+
+
+def heft_of(strike: Strike) -> Heft:
+    heft: Heft = strike.weapon
+    return heft
+
+
 def sheet_of(fighter: Fighter) -> OrcSheet:
     sheet: OrcSheet = fighter.sheet
     return sheet

@@ -44,4 +44,5 @@ SYSTEM = System(
     sheet=convert.sheet,
     weapon=convert.weapon,
     caveat=convert.caveat,
+    separable=True,
 )

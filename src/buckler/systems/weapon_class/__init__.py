@@ -32,4 +32,5 @@ SYSTEM = System(
     sheet=convert.sheet,
     weapon=convert.weapon,
     adapt=convert.adapt,
+    separable=True,
 )
