@@ -1,0 +1,8 @@
+"""The driver that finds exact odds, by running the rules every way that the dice can fall."""
+
+from buckler.solver.attacks import AttackOdds, DefenceOdds, attack_odds, defence_odds
+from buckler.solver.duels import DuelOdds
+from buckler.solver.explorer import TooLarge
+from buckler.solver.results import Odds, duel_odds
+
+__all__ = ["AttackOdds", "DefenceOdds", "DuelOdds", "Odds", "TooLarge", "attack_odds", "defence_odds", "duel_odds"]

@@ -1,0 +1,134 @@
+"""The odds of one attack, as a fight stands."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from buckler.core.driver import Question
+from buckler.core.moves import CRITICAL, GLANCING, HIT, Strike
+from buckler.core.state import Fight, Fighter
+from buckler.fight.attack import edge_in, try_to_hit
+from buckler.solver.explorer import Explorer, Mode, exploring
+from buckler.solver.stages import Blow, blows, contests, wounds
+from buckler.systems.orc.defence import DEFENCE, NATURAL_TWENTY, roll_defence
+
+
+@dataclass(frozen=True)
+class DefenceOdds:
+    used: float  # the chance that the target's tactic picks it
+    stops: float  # the chance that the attack fails, were this always picked
+
+
+@dataclass(frozen=True)
+class AttackOdds:
+    """Damage is not capped by the hit points left, and counts temporary ones. It leaves out what follows a hit."""
+
+    name: str
+    hit: float  # it gets past AC or defence, criticals included
+    critical: float
+    glancing: float  # it misses, yet strikes a shield
+    hurts: float  # it takes at least one hit point
+    drops: float  # it takes all that are left
+    mean_damage: float
+    mean_wear: float
+    damage: dict[int, float]  # the chance of each loss of hit points, misses included
+    wear: dict[int, float]  # and of durability
+    defences: dict[str, DefenceOdds]  # those that the target may choose among
+
+
+def mean_of(chances: dict[int, float]) -> float:
+    return sum(number * chance for number, chance in chances.items())
+
+
+def attack_odds(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> AttackOdds:
+    """The fight is left unchanged."""
+    with exploring(fight, attacker, target) as explorer:
+        mode, asked = explorer.mode(), []
+
+        def listen(question: Question, allowed: int, usual: int) -> int:
+            asked.append(question)
+            return usual
+
+        explorer.chooser = listen
+        contested = contests(explorer, mode, attacker, target, strike)
+        defences = _defences(explorer, mode, attacker, target, strike) if asked else {}
+        explorer.chooser = None
+
+        results = [0.0] * (CRITICAL + 1)
+        landed: defaultdict[Mode, defaultdict[Blow, float]] = defaultdict(lambda: defaultdict(float))
+        for ((result, edge), after), share in contested.items():
+            results[result] += share
+            for (blow, last), chance in blows(explorer, after, attacker, target, strike, result, edge).items():
+                landed[last][blow] += share * chance
+
+        damage: defaultdict[int, float] = defaultdict(float)
+        wear: defaultdict[int, float] = defaultdict(float)
+        for last, sizes in landed.items():
+            explorer.set_mode(last)
+            for blow, share in sizes.items():
+                for (worn, wound), chance in wounds(explorer, target, strike, blow, target.durability).items():
+                    damage[wound] += share * chance
+                    wear[worn] += share * chance
+    return AttackOdds(
+        name=strike.name,
+        hit=min(1.0, results[HIT] + results[CRITICAL]),
+        critical=results[CRITICAL],
+        glancing=results[GLANCING],
+        hurts=min(1.0, sum((chance for wound, chance in damage.items() if wound), 0.0)),
+        drops=min(1.0, sum((damage[wound] for wound in damage if wound and wound >= target.hp + target.temp_hp), 0.0)),
+        mean_damage=mean_of(damage),
+        mean_wear=mean_of(wear),
+        damage=dict(sorted(damage.items())),
+        wear=dict(sorted(wear.items())),
+        defences=defences,
+    )
+
+
+def _defences(
+    explorer: Explorer, mode: Mode, attacker: Fighter, target: Fighter, strike: Strike
+) -> dict[str, DefenceOdds]:
+    """Run the contest with every answer to its first question, each at full weight."""
+    fight, edge = explorer.fight, edge_in(attacker, target, strike)
+    picks: list[tuple[int, str, bool]] = []
+
+    def try_each(question: Question, allowed: int, usual: int) -> int:
+        if picks:
+            return usual
+        option = explorer.branch([(option, 1.0) for option in _options(question, allowed)])
+        picks.append((option, question.options[option], option == usual))
+        return option
+
+    def stage() -> tuple[bool, tuple[int, str, bool] | None]:
+        picks.clear()
+        return try_to_hit(fight, attacker, target, strike, edge) < HIT, picks[0] if picks else None
+
+    explorer.chooser = try_each
+    ends = [(failed, pick, chance) for ((failed, pick), _), chance in explorer.moves(mode, stage).items()]
+    return {
+        name: DefenceOdds(
+            used=sum((chance for _, pick, chance in ends if pick == (option, name, True)), 0.0),
+            stops=sum((chance for failed, pick, chance in ends if failed and (not pick or pick[1] == name)), 0.0),
+        )
+        for option, name in sorted({pick[:2] for _, pick, _ in ends if pick})
+    }
+
+
+def _options(question: Question, allowed: int) -> list[int]:
+    return [option for option in range(len(question.options)) if allowed >> option & 1]
+
+
+def defence_odds(fight: Fight, target: Fighter, allowed: int, about: int) -> dict[str, float]:
+    """The chance that each legal O.R.C. defence stops an attack, by its name in `DEFENCE.options`.
+
+    `allowed` and `about` are as a driver's `choose` gets them: `allowed_defences`, and the attack's total
+    plus `NATURAL_TWENTY` if it is one. The fight is left unchanged.
+    """
+    twenty = about > NATURAL_TWENTY // 2
+    total = about - NATURAL_TWENTY * twenty
+    with exploring(fight, target, target) as explorer:
+        mode = explorer.mode()
+
+        def stops(defence: int) -> float:
+            ends = explorer.moves(mode, lambda: roll_defence(fight, target, defence, total, twenty))
+            return min(1.0, sum((chance for (stopped, _), chance in ends.items() if stopped), 0.0))
+
+        return {DEFENCE.options[defence]: stops(defence) for defence in _options(DEFENCE, allowed)}

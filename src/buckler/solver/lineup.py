@@ -1,0 +1,101 @@
+"""Two creatures drawn up for the solver, and what it leaves out of them."""
+
+from buckler.core.moves import ACTION, ALWAYS, CHARGE, FOES, SNEAK_ATTACK, Move, Outcome, Strike
+from buckler.core.state import Fight, Fighter
+from buckler.core.tags import BLOOD_FRENZY, RECKLESS, RELENTLESS, UNCANNY_DODGE, UNDEAD_FORTITUDE, VERSATILE, names_in
+from buckler.creatures import Creature
+from buckler.creatures.spells import not_modelled
+from buckler.creatures.terms import TRAITS
+from buckler.fight.rests import freshen
+from buckler.fight.rounds import begin
+from buckler.fight.tactics import NOTHING, best_option
+from buckler.muster import muster_fight
+from buckler.rulesets import RuleSet
+from buckler.solver.explorer import Explorer
+
+LATE_ROUND = 1_000  # too late for a charge
+
+
+def _is_plain(move: Move) -> bool:
+    """Attack rolls that can be made every round."""
+    at_will = move.supply < 0 and not move.slot
+    return bool(move.strikes) and move.only_attacks and move.aim == FOES and move.cost == ACTION and at_will
+
+
+def strikes_of(fight: Fight, fighter: Fighter) -> tuple[Strike, ...]:
+    """The attacks that it would make on a turn that began now."""
+    move = fighter.routine
+    if fighter.tags & VERSATILE:
+        best = best_option(fight, fighter, 1 << ACTION, False)
+        if best == NOTHING:
+            return ()
+        move = fighter.options[best]
+    return move.strikes[: max(0, len(move.strikes) - fighter.given_up * (move is fighter.routine))]
+
+
+def drawn_up(first: Creature, second: Creature, rules: RuleSet) -> tuple[Fight, dict[str, list[str]]]:
+    """A duel about to begin, with only what the solver covers; and by fighter, all that a fight would add."""
+    fight = muster_fight([first], [second], rules).encounters[0].fight
+    fight.driver = Explorer(fight, *fight.listed)
+    others = [_settle(fighter) for fighter in fight.listed]
+    for fighter in fight.listed:
+        freshen(fight, fighter)
+        fighter.reacted = fighter.rider_used = True
+    begin(fight)
+    fight.round = LATE_ROUND
+    left_out = {}
+    for fighter, foe, missing in zip(fight.listed, fight.swapped, others, strict=True):
+        missing += _keep_to_one_move(fight, fighter) + _riders_left_out(fighter, foe)
+        if missing:
+            left_out[fighter.name] = list(dict.fromkeys(missing))
+    return fight, left_out
+
+
+def _settle(fighter: Fighter) -> list[str]:
+    features = {
+        "regeneration": fighter.regeneration,
+        "morale": fighter.morale,
+        "rolled hit points": fighter.rolls_hp,
+        "being surprised": fighter.side.surprised,
+    }
+    fighter.rolls_hp = fighter.side.surprised = False
+    traits = names_in(fighter.traits & (UNCANNY_DODGE | UNDEAD_FORTITUDE | RELENTLESS), TRAITS)
+    return [name for name, present in features.items() if present] + traits
+
+
+def _keep_to_one_move(fight: Fight, fighter: Fighter) -> list[str]:
+    """Of several, the plain attacks that its tactics would open with."""
+    options = fighter.options
+    if not fighter.tags & VERSATILE:
+        return []
+    fighter.options = tuple(filter(_is_plain, options))
+    best = best_option(fight, fighter, 1 << ACTION, False)
+    move = fighter.routine if best == NOTHING else fighter.options[best]
+    fighter.options = (move,)
+    if move is fighter.routine:
+        fighter.tags &= ~VERSATILE
+    return [other.name for other in options if other is not move]
+
+
+def _riders_left_out(fighter: Fighter, foe: Fighter) -> list[str]:
+    gets_edge = fighter.tags & (RECKLESS | BLOOD_FRENZY) or foe.tags & RECKLESS
+
+    def can_ride(rider: Outcome) -> bool:
+        return rider.when in (ALWAYS, CHARGE) or (rider.when == SNEAK_ATTACK and bool(gets_edge))
+
+    missing = []
+    for strike in (fighter.options[0] if fighter.tags & VERSATILE else fighter.routine).strikes:
+        for rider in filter(can_ride, strike.extras):
+            if rider.when == CHARGE or rider.once_per_turn:
+                missing.append(f"{strike}'s {'charge' if rider.when == CHARGE else 'once-a-turn'} damage")
+            elif rider.drain or rider.leech:
+                missing.append(f"{strike}'s drain")
+        for rider in filter(can_ride, strike.riders):
+            what = rider.label if rider.conditions else "further damage" if rider.hurts else "effect"
+            missing.append(f"{strike}'s rider ({what})")
+    return missing
+
+
+def never_modelled(fight: Fight) -> dict[str, list[str]]:
+    """By fighter, what `sim` leaves out too."""
+    return {fighter.name: missing for fighter in fight.listed if (missing := not_modelled(fighter.creature))}
