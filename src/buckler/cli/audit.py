@@ -83,8 +83,7 @@ def _print(audit: "Audit") -> None:
     for number, finding in enumerate(audit.findings, 1):
         grade = (f"[{finding.grade}]", _STYLES[int(finding.severity)])
         screen.print("", Text.assemble(f"{number:2}. ", (finding.headline, "bold"), " ", grade), sep="\n")
-        rests = " This rests on our reconstruction." * finding.reconstructed
-        screen.print(Padding(finding.detail + rests, (0, 0, 0, 4), expand=False))
+        screen.print(Padding(finding.text, (0, 0, 0, 4), expand=False))
         screen.print(f"    {finding.command}", style="dim", soft_wrap=True)
     if not audit.findings:
         screen.print("\nNo check found a difference from classic that matters.")

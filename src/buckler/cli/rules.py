@@ -1,11 +1,13 @@
 """`buckler rules`: each system's rules and settings, and whose they are."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from buckler.cli import options
+from buckler.cli import lab_options, options
 from buckler.cli.output import console, print_json, table, text_table
+from buckler.errors import BucklerError
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -19,6 +21,11 @@ def rules(
     name: Annotated[str | None, typer.Argument(help="A system, a preset or a house-rule file.")] = None,
     chosen: Annotated[str | None, typer.Option("--rules", "-r", help="The same as NAME.")] = None,
     settings: options.Settings = None,
+    sheet: Annotated[bool, typer.Option("--sheet", help="Write a one-page reference to print, as HTML.")] = False,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Where --sheet writes. Default: NAME-sheet.html.")
+    ] = None,
+    edition: options.Edition = "5e",
     as_json: options.Json = False,
 ) -> None:
     """List the systems, or one's rules, settings and tables, with whose each is.
@@ -27,9 +34,13 @@ def rules(
     """
     from buckler.rulesets import SYSTEM_NAMES, load_each, load_rules, parse_settings, preset_names
 
+    if (sheet or out) and not (name or chosen):
+        raise BucklerError("name the rules for the sheet, as in: buckler rules orc --sheet")
     if name := name or chosen:
         ruleset = load_rules(name, parse_settings(settings))
-        if as_json:
+        if sheet or out:
+            _write_sheet(ruleset, out or Path(f"{Path(name).stem}-sheet.html"), edition, as_json)
+        elif as_json:
             print_json(_as_json(ruleset))
         else:
             _print_rules(ruleset)
@@ -42,6 +53,16 @@ def rules(
     for ruleset in every:
         listing.add_row(ruleset.name, ruleset.description or ruleset.system.title)
     console().print(listing, "\n`buckler rules NAME` shows one in full.")
+
+
+def _write_sheet(ruleset: "RuleSet", path: Path, edition: str, as_json: bool) -> None:
+    from buckler.lab.sheet import reference_sheet
+    from buckler.library.lookup import edition_named
+
+    lab_options.check_page_name(path)
+    lab_options.write_file(path, reference_sheet(ruleset, edition_named(edition)))
+    if as_json:
+        print_json({"file": str(path)})
 
 
 def _as_json(ruleset: "RuleSet") -> dict[str, Any]:

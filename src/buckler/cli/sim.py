@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buckler.cli import options
+from buckler.cli import lab_options, options
 from buckler.cli.matchup import Matchup, print_assumptions, progress_bar, read_matchup
 from buckler.cli.output import console, percent, print_json, table
+from buckler.lab.figures import interval
 from buckler.words import counted
 
 if TYPE_CHECKING:
@@ -28,10 +29,6 @@ def _run(matchup: Matchup, ruleset: "RuleSet", fights: int, seed: int | None, th
 
     with progress_bar(ruleset.name, fights) as progress:
         return simulate_fight(matchup.first, matchup.second, ruleset, fights, seed, threads, progress)
-
-
-def _interval(result: "Simulation", side: int) -> str:
-    return "{:.1f}-{:.1f}".format(*(100 * end for end in result.win_intervals[side]))
 
 
 def sim(
@@ -59,7 +56,7 @@ def sim(
     screen.print(f"{matchup}, under {result.rules}: {counted(fights, 'fight')} (seed {result.seed})\n", style="bold")
     endings = table("Won by", "Share", "95% interval")
     for side, label in enumerate(matchup.labels):
-        endings.add_row(label, percent(result.wins[side]), _interval(result, side))
+        endings.add_row(label, percent(result.wins[side]), interval(result.win_intervals[side]))
     endings.add_row("Stalemate", percent(result.stalemate), "")
     screen.print(endings)
     screen.print(f"\nRounds: {result.mean_rounds:.1f} on average; half are over within {result.median_rounds}.\n")
@@ -100,42 +97,40 @@ def compare(
     fights: options.Fights = options.FIGHTS,
     seed: options.Seed = None,
     threads: options.Threads = None,
+    report: lab_options.Report = None,
+    charts: lab_options.Charts = None,
     as_json: options.Json = False,
 ) -> None:
     """Simulate a fight under every system, side by side.
 
     Example: buckler compare party-3 vs ogre "4 goblin"
     """
+    from buckler.lab.comparison import Comparison
     from buckler.play import checked_seed
     from buckler.rulesets import SYSTEM_NAMES, load_each, parse_settings
 
+    lab_options.check_page_name(report)
     matchup, seed = read_matchup(sides, edition), checked_seed(seed)
     rulesets = load_each(dict.fromkeys(["classic", *rules]) if rules else SYSTEM_NAMES, parse_settings(settings))
     results = [_run(matchup, ruleset, fights, seed, threads) for ruleset in rulesets]
+    comparison = Comparison(str(matchup), matchup.first, matchup.second, rulesets, results)
     if as_json:
         print_json([result.as_json() for result in results])
-        return
-    screen = console()
-    screen.print(f"{matchup}: {counted(fights, 'fight')} each (seed {seed})\n", style="bold")
-    screen.print(_comparison(matchup, results), "")
-    print_assumptions(results)
+    else:
+        header, *rows = comparison.rows()
+        figures = table(*header)
+        for row in rows:
+            figures.add_row(*row, style="dim" if row[0].startswith(" ") else None)
+        console().print(f"{matchup}: {counted(fights, 'fight')} each (seed {seed})\n", style="bold")
+        console().print(figures, "")
+        print_assumptions(results)
+    if report or charts:
+        from buckler.lab.commands import rules_words, typed
+        from buckler.lab.report import comparison_charts, comparison_report
 
-
-def _comparison(matchup: Matchup, results: "list[Simulation]") -> "Table":
-    party = all(creature.is_character for creature in matchup.first)
-    ours, theirs = ("Party", "Foes") if party else ("First side", "Second side")
-    hit_points = sum(creature.hp for creature in matchup.first)
-    rows: dict[str, Callable[[Simulation], str]] = {
-        f"{ours} wins": lambda result: percent(result.wins[0]),
-        "  95% interval": lambda result: _interval(result, 0),
-        f"{theirs} win{'s' * (not party)}": lambda result: percent(result.wins[1]),
-        "Stalemates": lambda result: percent(result.stalemate),
-        "Rounds": lambda result: f"{result.mean_rounds:.1f}",
-        f"{'Characters' if party else ours} dropped": lambda result: f"{result.total('dropped'):.2f}",
-        f"Hit points lost, of {hit_points:,}": lambda result: f"{result.total('hp_lost'):.1f}",
-        "Armor lost": lambda result: f"{result.total('armor_lost'):.1f}" if result.total("durability") else "-",
-    }
-    figures = table("", *(result.rules for result in results))
-    for label, cell in rows.items():
-        figures.add_row(label, *map(cell, results), style="dim" if label.startswith(" ") else None)
-    return figures
+        drawn = comparison_charts(comparison)
+        if report:
+            words = [*sides, *rules_words(rules or (), parse_settings(settings), edition), "-n", fights, "--seed", seed]
+            lab_options.write_file(report, comparison_report(comparison, drawn, typed(["compare", *words])))
+        if charts:
+            lab_options.write_charts(charts, drawn)

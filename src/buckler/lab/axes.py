@@ -11,7 +11,8 @@ from buckler.words import one_line, plain_dashes
 
 MOST_VALUES = 10_000
 _RANGE = re.compile(
-    r"(?P<low>[+-]?[0-9]{1,7}) ?(?P<mark>\.\.\.?|…|to|-) ?(?P<high>[+-]?[0-9]{1,7})(?: ?(?:/|:|by|step) ?(?P<step>[0-9]{1,7}))?",
+    r"(?P<low>[+-]?[0-9]{1,7}) ?(?P<mark>\.\.\.?|…|to|-) ?(?P<high>[+-]?[0-9]{1,7})"
+    r"(?: ?(?:/|:|by|step) ?(?P<step>[0-9]{1,7}))?",
     re.IGNORECASE,
 )
 

@@ -60,7 +60,7 @@ class Chart:
             letters = int(self.size[0] * 9.5)
             canvas.suptitle(fill(self.title, letters, max_lines=2), x=0.008, ha="left", weight="bold", size=12)
             if self.note:
-                note = fill(self.note, int(1.6 * letters), max_lines=3)
+                note = fill(self.note, int(1.8 * letters), max_lines=3)
                 canvas.supxlabel(note, x=0.008, ha="left", size=8, color="#555555")
             self.draw(canvas)
             out = io.BytesIO()
@@ -96,7 +96,7 @@ def _scale(axes: Axes, which: str, figure: str, series: Series) -> None:
     """Shares as percentages, and a log scale when one rule set would flatten the others."""
     axis = getattr(axes, f"{which}axis")
     values = [value for each in series.values() for value in each if isfinite(value)] or [0]
-    if figure in ("rounds", "length", "swings") and max(values) > 15 * min(values) > 0:
+    if figure in ("rounds", "length", "swings") and max(values) > 25 * min(values) > 0:
         getattr(axes, f"set_{which}scale")("log")
         axis.set_major_locator(mpl.ticker.LogLocator(subs=(1, 2, 5) if max(values) < 1_000 * min(values) else (1,)))
         axis.set_major_formatter("{x:,g}")
@@ -106,7 +106,7 @@ def _scale(axes: Axes, which: str, figure: str, series: Series) -> None:
         getattr(axes, f"set_{which}lim")(min(0, *values) - 0.03 * top, 1.05 * top)
         if FIGURES[figure].is_share:
             axis.set_major_formatter(PercentFormatter(1, symbol="" if figure == "gap" else "%"))
-    axes.grid(axis=which)
+    axis.grid(True)
 
 
 def _panels(canvas: Canvas, figures: Sequence[str], across: int, **sharing: Any) -> list[Axes]:
@@ -203,9 +203,9 @@ def against_baseline(name: str, title: str, panels: Mapping[str, Series], note: 
             (baseline, usual), *others = series.items()
             for number, (rules, values) in enumerate(others, 1):
                 axes.plot(usual, values, "o", label=f"={rules}", markersize=4, alpha=0.65)[0].set(**_look(number))
-            known = sorted(filter(isfinite, usual))
+            known = sorted(value for each in series.values() for value in each if isfinite(value))
             axes.plot(known, known, "--", color=_COLOURS[0], linewidth=1, label=f"=as {baseline}")
-            _scale(axes, "x", figure, {baseline: usual})
+            _scale(axes, "x", figure, series)
             _scale(axes, "y", figure, series)
             axes.set(
                 xlabel=f"under {baseline}", ylabel=f"under {shorten(others[0][0], 30)}" if len(others) == 1 else ""
@@ -240,7 +240,10 @@ def heat_maps(
             for axes, (rules, values) in zip(grid, series.items(), strict=False):
                 cells = np.reshape(values, (len(rows), len(columns)))
                 image = axes.imshow(np.minimum(cells, max(known)), "Blues", scale, aspect="auto")
-                axes.set(title=f"{shorten(rules, 30)}: {FIGURES[figure].heading.lower()}", xlabel=keys[1])
+                axes.set(
+                    title=shorten(rules, 30) + f": {FIGURES[figure].heading.lower()}" * (len(panels) > 1),
+                    xlabel=keys[1],
+                )
                 _label_cells(axes, rows, columns, slanted)
                 for (row, column), value in np.ndenumerate(cells) if numbered else ():
                     text = f"{value:.0%}" if FIGURES[figure].is_share else FIGURES[figure].written(value)
@@ -258,7 +261,7 @@ def heat_maps(
 
 
 def _label_cells(axes: Axes, rows: Sequence[str], columns: Sequence[str], slanted: bool) -> None:
-    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     for place, labels, look in ((axes.set_yticks, rows, {}), (axes.set_xticks, columns, slant)):
         every = -(-len(labels) // MOST_LABELS)
         place(range(0, len(labels), every), _short(labels[::every]), size=9, **look)
@@ -266,15 +269,30 @@ def _label_cells(axes: Axes, rows: Sequence[str], columns: Sequence[str], slante
     axes.spines[:].set_visible(False)
 
 
+def chances(name: str, title: str, panels: Mapping[str, Mapping[int, float]], note: str = "") -> Chart:
+    """A histogram of each distribution, by the name of what it counts."""
+
+    def draw(canvas: Canvas) -> None:
+        for axes, (what, each) in zip(canvas.subplots(1, len(panels), squeeze=False).flat, panels.items(), strict=True):
+            likely = {number: chance for number, chance in each.items() if chance >= 1e-4 * max(each.values())}
+            axes.bar(list(likely), list(likely.values()), color=_COLOURS[2], width=0.85)
+            axes.set(title=what, xlim=(-1, max([4, *likely]) + 1))
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.grid(axis="y")
+
+    return Chart(name, title, (WIDTH, 3.2), draw, note)
+
+
 def lengths(name: str, title: str, shares: Mapping[str, Mapping[int, float]], note: str = "") -> Chart:
     """The share of fights that are over by each round, for each rule set."""
 
     def draw(canvas: Canvas) -> None:
         axes = canvas.subplots()
-        last = max(2, *(max(each, default=1) for each in shares.values()))
+        last = max([2, *(n for each in shares.values() for n, share in each.items() if share > 0.001)])
         for number, (rules, each) in enumerate(shares.items()):
             over = np.cumsum([each.get(rounds, 0) for rounds in range(1, last + 1)])
-            look = _look(number) | {"markevery": slice(0, 12), "markersize": 4}
+            look: dict[str, Any] = _look(number) | {"markevery": slice(0, 12), "markersize": 4}
             axes.plot(range(1, last + 1), over, "-" if number else "--", label=f"={rules}", **look)
         _scale(axes, "x", "rounds", {"": [1, last]})
         _scale(axes, "y", "win", {})

@@ -7,6 +7,8 @@ import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from buckler.rulesets import RuleSet, load_rules, preset_names
+
 
 def typed(words: Iterable[object]) -> str:
     """Double quotes suit every shell, so they are used unless a word holds something that one would expand."""
@@ -25,8 +27,27 @@ def repeated(option: str, values: Iterable[object]) -> list[str]:
     return [word for value in values for word in (option, str(value))]
 
 
+def leaves(settings: Mapping[str, Any], within: str = "") -> dict[str, Any]:
+    """Tables spelt out entry by entry, as `--set` takes them."""
+    found: dict[str, Any] = {}
+    for key, value in settings.items():
+        found |= leaves(value, f"{within}{key}.") if isinstance(value, Mapping) else {f"{within}{key}": value}
+    return found
+
+
+def as_typed(rules: RuleSet) -> tuple[str, dict[str, Any]]:
+    """The name and the `--set`s that give these rules."""
+    base = load_rules(rules.name if rules.name in preset_names() else rules.system_name)
+    ours, theirs = (each.settings.model_dump(mode="json") for each in (rules, base))
+    whole = {key: value for key, value in ours.items() if value != theirs[key]}
+    known = leaves(theirs)
+    entries = {key: value for key, value in leaves(whole).items() if value != known.get(key)}
+    return base.name, entries if base.changed(entries).settings == rules.settings else whole
+
+
 def rules_words(rules: Sequence[str], settings: Mapping[str, Any], edition: str) -> list[str]:
     pairs = (
-        f"{key}={','.join(value) if isinstance(value, list | tuple) else value}" for key, value in settings.items()
+        f"{key}={','.join(value) if isinstance(value, list | tuple) else value}"
+        for key, value in leaves(settings).items()
     )
     return [*repeated("--rules", rules), *repeated("--set", pairs), *(["--edition", edition] * (edition != "5e"))]

@@ -79,7 +79,9 @@ class Strengths:
         return sorted(among, key=lambda each: abs(log(self.of([each]) / strength)))
 
 
-def draw_encounters(among: Sequence[Creature], count: int, edition: str, seed: int) -> list[Encounter]:
+def draw_encounters(
+    among: Sequence[Creature], count: int, edition: str, seed: int, strengths: Strengths
+) -> list[Encounter]:
     """`count` encounters, spread evenly over the party levels and the kinds, from easy to deadly."""
     levels = party_levels(edition)
     if not len(levels) <= count <= MOST_ENCOUNTERS:
@@ -88,7 +90,7 @@ def draw_encounters(among: Sequence[Creature], count: int, edition: str, seed: i
         )
     if not among or not levels:
         raise BucklerError(f"the library has no {edition} monsters and parties to match. `buckler import` adds more.")
-    chance, strengths = random.Random(seed), Strengths()
+    chance = random.Random(seed)
     parties = {level: tuple(starter.named(f"party-{level}", edition_named(edition))) for level in levels}
     cells = [(level, kind) for kind in KINDS for level in levels]
     steps = -(-count // len(cells))

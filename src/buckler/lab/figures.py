@@ -13,12 +13,16 @@ def number(value: float) -> str:
         return "never"
     if 0 < abs(value) < 0.005:
         return "<0.01"
-    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.{1 if abs(value) >= 10 else 2}f}"
+    return f"{value:,.0f}" if abs(value) >= 100 or not value else f"{value:.{1 if abs(value) >= 10 else 2}f}"
 
 
 def share(value: float) -> str:
     tenth = round(100 * value, 1)
     return f"{'<0.1' if value > 0 == tenth else '>99.9' if value < 1 and tenth == 100 else tenth}%"
+
+
+def interval(ends: tuple[float, float]) -> str:
+    return "-".join(map(points, ends))
 
 
 def tenths(value: float) -> str:
@@ -60,7 +64,7 @@ FIGURES = {
     "hit_damage": Figure("attack", "Damage a hit", "Hit points lost for each hit", number),
     "hit_wear": Figure("attack", "Wear a hit", "Durability lost for each hit", number),
     "swings": Figure("attack", "Swings", "Attacks to drop the target, at that damage an attack", number),
-    "durability": Figure("attack", "Durability", "The durability of the target's armor", number),
+    "durability": Figure("attack", "Durability", "The durability of the target's armor", "{:,.0f}".format),
     "rolls": Figure("dice", "Rolls", "Rolls a round", tenths),
     "dice": Figure("dice", "Dice", "Dice a round", tenths),
 }

@@ -12,6 +12,8 @@ from buckler.muster import muster_fight
 from buckler.play import play_day
 from buckler.rulesets import RuleSet
 from buckler.simulator import Simulation, simulate_fight
+from buckler.solver.lineup import drawn_up
+from buckler.solver.results import opening_attack
 
 PLAYED_ROUNDS = 10  # dice are counted over no more than these, so that stalemates do not swamp the count
 
@@ -48,14 +50,12 @@ class Bout:
         )
 
     def _attack(self) -> Figures:
-        from buckler.solver import attack_odds
-
         target = self.second[0]
-        odds = attack_odds(self.first[0], target, self.rules)
+        odds = opening_attack(drawn_up(self.first[0], target, self.rules)[0], 0)
         damage, wear = odds.mean_damage, odds.mean_wear
         return {
             "hit": odds.hit,
-            "hurts": sum(chance for lost, chance in odds.damage.items() if lost),
+            "hurts": odds.hurts,
             "damage": damage,
             "wear": wear,
             "hit_damage": damage / odds.hit if odds.hit else 0,

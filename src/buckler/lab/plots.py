@@ -5,11 +5,15 @@ from itertools import product
 
 from buckler.lab import charts
 from buckler.lab.charts import Chart
-from buckler.lab.sweep import Swept
+from buckler.lab.figures import FIGURES
+from buckler.lab.sweep import SIDES, Swept
 
 
 def axis_label(key: str) -> str:
-    return {"first": "first side", "second": "second side"}.get(key) or key.replace(".", ": ", 1).replace("_", " ")
+    side, _, field = key.replace("_", " ").partition(".")
+    if side not in SIDES:
+        return key
+    return f"number on the {side} side" if field == "count" else field.rpartition(".")[2] or f"{side} side"
 
 
 def note_on(swept: Swept) -> str:
@@ -23,7 +27,10 @@ def chart_of(swept: Swept, name: str = "sweep", title: str = "", figures: Sequen
         for figure in figures or swept.shown
     }
     axes, note = swept.varied, note_on(swept)
-    title = title or swept.title + (f", by {' and '.join(axis_label(axis.key) for axis in axes)}" if axes else "")
+    subject = f": {FIGURES[next(iter(panels))].meaning.lower()}" if len(axes) > 1 and len(panels) == 1 else ""
+    title = title or swept.title + subject + (
+        f", by {' and '.join(axis_label(axis.key) for axis in axes)}" if axes else ""
+    )
     if not axes:
         return charts.bars(name, title, panels, note)
     if len(axes) > 1:

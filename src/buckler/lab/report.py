@@ -1,7 +1,7 @@
 """Things to share: an audit or a comparison as one HTML file that needs nothing else."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,10 +12,9 @@ from buckler.creatures.derived import routine
 from buckler.lab import charts
 from buckler.lab.audit import Audit
 from buckler.lab.charts import Chart
+from buckler.lab.comparison import Comparison
 from buckler.lab.jobs import Bout, figures_of
 from buckler.lab.plots import chart_of, note_on
-from buckler.rulesets import RuleSet
-from buckler.simulator import Simulation
 
 MOST_KINDS = 12  # of creature on a side, in a heat map
 
@@ -61,49 +60,43 @@ def audit_report(audits: Sequence[Audit]) -> str:
     return page("audit", title=title, audits=[(audit, audit_charts(audit)) for audit in audits])
 
 
-def comparison_charts(
-    title: str,
-    first: Sequence[Creature],
-    second: Sequence[Creature],
-    rulesets: Sequence[RuleSet],
-    results: Sequence[Simulation],
-) -> list[Chart]:
-    names = [
-        f"{each.name} #{n + 1}" if each.name in (r.name for r in rulesets[:n]) else each.name
-        for n, each in enumerate(rulesets)
-    ]
-    caveats = " ".join(dict.fromkeys(result.caveat for result in results))
-    note = f"{results[0].fights:,} fights each, seed {results[0].seed}. {caveats}"
+def comparison_charts(comparison: Comparison) -> list[Chart]:
+    title, names, rulesets, results = comparison.title, comparison.names, comparison.rulesets, comparison.results
+    note = " ".join([comparison.method, *comparison.caveats])
     figures = dict(zip(names, map(figures_of, results), strict=True))
-    panels = {
-        name: {rules: [each[name]] for rules, each in figures.items()}
-        for name in ("win", "rounds", "dropped", "hp_lost")
-    }
-    shares = {
-        name: {
-            rounds: share - result.stalemate * (rounds == rules.settings.max_rounds)
-            for rounds, share in result.lengths.items()
-        }
+    shown = ("win", "rounds", "dropped", "hp_lost")
+    panels = {name: {rules: [each[name]] for rules, each in figures.items()} for name in shown}
+    ended = {
+        name: {n: share - result.stalemate * (n == rules.settings.max_rounds) for n, share in result.lengths.items()}
         for name, rules, result in zip(names, rulesets, results, strict=True)
     }
-    drawn = [charts.bars("outcome", title, panels, note), charts.lengths("fight-length", title, shares, note)]
-    for name, heading, ours, theirs in (("dealt", "first", first, second), ("taken", "second", second, first)):
-        attackers, targets = (
-            [*{c.name: c for c in side}.values()][:MOST_KINDS] for side in (filter(routine, ours), theirs)
-        )
+    drawn = [charts.bars("outcome", title, panels, note), charts.lengths("fight-length", title, ended, note)]
+    exact = " ".join(["Exact, for each one's first attack, with both at full strength.", *comparison.caveats])
+    sides = comparison.first, comparison.second
+    for name, whose, (ours, theirs) in (("dealt", "first", sides), ("taken", "second", sides[::-1])):
+        attackers, targets = _kinds(filter(routine, ours)), _kinds(theirs)
         if attackers:
             cells = {
                 label: [Bout([a], [t], rules, "attack", 0, 0).run()["damage"] for a in attackers for t in targets]
                 for label, rules in zip(names, rulesets, strict=True)
             }
-            rows, columns = [f"{a.name}: {routine(a)[0].name}" for a in attackers], [t.name for t in targets]
-            about = f"Hit points lost an attack: the {heading} side's weapons against the other's armor"
-            exact = f"Exact, for each one's first attack, with both at full strength. {caveats}"
-            drawn.append(charts.heat_maps(f"damage-{name}", about, rows, columns, ("", ""), {"damage": cells}, exact))
+            rows, columns = ([each.name for each in side] for side in (attackers, targets))
+            about = f"Hit points lost an attack: the {whose} side's weapons against the other's armor"
+            keys = "attacker", "target"
+            drawn.append(charts.heat_maps(f"damage-{name}", about, rows, columns, keys, {"damage": cells}, exact))
     return drawn
 
 
-def comparison_report(
-    title: str, rows: Sequence[Sequence[str]], notes: Sequence[str], command: str, drawn: Sequence[Chart]
-) -> str:
-    return page("comparison", title=title, rows=rows, notes=notes, command=command, charts=drawn)
+def _kinds(side: Iterable[Creature]) -> list[Creature]:
+    return list({each.name: each for each in side}.values())[:MOST_KINDS]
+
+
+def comparison_report(comparison: Comparison, drawn: Sequence[Chart], command: str = "") -> str:
+    return page(
+        "comparison",
+        title=comparison.title,
+        rows=comparison.rows(),
+        notes=comparison.notes(),
+        command=command,
+        charts=drawn,
+    )

@@ -3,15 +3,21 @@
 from collections.abc import Mapping
 
 from buckler.core.settings import Settings
-from buckler.creatures import Creature
+from buckler.creatures import Attack, Creature
+from buckler.creatures.derived import weapon_class_of
 from buckler.creatures.gear import SUITS
+from buckler.creatures.terms import WEAPON_CLASSES
+from buckler.lab.edits import WEAPONS
 from buckler.lab.report import page
 from buckler.rulesets import RuleSet
 from buckler.rulesets.tables import as_grid
+from buckler.systems.percentile.convert import UNARMORED
+from buckler.systems.percentile.rules import chart
+from buckler.systems.percentile.sheet import ChartColumn
 
 Grid = list[list[str]]
 MOST_HIDE = 12
-ROOMY, FULL = 70, 110  # lines of tables and rules, up to which the type is large and then middling
+ROOMY, FULL = 80, 118  # lines of tables and rules, up to which the type is large and then middling
 
 
 def _conversions(rules: RuleSet, heading: str, creatures: Mapping[str, Creature]) -> Grid:
@@ -23,43 +29,61 @@ def _conversions(rules: RuleSet, heading: str, creatures: Mapping[str, Creature]
     return [[heading, *columns], *rows] if columns else []
 
 
-def _in_use(rules: RuleSet, key: str) -> bool:
-    """Of tables that another setting chooses between by name, only the chosen one is."""
-    for each in rules.listing():
-        if isinstance(each.value, str) and each.value != key and rules.has(each.value) and key in each.meaning:
-            return not isinstance(getattr(rules.settings, each.value), dict)
-    return True
+def _suits(rules: RuleSet, edition: str) -> Grid:
+    wearer = {"name": "wearer", "edition": edition, "hp": 10, "class": "fighter"}
+    names = [*SUITS, *(f"+{bonus} {list(SUITS)[-1]}" for bonus in (1, 2, 3))]
+    return _conversions(rules, "Suit", {name: Creature.read(wearer | {"armor": name}) for name in names})
+
+
+def _hides(rules: RuleSet, edition: str) -> Grid:
+    beast = {"name": "monster", "edition": edition, "hp": 10}
+    hides = {f"+{bonus}": Creature.read(beast | {"natural_armor": bonus}) for bonus in range(1, MOST_HIDE + 1)}
+    return _conversions(rules, "Natural armor", hides)
+
+
+def _weapons(rules: RuleSet, edition: str) -> Grid:
+    classes = {name: weapon_class_of(Attack.read({"name": name, "damage": 1}))[0] for name in WEAPONS}
+    rows = [[kind, ", ".join(name for name in classes if classes[name] == kind)] for kind in WEAPON_CLASSES]
+    return [["Class", "Weapons"], *rows]
+
+
+def _damage_chart(rules: RuleSet, edition: str) -> Grid:
+    """The reconstruction, written out. A chart of the user's own is among the settings' tables."""
+    if "damage_chart" in rules.changes():
+        return []
+    classes = range(1, UNARMORED + 1)
+    rows = [[str(total), *(str(chart(ChartColumn(ac), total)) for ac in classes)] for total in range(1, 21)]
+    return [["Damage † at AC", *map(str, classes)], *rows]
+
+
+_WORKED = {"orc": (_suits, _hides), "weapon-class": (_weapons, _suits), "percentile": (_damage_chart, _suits)}
+
+
+def _is_needed(rules: RuleSet, key: str) -> bool:
+    """The worked tables stand in for O.R.C.'s own, whose dice a setting may scale; and one level table is unused."""
+    unused = {"stepped", "smooth"} - {getattr(rules.settings, "levels", "")}
+    return key not in ("suits", "natural_die", *unused)
+
+
+def _label(key: str) -> str:
+    words = [word.upper() if word in ("ac", "dc", "str") else word for word in key.split("_")]
+    return " ".join([words[0].capitalize(), *words[1:]])
 
 
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(value) or "none"
-    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "our formula" if value == {} else str(value)
 
 
 def reference_sheet(rules: RuleSet, edition: str = "5e") -> str:
-    plain = {"name": "anyone", "edition": edition, "hp": 10}
-    suits = {
-        name: Creature.read(plain | {"class": "fighter", "armor": name})
-        for name in [*SUITS, "+1 full plate", "+2 full plate"]
-    }
-    hides = {f"+{bonus}": Creature.read(plain | {"natural_armor": bonus}) for bonus in range(1, MOST_HIDE + 1)}
-    worked = [_conversions(rules, "Suit", suits), _conversions(rules, "Natural armor", hides)]
     own = [each for each in rules.listing() if each.key not in Settings.model_fields or each.changed]
-    # The worked tables stand in for these two, whose dice would mislead once a setting scales them.
-    tables = [
-        as_grid(each.key.replace("_", " ").capitalize(), each.value)
-        for each in own
-        if isinstance(each.value, dict)
-        and each.value
-        and each.key not in ("suits", "natural_die")
-        and _in_use(rules, each.key)
-    ]
-    settings = [
-        (each, _shown(each.value) or "none") for each in own if not (isinstance(each.value, dict) and each.value)
-    ]
-    grids = [grid for grid in (*tables, *worked) if grid]
-    length = sum(map(len, grids)) + 2 * len(rules.system.rulings) + 2 * len(settings)
-    size = 9.5 if length <= ROOMY else 8 if length <= FULL else 7
-    settings = [(each, "our formula" if each.value == {} else shown) for each, shown in settings]
+    tables = [each for each in own if isinstance(each.value, dict) and each.value]
+    grids = [as_grid(_label(each.key), each.value) for each in tables if _is_needed(rules, each.key)]
+    grids += filter(None, (work(rules, edition) for work in _WORKED.get(rules.system_name, (_suits,))))
+    settings = [(each, _label(each.key), _shown(each.value)) for each in own if each not in tables]
+    length = sum(len(grid) + 1 for grid in grids) + 2 * len(rules.system.rulings) + 2 * len(settings)
+    size = 9.5 if length <= ROOMY else 8 if length <= FULL else 7.3
     return page("sheet", title=rules.name, rules=rules, edition=edition, grids=grids, settings=settings, size=size)

@@ -15,8 +15,9 @@ from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.lab.axes import Axis, parse_axes, with_values
 from buckler.lab.bench import Bench, Figures
 from buckler.lab.commands import repeated, rules_words, typed
+from buckler.lab.comparison import names_apart
 from buckler.lab.edits import STYLES, USUAL_WEAPONS, edited_side
-from buckler.lab.encounters import KINDS, Encounter, draw_encounters, monsters, party_levels
+from buckler.lab.encounters import KINDS, Encounter, Strengths, draw_encounters, monsters, party_levels
 from buckler.lab.figures import FIGURES, MeasureName
 from buckler.lab.jobs import Bout, overall
 from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
@@ -131,7 +132,7 @@ class Swept:
 
     def as_rows(self) -> list[list[object]]:
         """For a spreadsheet: a header, then every figure of every row."""
-        body = [
+        body: list[list[object]] = [
             [*row.point.values(), row.rules, *(round(v, 6) if isfinite(v) else "" for v in row.figures.values())]
             for row in self.rows
         ]
@@ -155,12 +156,9 @@ def measure_of(show: Sequence[str], measure: str | None) -> tuple[MeasureName, l
 
 def load_with_baseline(rules: Sequence[str], settings: Mapping[str, Any]) -> list[RuleSet]:
     """The baseline, then the others, each with a name of its own."""
-    loaded: list[RuleSet] = []
-    for ruleset in load_each([BASELINE, *rules], settings):
-        if ruleset not in loaded:
-            namesakes = sum(other.name.partition(" #")[0] == ruleset.name for other in loaded)
-            loaded.append(replace(ruleset, name=f"{ruleset.name} #{namesakes + 1}") if namesakes else ruleset)
-    return loaded
+    every = load_each([BASELINE, *rules], settings)
+    distinct = [each for place, each in enumerate(every) if each not in every[:place]]
+    return [replace(each, name=name) for each, name in zip(distinct, names_apart(distinct), strict=True)]
 
 
 @dataclass
@@ -169,6 +167,7 @@ class Lab:
 
     bench: Bench
     edition: str = "5e"
+    strengths: Strengths = field(default_factory=Strengths)
     _sides: dict[tuple[tuple[str, ...], Edits], list[Creature]] = field(default_factory=dict)
     _encounters: dict[tuple[int, int], list[Encounter]] = field(default_factory=dict)
 
@@ -178,7 +177,7 @@ class Lab:
 
     def encounters(self, count: int, seed: int) -> list[Encounter]:
         if (count, seed) not in self._encounters:
-            drawn = draw_encounters(list(self.monsters.values()), count, self.edition, seed)
+            drawn = draw_encounters(list(self.monsters.values()), count, self.edition, seed, self.strengths)
             self._encounters[count, seed] = drawn
             for each in drawn:
                 self._sides.setdefault(((f"party-{each.level}",), ()), list(each.party))
@@ -290,6 +289,8 @@ class Lab:
             self.side(words[n], ((("level", point["level"]),) if levelled[n] else ()) + edits(side))
             for n, side in enumerate(SIDES)
         )
+        if sweep.measure == "attack" and len({*map(id, first)}) + len({*map(id, second)}) > 2:
+            raise BucklerError("one attack is between two creatures. Name one on each side, as in: fighter-3 vs ogre")
         return [(first, second)]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import product
 from math import log, prod
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from scipy.optimize import differential_evolution
+from scipy.optimize import Bounds, OptimizeResult, differential_evolution
 
 from buckler.errors import BucklerError, quoted
 from buckler.files import toml_text
@@ -38,6 +39,7 @@ USUAL_KNOBS = {
     ),
 }  # fmt: skip
 MOST_TRIALS = 100_000
+EVOLVED = 0.8  # the share of the trials that evolution may take
 HELD_OUT = 3  # one monster in so many is kept for the check
 
 # What a trial loses, against a mean gap in win rate of 1.
@@ -150,40 +152,43 @@ class _Search:
         return min(self.losses, key=self.losses.__getitem__)
 
     def run(self) -> None:
-        """Differential evolution for most of the trials, then single steps from its best while they help."""
+        """Every combination if they are few. Else differential evolution, then single steps from its best."""
         sizes = [len(axis.values) for axis in self.axes]
         budget = min(self.tuning.trials, prod(sizes))
         with self.bench.progress("Tuning", budget) as tell:
 
-            def tried(choice: Iterable[float], most: float) -> float:
-                choice = tuple(map(round, choice))
+            def tried(point: Iterable[Any], most: float = EVOLVED * budget) -> float:
+                choice = tuple(round(float(place)) for place in point)
                 if choice not in self.losses and len(self.losses) >= most:
                     return np.inf
                 tell(len(self.losses))
                 return self.loss(choice)
+
+            def stop_when_spent(intermediate_result: OptimizeResult) -> None:
+                if len(self.losses) >= EVOLVED * budget:
+                    raise StopIteration
 
             if budget == prod(sizes):
                 for each in np.ndindex(*sizes):
                     tried(each, budget)
                 return
             differential_evolution(
-                lambda choice: tried(choice, 0.8 * budget),
-                [(0, size - 1) for size in sizes],
+                tried,
+                Bounds(np.zeros(len(sizes)), np.array(sizes, float) - 1),
                 integrality=np.ones(len(sizes), bool),
                 popsize=max(3, budget // (20 * len(sizes))),
                 maxiter=budget,
                 tol=0,
                 polish=False,
                 rng=self.tuning.seed,
-                callback=lambda intermediate_result: len(self.losses) >= 0.8 * budget,
+                callback=stop_when_spent,
             )
             last = None
             while last != self.best:
                 last = self.best
-                for place, size in enumerate(sizes):
-                    for step in (-1, 1):
-                        if 0 <= (best := self.best)[place] + step < size:
-                            tried((*best[:place], best[place] + step, *best[place + 1 :]), budget)
+                for (place, size), step in product(enumerate(sizes), (-1, 1)):
+                    if 0 <= (best := self.best)[place] + step < size:
+                        tried((*best[:place], best[place] + step, *best[place + 1 :]), budget)
 
     def fit(self, encounters: Sequence[Encounter]) -> Fit:
         each = [
@@ -217,7 +222,9 @@ def tune(tuning: Tuning, bench: Bench) -> Tuned:
     strengths = Strengths()
     ranked = sorted(monsters(tuning.edition, tuning.bundled), key=lambda monster: strengths.of([monster]))
     pools = [each for n, each in enumerate(ranked) if n % HELD_OUT != 1], ranked[1::HELD_OUT]
-    ours, others = (draw_encounters(pool, tuning.encounters, tuning.edition, seed + n) for n, pool in enumerate(pools))
+    ours, others = (
+        draw_encounters(pool, tuning.encounters, tuning.edition, seed + n, strengths) for n, pool in enumerate(pools)
+    )
     search, stopped = _Search(tuning, bench, start, axes, baseline, ours), False
     try:
         search.run()

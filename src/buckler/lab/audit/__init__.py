@@ -28,7 +28,10 @@ CHECKS = (
     ladders.hide_cliffs,
     ladders.empty_magic,
     ladders.armor_out_of_order,
-    choices.dominated_weapons,
+    blows.dominated_weapons,
+    choices.decisive_choices,
+    choices.backfiring_choices,
+    choices.stalemated_duels,
     choices.lopsided_choices,
     rulings.weighty_rulings,
 )

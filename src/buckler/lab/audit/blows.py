@@ -1,8 +1,10 @@
-"""Checks on single attacks, from exact odds: immunities, and attacks that cannot hit or miss."""
+"""Checks on single attacks, from exact odds: immunities, attacks that cannot miss, and outclassed weapons."""
 
+from itertools import permutations
 from statistics import median
 
-from buckler.lab.audit.finding import BREAKS, SERIOUS, Findings, Probe, listed
+from buckler.creatures.terms import WEAPON_CLASSES
+from buckler.lab.audit.finding import BREAKS, ODDITY, SERIOUS, Findings, Pair, Probe, listed
 from buckler.lab.figures import number
 from buckler.lab.sweep import ALL
 
@@ -71,31 +73,54 @@ def harmless_monsters(probe: Probe) -> Findings:
     # The weakest creatures' scratches matter little, so it is graded by the damage that goes missing.
     lost = sum(pair.usual.figures["damage"] for pair in harmless) / sum(pair.usual.figures["damage"] for pair in each)
     yield probe.finding(
-        "immunity", BREAKS if lost > 0.2 else SERIOUS if lost > 0.01 else SERIOUS - 1, lost, at, "damage",
+        "immunity", BREAKS if lost > 0.2 else SERIOUS if lost > 0.01 else ODDITY, lost, at, "damage",
         f"{len(harmless):,} of {len(each):,} monsters can barely hurt a level {level} fighter",
         f"Their first attack of a round does under a tenth of its damage under classic"
-        f"{f', and for {never:,} of them it cannot hit at all' * bool(never)}. The strongest is the {at.point['first']}: "
-        f"{at.told('damage')} hit points an attack, against {at.told_usual('damage')}.",
+        f"{f', and for {never:,} of them it cannot hit at all' * bool(never)}. The strongest is the "
+        f"{at.point['first']}: {at.told('damage')} hit points an attack, against {at.told_usual('damage')}.",
     )  # fmt: skip
 
 
 def sure_hits(probe: Probe) -> Findings:
     level = probe.levels[-1]
-    found = {}
-    for role in ("fighter", "wizard"):
-        each = probe.attack(ALL, f"{role}-{level}", [], "hit")
+    for gear, vary in (("in armor", []), ("with no armor", ["second.armor=none", NO_SHIELD])):
+        each = probe.attack(ALL, f"fighter-{level}", vary, "hit")
         if sure := [pair for pair in each if pair.ours.figures["hit"] >= SURE > pair.usual.figures["hit"]]:
-            found[role] = sure
-    if not found:
-        return
-    role, sure = next(iter(found.items()))
-    sure.sort(key=lambda pair: pair.usual.figures["hit"])
-    at = sure[0]
-    smallest = min(probe.lab.monsters[pair.point["first"]].hp for pair in sure)
-    others = "".join(f" Against a {other} it is {len(pairs):,}." for other, pairs in found.items() if other != role)
-    yield probe.finding(
-        "never misses", SERIOUS, len(sure) / len(each), at, "hit",
-        f"{len(sure):,} of {len(each):,} monsters never miss a level {level} {role}",
-        f"They are {listed([pair.point['first'] for pair in sure])}, and the smallest has {smallest:,} hit points. The "
-        f"{at.point['first']} hits {at.told('hit')} of the time, against {at.told_usual('hit')} under classic.{others}",
-    )  # fmt: skip
+            sure.sort(key=lambda pair: pair.usual.figures["hit"])
+            at, smallest = sure[0], min(probe.lab.monsters[pair.point["first"]].hp for pair in sure)
+            yield probe.finding(
+                "never misses", ODDITY if vary else SERIOUS, len(sure) / len(each), at, "hit",
+                f"{len(sure):,} of {len(each):,} monsters never miss a level {level} fighter {gear}",
+                f"They are {listed([pair.point['first'] for pair in sure])}; the smallest has {smallest:,} hit "
+                f"points. The {at.point['first']} hits {at.told('hit')} of the time, against "
+                f"{at.told_usual('hit')} under classic.",
+            )  # fmt: skip
+            return
+
+
+def dominated_weapons(probe: Probe) -> Findings:
+    fighter = f"fighter-{probe.levels[0]}"
+    vary = [NO_SHIELD, f"first.attack.weapon_class={','.join(WEAPON_CLASSES)}", "second.armor=plate,chain,leather,none"]
+    grid = probe.attack(fighter, fighter, vary, "hit")
+    rows = {name: [p for p in grid if p.point["first.attack.weapon_class"] == name] for name in WEAPON_CLASSES}
+    beaten: dict[str, list[str]] = {}
+    gaps: list[tuple[float, Pair, Pair]] = []
+    for worse, better in permutations(WEAPON_CLASSES, 2):
+        both = zip(rows[worse], rows[better], strict=True)
+        leads = [(round(high.ours.figures["hit"] - low.ours.figures["hit"], 9), low, high) for low, high in both]
+        if worse[0] == better[0] and min(lead for lead, *_ in leads) >= 0 < max(lead for lead, *_ in leads):
+            beaten.setdefault(worse, []).append(better)
+            gaps += leads
+    if gaps:
+        probe.exhibit("weapon-classes", "Chance to hit: each weapon class against each armor", grid, "hit")
+        _, low, high = max(gaps, key=lambda gap: gap[0])
+        (weak, armor), (strong, _) = low.point.values(), high.point.values()
+        which = f"classes {listed(list(beaten), 7)} are" if len(beaten) > 1 else f"class {weak} is"
+        yield probe.finding(
+            "never best", SERIOUS, len(beaten) / len(WEAPON_CLASSES), low, "hit",
+            f"weapon {which} never the best",
+            f"Another class is as good against every armor, and better against some: "
+            f"{'; '.join(f'{listed(others)} over {name}' for name, others in beaten.items())}. Against {armor}, "
+            f"{weak} hits {low.told('hit')} of the time and {strong} {high.told('hit')}. "
+            "This leaves aside damage dice, price, and the shield that a two-handed weapon costs.",
+        )  # fmt: skip

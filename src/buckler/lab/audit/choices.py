@@ -1,67 +1,38 @@
 """Checks on a player's options: those that are never the best, and those that always are."""
 
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Mapping, Sequence
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
-from buckler.creatures.terms import WEAPON_CLASSES
-from buckler.lab.audit.blows import NO_SHIELD
-from buckler.lab.audit.finding import ODDITY, SERIOUS, Findings, Pair, Probe, listed
-from buckler.lab.encounters import Strengths
+from buckler.creatures.derived import routine
+from buckler.lab.audit.finding import BREAKS, ODDITY, SERIOUS, Findings, Pair, Probe, listed
 from buckler.lab.figures import points
+from buckler.lab.sweep import ALL
 from buckler.library.names import key_for
 from buckler.schema import key_of
 
 # A key of the creature format, and what to call each of its values. One in a system's table is that system's alone.
-CHOICES = {
-    "style": {
-        "shield": "a shield",
-        "two-handed": "a two-handed sword",
-        "second weapon": "a second weapon to parry with",
-    },
-    "percentile.stance": {"attack": "the attack stance", "dodge": "the dodge stance"},
-    "orc.defence": {"dodge": "only dodging", "block": "blocking first", "parry": "parrying first"},
-    "orc.give_up": {"never": "keeping every attack", "always": "giving up attacks to parry"},
-}
-FOES_A_LEVEL = 5
-DUELS = 1_000
-NOISE = 0.03  # win rates this close count as level
+CHOICES = (
+    ("style", {"shield": "a shield", "free hand": "a free hand", "second weapon": "a second weapon to parry with"}),
+    ("style", {"shield": "sword and shield", "two-handed": "a two-handed sword"}),
+    ("percentile.stance", {"attack": "the attack stance", "dodge": "the dodge stance"}),
+    ("orc.defence", {"dodge": "only dodging", "block": "blocking first", "parry": "parrying first"}),
+    ("orc.give_up", {"never": "keeping every attack", "always": "giving up attacks to parry"}),
+)
+FOES_A_LEVEL = 4  # with one attack, and as many with several
+FEWEST_DUELS = 5
+DUELS = 500
+NOISE = 0.04  # win rates this close count as level
 LEAD = 0.05
 NEARLY_ALWAYS = 0.85
-
-
-def dominated_weapons(probe: Probe) -> Findings:
-    fighter = f"fighter-{probe.levels[0]}"
-    vary = [NO_SHIELD, f"first.attack.weapon_class={','.join(WEAPON_CLASSES)}", "second.armor=plate,chain,leather,none"]
-    grid = probe.attack(fighter, fighter, vary, "hit")
-    rows = {name: [p for p in grid if p.point["first.attack.weapon_class"] == name] for name in WEAPON_CLASSES}
-    beaten: dict[str, list[str]] = {}
-    widest: tuple[float, Pair, Pair] | None = None
-    for worse, better in permutations(WEAPON_CLASSES, 2):
-        leads = [
-            (b.ours.figures["hit"] - w.ours.figures["hit"], w, b)
-            for w, b in zip(rows[worse], rows[better], strict=True)
-        ]
-        if worse[0] == better[0] and min(lead for lead, *_ in leads) > -1e-9 < 1e-9 < max(lead for lead, *_ in leads):
-            beaten.setdefault(worse, []).append(better)
-            widest = max([*leads, *filter(None, [widest])], key=lambda lead: round(lead[0], 9))
-    if widest:
-        probe.exhibit("weapon-classes", "Chance to hit: each weapon class against each armor", grid, "hit")
-        _, low, high = widest
-        worse, armor = low.point.values()
-        yield probe.finding(
-            "never best", SERIOUS, len(beaten) / len(WEAPON_CLASSES), low, "hit",
-            f"weapon class{'es' * (len(beaten) > 1)} {listed(list(beaten), 7)} {'are' if len(beaten) > 1 else 'is'} never the best",
-            f"Another class is as good against every armor, and better against some: "
-            f"{'; '.join(f'{listed(better)} over {name}' for name, better in beaten.items())}. Against {armor}, {worse} "
-            f"hits {low.told('hit')} of the time and {high.point['first.attack.weapon_class']} {high.told('hit')}. "
-            "This leaves aside damage dice, price, and the shield that a two-handed weapon costs.",
-        )  # fmt: skip
+DECISIVE = 0.9
 
 
 class Duel(NamedTuple):
     level: int
+    foe: str
+    one_attack: bool  # the foe's, a round
     options: dict[str, Pair]
 
     def lead(self, option: str, usual: bool = False) -> float:
@@ -69,60 +40,128 @@ class Duel(NamedTuple):
         wins = {name: (pair.usual if usual else pair.ours).figures["win"] for name, pair in self.options.items()}
         return wins.pop(option) - max(wins.values())
 
-    def __str__(self) -> str:
-        foe = next(iter(self.options.values())).point.get("second", "monster")
-        return f"At level {self.level} against the {foe}"
+    def told(self, names: Mapping[str, str]) -> str:
+        wins = [f"{pair.told('win')} with {names[name]}" for name, pair in self.options.items()]
+        return f"At level {self.level} against the {self.foe}, the fighter wins {listed(wins)}."
 
 
-def _duels(probe: Probe, key: str, options: Sequence[str]) -> list[Duel]:
-    """The bundled fighter against the monsters nearest in strength, where the choice makes a difference."""
-    strengths, duels = Strengths(), []
+def duels_of(probe: Probe, key: str, options: Sequence[str], show: str = "win") -> list[Duel]:
+    """The bundled fighter of each level against the monsters nearest to it in strength."""
+    lab, duels = probe.lab, []
     for level in probe.levels:
         fighter = f"fighter-{level}"
-        near = strengths.nearest(list(probe.lab.monsters.values()), strengths.of(probe.lab.side([fighter])))
-        foes = [key_for(monster.name) for monster in near[:FOES_A_LEVEL]]
-        vary = [f"second={','.join(foes)}", f"first.{key}={','.join(options)}"]
-        grid = probe.sweep([[fighter], foes[:1]], vary, "win", fights=DUELS)
-        for start in range(0, len(grid), len(options)):
-            duels.append(Duel(level, dict(zip(options, grid[start:], strict=False))))
-    return [duel for duel in duels if min(map(duel.lead, options)) < -NOISE]
+        near = lab.strengths.nearest(list(lab.monsters.values()), lab.strengths.of(lab.side([fighter])))
+        foes = {
+            key_for(monster.name): single
+            for single in (True, False)
+            for monster in [each for each in near if (len(routine(each)) <= 1) == single][:FOES_A_LEVEL]
+        }
+        vary = [f"second={','.join(foes)}", *[f"first.{key}={','.join(options)}"] * bool(key)]
+        grid = iter(probe.sweep([[fighter], [next(iter(foes))]], vary, show, fights=DUELS))
+        duels += [Duel(level, foe, single, {name: next(grid) for name in options}) for foe, single in foes.items()]
+    return duels
 
 
 def lopsided_choices(probe: Probe) -> Findings:
-    for key, names in CHOICES.items():
+    for key, names in CHOICES:
         if key.rpartition(".")[0] in ("", key_of(probe.rules.system_name)):
-            duels = _duels(probe, key, list(names))
-            if len(duels) >= FOES_A_LEVEL:
-                yield from _lopsided(probe, duels, names)
+            duels = [duel for duel in duels_of(probe, key, list(names)) if min(map(duel.lead, names)) < -NOISE]
+            found = [*_always_best(probe, duels, names)][:1]  # which says enough of the others
+            yield from found or _never_best(probe, duels, names)
 
 
-def _lopsided(probe: Probe, duels: list[Duel], names: dict[str, str]) -> Findings:
-    def example(duel: Duel) -> str:
-        wins = [f"{pair.told('win')} with {names[name]}" for name, pair in duel.options.items()]
-        return f"{duel}, the fighter wins {listed(wins)}."
+def _always_best(probe: Probe, duels: list[Duel], names: Mapping[str, str]) -> Findings:
+    """In all the duels, or failing that in a part of them; and by more than under the baseline."""
+    for single, lowest in product((False, True), probe.levels):
+        part = [duel for duel in duels if duel.level >= lowest and (duel.one_attack or not single)]
+        where = f" from level {lowest}" * (lowest != probe.levels[0]) + " against foes with one attack" * single
+        for option in names if len(part) >= FEWEST_DUELS else ():
+            lead, usual = (fmean(duel.lead(option, usual) for duel in part) for usual in (False, True))
+            best = sum(duel.lead(option) > 0 for duel in part)
+            if best >= NEARLY_ALWAYS * len(part) and lead >= LEAD + 2 * max(usual, 0):
+                duel = max(part, key=lambda duel: duel.lead(option))
+                under_classic = f" (under classic, {100 * usual:+.1f})" if usual else ""
+                yield probe.finding(
+                    "always best", SERIOUS if lead > 3 * LEAD else ODDITY, lead, duel.options[option], "win",
+                    f"{names[option]} is {'nearly ' * (best < len(part))}always the best choice{where}",
+                    f"It comes first in {best} of the {len(part)} duels where the choice matters, on average "
+                    f"{points(lead)} points of win rate ahead of the next best{under_classic}. {duel.told(names)}",
+                )  # fmt: skip
 
-    for option, name in names.items():
+
+def _never_best(probe: Probe, duels: list[Duel], names: Mapping[str, str]) -> Findings:
+    """And behind by more than under the baseline."""
+    for option in names if len(duels) >= FEWEST_DUELS else ():
         lead, usual = (fmean(duel.lead(option, usual) for duel in duels) for usual in (False, True))
-        best = sum(duel.lead(option) > 0 for duel in duels)
-        if best >= NEARLY_ALWAYS * len(duels) and lead >= LEAD + max(usual, 0):
-            duel = max(duels, key=lambda duel: duel.lead(option))
-            under_classic = f" (under classic, {100 * usual:+.1f})" if usual else ""
-            yield probe.finding(
-                "always best", SERIOUS if lead > 2 * LEAD else ODDITY, 2 * lead, duel.options[option], "win",
-                f"{name} is {'nearly ' * (best < len(duels))}always the best choice",
-                f"It comes first in {best} of the {len(duels)} duels where the choice matters, on average "
-                f"{points(lead)} points of win rate ahead of the next best{under_classic}. {example(duel)}",
-            )  # fmt: skip
-            return  # that the others are never the best goes without saying
-    for option, name in names.items():
-        leads = [duel.lead(option) for duel in duels]
-        if max(leads) < NOISE / 3 and fmean(leads) < -LEAD and any(duel.lead(option, True) >= 0 for duel in duels):
-            if all(pair.ours.figures == pair.usual.figures for duel in duels for pair in duel.options.values()):
-                continue
+        if max(duel.lead(option) for duel in duels) < NOISE / 2 and lead <= min(usual, 0) - LEAD:
             duel = min(duels, key=lambda duel: duel.lead(option))
             yield probe.finding(
-                "never best", ODDITY, -fmean(leads), duel.options[option], "win",
-                f"{name} is never the best choice",
-                f"In the {len(duels)} duels where the choice matters, it is on average {points(-fmean(leads))} points "
-                f"of win rate behind the best. {example(duel)}",
+                "never best", ODDITY, -lead, duel.options[option], "win",
+                f"{names[option]} is never the best choice",
+                f"In the {len(duels)} duels where the choice matters, it is on average {points(-lead)} points "
+                f"of win rate behind the best. {duel.told(names)}",
             )  # fmt: skip
+
+
+def backfiring_choices(probe: Probe) -> Findings:
+    """What helps under the baseline, and at some level does clear harm."""
+    key, names = CHOICES[0]
+    option, plain = list(names)[:2]
+    duels = duels_of(probe, key, list(names))
+    for level in probe.levels:
+        part = [
+            duel._replace(options={n: duel.options[n] for n in (option, plain)})
+            for duel in duels
+            if duel.level == level
+        ]
+        lead, usual = (fmean(duel.lead(option, usual) for duel in part) for usual in (False, True))
+        if lead < -2 * LEAD and usual > 0:
+            duel = min(part, key=lambda duel: duel.lead(option))
+            yield probe.finding(
+                "backfires", ODDITY, -lead, duel.options[option], "win",
+                f"at level {level}, {names[option]} is worse than {names[plain]}",
+                f"Over {len(part)} duels with monsters it costs {points(-lead)} points of win rate; under classic it "
+                f"gains {points(usual)}. {duel.told(names)}",
+            )  # fmt: skip
+            return
+
+
+def _twins(probe: Probe, vary: Sequence[str], show: str) -> list[Pair]:
+    fighter = [f"fighter-{probe.levels[0]}"]
+    return probe.sweep([fighter, fighter], [*vary, f"level={ALL}"], show, fights=2 * DUELS)
+
+
+def decisive_choices(probe: Probe) -> Findings:
+    """Between twins, nothing but the choice tells them apart."""
+    plain = "free hand"
+    names = {option: name for key, names in CHOICES[::-1] if key == "style" for option, name in names.items()}
+    grid = _twins(probe, [f"second.style={plain}", f"first.style={','.join(n for n in names if n != plain)}"], "win")
+    for option, name in names.items():
+        levels = [pair for pair in grid if pair.point["first.style"] == option]
+        if decisive := [
+            pair for pair in levels if pair.ours.figures["win"] > DECISIVE and pair.change("win") > 4 * LEAD
+        ]:
+            at = max(decisive, key=lambda pair: pair.change("win"))
+            yield probe.finding(
+                "dominant", SERIOUS if len(decisive) > 1 else ODDITY, at.change("win"), at, "win",
+                f"{name} dominates an even duel: it wins {at.told('win')} at level {at.point['level']}",
+                f"Against its twin with {names[plain]}, at levels {listed([pair.point['level'] for pair in levels])}, "
+                f"a fighter with {name} wins {listed([pair.told('win') for pair in levels])}. Under classic it wins "
+                f"{listed([pair.told_usual('win') for pair in levels])}.",
+            )  # fmt: skip
+
+
+def stalemated_duels(probe: Probe) -> Findings:
+    """A party's spells can end a fight that weapons never would."""
+    show = "stalemate,rounds"
+    duels = [(pair.point["level"], "its twin", pair) for pair in _twins(probe, [], show)]
+    duels += [(str(duel.level), f"the {duel.foe}", duel.options[""]) for duel in duels_of(probe, "", [""], show)]
+    if stuck := [duel for duel in duels if duel[2].change("stalemate") > NOISE]:
+        level, foe, at = max(stuck, key=lambda duel: duel[2].change("stalemate"))
+        more = at.change("stalemate")
+        yield probe.finding(
+            "stalemates", BREAKS if more > DECISIVE else SERIOUS, len(stuck) / len(duels), at, "stalemate",
+            f"a level {level} fighter's duel with {foe} is a stalemate {at.told('stalemate')} of the time",
+            f"Both still stand after {probe.rules.settings.max_rounds} rounds; under classic it takes "
+            f"{at.told_usual('rounds')}. Of {len(duels)} duels tried, {len(stuck)} can end this way.",
+        )  # fmt: skip

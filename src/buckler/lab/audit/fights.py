@@ -57,7 +57,8 @@ def length(probe: Probe) -> Findings:
     if (drift := max(ratio, 1 / ratio)) > LONGER:
         yield probe.finding(
             "length", BREAKS if drift > 3 else SERIOUS if drift > 1.5 else ODDITY, log(drift) / 2, at, "length",
-            f"fights {'drag' if ratio > 1 else 'are cut short'}: {at.told('length')} classic's length at level {at.point['level']}",
+            f"fights {'drag' if ratio > 1 else 'are cut short'}: {at.told('length')} classic's length "
+            f"at level {at.point['level']}",
             f"That is the median encounter. At levels {listed([pair.point['level'] for pair in levels])} it is "
             f"{listed([pair.told('length') for pair in levels])}. The mean fight at level {at.point['level']} takes "
             f"{at.told('rounds')} rounds, against {at.told_usual('rounds')}.",
@@ -72,9 +73,11 @@ def deadliness(probe: Probe) -> Findings:
             changes = [f"{100 * pair.change('win'):+.0f}" for pair in levels]
             yield probe.finding(
                 "deadliness", SERIOUS if shift > 1.5 * DEADLIER else ODDITY, 2 * shift, at, "win",
-                f"fights are much {word} at level {at.point['level']}: the party wins {at.told('win')}, not {at.told_usual('win')}",
-                f"{at.told('dropped')} characters drop in a fight, against {at.told_usual('dropped')} under classic. At levels "
-                f"{listed([pair.point['level'] for pair in levels])} the win rate moves by {listed(changes)} points.",
+                f"fights are much {word} at level {at.point['level']}: "
+                f"the party wins {at.told('win')}, not {at.told_usual('win')}",
+                f"{at.told('dropped')} characters drop in a fight, against {at.told_usual('dropped')} under classic. "
+                f"At levels {listed([pair.point['level'] for pair in levels])} the win rate moves by "
+                f"{listed(changes)} points.",
             )  # fmt: skip
 
 

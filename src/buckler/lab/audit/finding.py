@@ -62,6 +62,10 @@ class Finding:
     def grade(self) -> str:
         return GRADES[int(self.severity)]
 
+    @property
+    def text(self) -> str:
+        return self.detail + " This rests on our reconstruction." * self.reconstructed
+
     def as_json(self) -> dict[str, Any]:
         plain = {key: None if isinstance(v, float) and not isfinite(v) else v for key, v in asdict(self).items()}
         return {"grade": self.grade} | plain
@@ -110,8 +114,9 @@ class Probe:
     def finding(self, kind: str, grade: int, size: float, at: Pair, figure: str, headline: str, detail: str) -> Finding:
         """`size`, from 0 to 1, orders the findings of one grade."""
         reconstructed = bool(self.rules.caveat) and figure not in ("hit", "rolls", "dice")
+        headline, detail = (text[0].upper() + text[1:] for text in (headline, detail))
         return Finding(
-            kind, grade + 0.99 * min(max(size, 0), 1), headline[0].upper() + headline[1:], detail[0].upper() + detail[1:],
+            kind, grade + 0.99 * min(max(size, 0), 1), headline, detail,
             figure, at.ours.figures[figure], at.usual.figures[figure], at.point, at.swept.sweep.command, reconstructed,
         )  # fmt: skip
 

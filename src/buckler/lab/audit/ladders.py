@@ -51,7 +51,7 @@ def damage_cliffs(probe: Probe) -> Findings:
 
 def hide_cliffs(probe: Probe) -> Findings:
     level = probe.levels[len(probe.levels) // 2]
-    steps = probe.attack(f"fighter-{level}", "ogre", ["second.natural_armor=0..10"], "damage")
+    steps = probe.attack(f"fighter-{level}", "ogre", ["second.armor=none", "second.natural_armor=0..10"], "damage")
     probe.exhibit(
         "natural-armor",
         f"A level {level} fighter's attack on an ogre with more and more natural armor",
@@ -72,9 +72,9 @@ def hide_cliffs(probe: Probe) -> Findings:
         yield probe.finding(
             "cliff", ODDITY, fall / bare, above, "damage",
             f"one point of natural armor takes away {fall / below.ours.figures['damage']:.0%} of a fighter's damage",
-            f"From +{low} to +{high} on an ogre, a level {level} fighter's attack falls from {below.told('damage')} hit "
-            f"points to {above.told('damage')}. Under classic it goes from {below.told_usual('damage')} to "
-            f"{above.told_usual('damage')}.",
+            f"From +{low} to +{high} on an unarmored ogre, a level {level} fighter's attack falls from "
+            f"{below.told('damage')} hit points to {above.told('damage')}. Under classic it goes from "
+            f"{below.told_usual('damage')} to {above.told_usual('damage')}.",
         )  # fmt: skip
 
 
@@ -103,8 +103,8 @@ def empty_magic(probe: Probe) -> Findings:
             "empty upgrade", ODDITY, len(idle) / len(steps), idle[0], "damage",
             f"{listed([pair.point['second.armor'].split()[0] for pair in idle])} {suit} "
             f"protect{'s' * (len(idle) == 1)} no better than the suit a step below",
-            f"From plain to +3, a {HEAVY_BLOW} attack takes {listed([step.told('damage') for step in steps])} hit points. "
-            f"Under classic it takes {listed([step.told_usual('damage') for step in steps])}.",
+            f"From plain to +3, a {HEAVY_BLOW} attack takes {listed([step.told('damage') for step in steps])} "
+            f"hit points. Under classic it takes {listed([step.told_usual('damage') for step in steps])}.",
         )  # fmt: skip
 
 
@@ -125,7 +125,7 @@ def armor_out_of_order(probe: Probe) -> Findings:
         yield probe.finding(
             "armor out of order", SERIOUS if loss > 0.3 else ODDITY, loss, heavy, "damage",
             f"{worse} protects worse than {better}",
-            f"A {blow} attack takes {heavy.told('damage')} hit points through the one and {light.told('damage')} through "
-            f"the other. Under classic it is {heavy.told_usual('damage')} and {light.told_usual('damage')}."
+            f"A {blow} attack takes {heavy.told('damage')} hit points through the one and {light.told('damage')} "
+            f"through the other. Under classic it is {heavy.told_usual('damage')} and {light.told_usual('damage')}."
             + (f" Also out of place: {listed(others)}." if others else ""),
         )  # fmt: skip

@@ -87,6 +87,7 @@ def weighty_rulings(probe: Probe) -> Findings:
             yield probe.finding(
                 "our ruling", NOTE, each.size, each.other, figure,
                 f"our ruling on {each.setting.key} moves {moves}",
-                f"With {other} in place of {ours}, the party wins {each.other.told('win')}, not {each.ours.told('win')}, "
-                f"in {each.other.told('rounds')} rounds, not {each.ours.told('rounds')}. The setting: {each.setting.meaning}",
+                f"With {other} in place of {ours}, the party wins {each.other.told('win')}, not "
+                f"{each.ours.told('win')}, in {each.other.told('rounds')} rounds, not {each.ours.told('rounds')}. "
+                f"The setting: {each.setting.meaning}",
             )  # fmt: skip

@@ -1,0 +1,168 @@
+"""The Lab tab's three studies. Each works in a thread, and returns what draws its results on the page."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from nicegui import run, ui
+
+from buckler.core.settings import Settings
+from buckler.creatures import Creature
+from buckler.lab.bench import Progress, open_bench
+from buckler.lab.figures import number, share, tenths
+from buckler.rulesets import RuleSet, load_each
+from buckler.web.frame import button, line
+
+if TYPE_CHECKING:
+    from buckler.lab.charts import Chart
+
+Draw = Callable[[], None]
+
+
+class Picture(NamedTuple):
+    chart: "Chart"
+    address: str
+
+
+def _pictures(charts: "Sequence[Chart]") -> list[Picture]:
+    from buckler.lab.report import data_address
+
+    return [Picture(chart, data_address(chart)) for chart in charts]
+
+
+async def _download(make: Callable[[], str | bytes], name: str) -> None:
+    if content := await run.io_bound(make):
+        ui.download.content(content, name)
+
+
+def _heading(title: str, report: Callable[[], str] | None = None) -> None:
+    with line():
+        ui.label(title).classes("panel-title grow")
+        if report:
+            button("Report", partial(_download, report, "buckler-report.html"), icon="download")
+
+
+def _table(rows: Sequence[Sequence[str]], words: int = 1) -> None:
+    with ui.element("div").classes("lab-table"), ui.element("table"):
+        for count, row in enumerate(rows):
+            with ui.element("tr"):
+                for place, cell in enumerate(row):
+                    with ui.element("td" if count else "th").classes("words" if place < words else ""):
+                        ui.label(cell)
+
+
+def _charts_and_notes(pictures: Sequence[Picture], notes: Sequence[str]) -> None:
+    for chart, address in pictures:
+        ui.element("img").classes("lab-chart").props.update(src=address, alt=chart.title)
+        with line():
+            for form in ("png", "svg"):
+                save = partial(_download, partial(chart.image, form), f"{chart.name}.{form}")
+                button(form.upper(), save, icon="download").props("dense flat")
+    for note in notes:
+        ui.label(note).classes("muted")
+
+
+def _named(side: Sequence[Creature]) -> str:
+    return ", ".join(f"{count} " * (count > 1) + name for name, count in Counter(each.name for each in side).items())
+
+
+def compare(
+    first: list[Creature], second: list[Creature], rulesets: Sequence[RuleSet], fights: int, progress: Progress
+) -> Draw:
+    from buckler.lab.comparison import Comparison
+    from buckler.lab.report import comparison_charts, comparison_report
+    from buckler.play import checked_seed
+    from buckler.simulator import simulate_fight
+
+    seed, results = checked_seed(None), []
+    for rules in rulesets:
+        with progress(f"Fighting under {rules.name}", fights) as tell:
+            results.append(simulate_fight(first, second, rules, fights, seed, progress=tell))
+    comparison = Comparison(f"{_named(first)} vs {_named(second)}", first, second, rulesets, results)
+    with progress("Drawing charts", 1):
+        charts = comparison_charts(comparison)
+        pictures = _pictures(charts)
+
+    def draw() -> None:
+        _heading(comparison.title, partial(comparison_report, comparison, charts))
+        _table(comparison.rows())
+        _charts_and_notes(pictures, comparison.notes())
+
+    return draw
+
+
+def odds(attacker: Creature, defender: Creature, rules: RuleSet, progress: Progress) -> Draw:
+    from buckler.lab.charts import chances
+    from buckler.solver import duel_odds
+
+    shared = {key: value for key, value in rules.changes().items() if key in Settings.model_fields}
+    rulesets = [rules] if rules.system_name == "classic" else [*load_each(["classic"], shared), rules]
+    with progress("Solving", 1):
+        solved = [duel_odds(attacker, defender, each) for each in rulesets]
+    found = solved[-1]
+    first, second = found.names
+    cells = [
+        {
+            "": each.rules,
+            f"{first}'s {found.attack.name} hits": share(each.attack.hit),
+            "It takes any hit points": share(each.attack.hurts),
+            "Hit points lost an attack": number(each.attack.mean_damage),
+            "Durability lost an attack": number(each.attack.mean_wear),
+            f"{first} wins the duel": share(each.duel.wins[0]),
+            f"{second} wins it": share(each.duel.wins[1]),
+            "Stalemate": share(each.duel.stalemate),
+            "Rounds": tenths(each.duel.mean_rounds),
+            f"Hit points that {first} loses": tenths(each.duel.damage_taken[0]),
+        }
+        for each in solved
+    ]
+    panels = {"Hit points lost to one attack": found.attack.damage}
+    panels |= {"Durability lost to it": found.attack.wear} if found.attack.mean_wear else {}
+    panels |= {"Rounds that the duel lasts": found.duel.lengths}
+    title = f"{first} vs {second}, under {rules.name}"
+    pictures = _pictures([chances("odds", title, panels, f"Exact. {found.caveat}")])
+    notes = [
+        f"Left out of these odds, for {who}: {'; '.join(what)}. Compare plays them."
+        for who, what in found.left_out.items()
+    ]
+    notes += [f"Not modelled, for {who}: {'; '.join(what)}." for who, what in found.not_modelled.items()]
+
+    def draw() -> None:
+        _heading(title)
+        _table([[label, *(each[label] for each in cells)] for label in cells[0]])
+        if defences := found.attack.defences:
+            rows = [[name, share(each.stops), share(each.used)] for name, each in defences.items()]
+            _table([[f"{second}'s defence", "The attack fails", "Chosen"], *rows])
+        _charts_and_notes(pictures, [*notes, found.caveat])
+
+    return draw
+
+
+def audit(rules: RuleSet, edition: str, progress: Progress) -> Draw:
+    from buckler.lab.audit import audit
+    from buckler.lab.commands import as_typed
+    from buckler.lab.report import audit_charts, audit_report
+    from buckler.lab.sweep import Lab
+
+    with open_bench(progress=progress) as bench:
+        found = audit(Lab(bench, edition), *as_typed(rules))
+    with progress("Drawing charts", 1):
+        pictures = _pictures(audit_charts(found))
+
+    def draw() -> None:
+        _heading(f"An audit of {rules.name}", partial(audit_report, [found]))
+        _table(found.summary())
+        for finding in found.findings:
+            with ui.element("div").classes(f"finding grade-{int(finding.severity)}"):
+                ui.label(f"{finding.grade} · {finding.kind}").classes("part-title")
+                ui.label(finding.headline).classes("name")
+                ui.label(finding.text)
+                ui.label(finding.command).classes("command")
+        if not found.findings:
+            ui.label("No check found a difference from classic that matters.")
+        if found.rulings:
+            _table(found.ruling_rows(), 3)
+        _charts_and_notes(pictures, found.notes())
+
+    return draw
