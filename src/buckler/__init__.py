@@ -4,17 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from buckler.api import compare, narrate, simulate, simulate_day
+    from buckler.api import advise, compare, narrate, odds, simulate, simulate_day
     from buckler.creatures import Creature
     from buckler.errors import BucklerError
     from buckler.play import Played
     from buckler.readers import load
     from buckler.rulesets import RuleSet, load_rules
     from buckler.simulator import DayResult, Simulation
+    from buckler.solver import Advice, Odds
 
 __all__ = [
-    "BucklerError", "Creature", "DayResult", "Played", "RuleSet", "Simulation", "compare", "load", "load_rules",
-    "narrate", "simulate", "simulate_day",
+    "Advice", "BucklerError", "Creature", "DayResult", "Odds", "Played", "RuleSet", "Simulation", "advise", "compare",
+    "load", "load_rules", "narrate", "odds", "simulate", "simulate_day",
 ]  # fmt: skip
 
 _HOMES = {"BucklerError": "errors", "Creature": "creatures", "RuleSet": "rulesets", "load": "readers"}

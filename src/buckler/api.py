@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from buckler import simulator
+from buckler import simulator, solver
 from buckler.creatures import Creature
 from buckler.dayfile import read_day
 from buckler.library import read_side
@@ -14,6 +14,7 @@ from buckler.play import Played, checked_seed, play_day
 from buckler.rulesets import SYSTEM_NAMES, load_each, load_rules
 from buckler.rulesets.loading import Rules
 from buckler.simulator import FIGHTS, DayResult, Simulation
+from buckler.solver import Advice, Odds
 
 Side = str | Path | Creature | Sequence[str | Path | Creature]
 
@@ -64,6 +65,18 @@ def compare(
     sides, seed = (read_side(first, edition), read_side(second, edition)), checked_seed(seed)
     each = load_each([rules] if isinstance(rules, str) else rules, settings)
     return [simulator.simulate_fight(*sides, ruleset, n, seed, threads) for ruleset in each]
+
+
+def odds(first: Side, second: Side, rules: Rules = "classic", *, edition: str = "5e", **settings: Any) -> Odds:
+    """The exact odds of one attack and of a duel. Each side is one creature."""
+    duellists = solver.duellists(read_side(first, edition), read_side(second, edition))
+    return solver.duel_odds(*duellists, load_rules(rules, settings))
+
+
+def advise(first: Side, second: Side, rules: Rules = "classic", *, edition: str = "5e", **settings: Any) -> Advice:
+    """The first creature's options in a duel, ranked by its exact chance of winning."""
+    duellists = solver.duellists(read_side(first, edition), read_side(second, edition))
+    return solver.advise(*duellists, load_rules(rules, settings))
 
 
 def simulate_day(

@@ -6,7 +6,10 @@ from buckler.cli.audit import audit
 from buckler.cli.day import day
 from buckler.cli.fight import fight
 from buckler.cli.library import import_files, library
+from buckler.cli.odds import odds
+from buckler.cli.roll import TAKES_MINUS, roll
 from buckler.cli.rules import rules
+from buckler.cli.serve import serve
 from buckler.cli.show import show
 from buckler.cli.sim import compare, sim
 from buckler.cli.sweep import sweep
@@ -29,11 +32,14 @@ def _buckler() -> None:
 app.command()(fight)
 app.command()(sim)
 app.command()(compare)
+app.command()(odds)
 app.command()(day)
 app.command()(sweep)
 app.command()(audit)
 app.command()(tune)
 app.command()(rules)
+app.command()(serve)
+app.command(context_settings=TAKES_MINUS)(roll)
 app.command()(show)
 app.command("import")(import_files)
 app.add_typer(library, name="library")

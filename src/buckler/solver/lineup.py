@@ -1,11 +1,14 @@
 """Two creatures drawn up for the solver, and what it leaves out of them."""
 
+from collections.abc import Sequence
+
 from buckler.core.moves import ACTION, ALWAYS, CHARGE, FOES, SNEAK_ATTACK, Move, Outcome, Strike
 from buckler.core.state import Fight, Fighter
 from buckler.core.tags import BLOOD_FRENZY, RECKLESS, RELENTLESS, UNCANNY_DODGE, UNDEAD_FORTITUDE, VERSATILE, names_in
 from buckler.creatures import Creature
 from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import TRAITS
+from buckler.errors import BucklerError
 from buckler.fight.rests import freshen
 from buckler.fight.rounds import begin
 from buckler.fight.tactics import NOTHING, best_option
@@ -16,7 +19,7 @@ from buckler.solver.explorer import Explorer
 LATE_ROUND = 1_000  # too late for a charge
 
 
-def _is_plain(move: Move) -> bool:
+def is_plain(move: Move) -> bool:
     """Attack rolls that can be made every round."""
     at_will = move.supply < 0 and not move.slot
     return bool(move.strikes) and move.only_attacks and move.aim == FOES and move.cost == ACTION and at_will
@@ -33,8 +36,27 @@ def strikes_of(fight: Fight, fighter: Fighter) -> tuple[Strike, ...]:
     return move.strikes[: max(0, len(move.strikes) - fighter.given_up * (move is fighter.routine))]
 
 
-def drawn_up(first: Creature, second: Creature, rules: RuleSet) -> tuple[Fight, dict[str, list[str]]]:
-    """A duel about to begin, with only what the solver covers; and by fighter, all that a fight would add."""
+def move_of(fighter: Fighter) -> Move:
+    """The one that a fighter from `drawn_up` keeps to."""
+    return fighter.options[0] if fighter.tags & VERSATILE else fighter.routine
+
+
+def duellists(first: Sequence[Creature], second: Sequence[Creature]) -> tuple[Creature, Creature]:
+    if len(first) != 1 or len(second) != 1:
+        raise BucklerError(
+            f"Exact odds are for one creature against one, not {len(first):,} against {len(second):,}. "
+            "Use `buckler sim` for larger sides."
+        )
+    return first[0], second[0]
+
+
+def drawn_up(
+    first: Creature, second: Creature, rules: RuleSet, move: int | None = None
+) -> tuple[Fight, dict[str, list[str]]]:
+    """A duel about to begin, with only what the solver covers; and by fighter, all that a fight would add.
+
+    `move` is the number of one of the first's moves, to be its routine.
+    """
     fight = muster_fight([first], [second], rules).encounters[0].fight
     fight.driver = Explorer(fight, *fight.listed)
     others = [_settle(fighter) for fighter in fight.listed]
@@ -43,6 +65,9 @@ def drawn_up(first: Creature, second: Creature, rules: RuleSet) -> tuple[Fight, 
         fighter.reacted = fighter.rider_used = True
     begin(fight)
     fight.round = LATE_ROUND
+    if move is not None:
+        fight.listed[0].routine = fight.listed[0].moves[move]
+        fight.listed[0].tags &= ~VERSATILE
     left_out = {}
     for fighter, foe, missing in zip(fight.listed, fight.swapped, others, strict=True):
         missing += _keep_to_one_move(fight, fighter) + _riders_left_out(fighter, foe)
@@ -68,7 +93,7 @@ def _keep_to_one_move(fight: Fight, fighter: Fighter) -> list[str]:
     options = fighter.options
     if not fighter.tags & VERSATILE:
         return []
-    fighter.options = tuple(filter(_is_plain, options))
+    fighter.options = tuple(filter(is_plain, options))
     best = best_option(fight, fighter, 1 << ACTION, False)
     move = fighter.routine if best == NOTHING else fighter.options[best]
     fighter.options = (move,)
@@ -84,7 +109,7 @@ def _riders_left_out(fighter: Fighter, foe: Fighter) -> list[str]:
         return rider.when in (ALWAYS, CHARGE) or (rider.when == SNEAK_ATTACK and bool(gets_edge))
 
     missing = []
-    for strike in (fighter.options[0] if fighter.tags & VERSATILE else fighter.routine).strikes:
+    for strike in move_of(fighter).strikes:
         for rider in filter(can_ride, strike.extras):
             if rider.when == CHARGE or rider.once_per_turn:
                 missing.append(f"{strike}'s {'charge' if rider.when == CHARGE else 'once-a-turn'} damage")

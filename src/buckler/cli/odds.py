@@ -1,0 +1,125 @@
+"""`buckler odds`: the exact odds of a duel, and advice."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli import options
+from buckler.cli.bars import bar_chart
+from buckler.cli.matchup import not_modelled_line, read_matchup
+from buckler.cli.output import console, percent, print_json, table
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from buckler.solver import Advice, Odds
+
+
+def odds(
+    sides: Annotated[list[str], typer.Argument(metavar="CREATURE vs CREATURE", help="Library names or files.")],
+    rules: options.Rules = "classic",
+    settings: options.Settings = None,
+    edition: options.Edition = "5e",
+    advise: Annotated[
+        bool, typer.Option("--advise", "-a", help="Rank the first creature's stances, defences and weapons.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Work out the exact odds of one attack and of a duel, and which option is best.
+
+    Example: buckler odds knight vs ogre --rules orc --advise
+    """
+    from buckler import solver
+    from buckler.rulesets import load_rules, parse_settings
+
+    matchup, ruleset = read_matchup(sides, edition), load_rules(rules, parse_settings(settings))
+    duellists = solver.duellists(matchup.first, matchup.second)
+    result = solver.duel_odds(*duellists, ruleset)
+    if as_json:
+        print_json(result.as_json() | ({"advice": solver.advise(*duellists, ruleset).as_json()} if advise else {}))
+        return
+    console().print(f"{' vs '.join(result.names)}, under {result.rules}: exact odds", style="bold")
+    _print_limits(result)
+    _print_attack(result)
+    _print_duel(result, ruleset.settings.initiative, ruleset.settings.max_rounds)
+    if advise:
+        _print_advice(result, solver.advise(*duellists, ruleset))
+    else:
+        console().print(f"\nAdd --advise to rank {result.names[0]}'s options.", style="dim")
+
+
+def _print_limits(result: "Odds") -> None:
+    for name, missing in result.left_out.items():
+        console().print(f"Left out for {name}: {', '.join(missing)}.", style="yellow")
+    if result.left_out:
+        console().print("The odds below are for a duel without those. `buckler sim` plays them.", style="yellow")
+    for line in filter(None, (not_modelled_line(result.not_modelled), result.caveat)):
+        console().print(line, style="dim")
+
+
+def _print_attack(result: "Odds") -> None:
+    screen, attack, (attacker, target) = console(), result.attack, result.names
+    screen.print(f"\nOne attack: {attacker}'s {attack.name} on {target}", style="bold")
+    critical = f" ({percent(attack.critical)} critical)" if attack.critical else ""
+    glancing = f", strikes the shield {percent(attack.glancing)}" if attack.glancing else ""
+    wear = f" and {attack.mean_wear:.2f} durability" if attack.mean_wear else ""
+    screen.print(f"Lands {percent(attack.hit)}{critical}{glancing}, and hurts {percent(attack.hurts)}.")
+    screen.print(f"Takes {attack.mean_damage:.2f} hit points{wear} on average.\n")
+    if attack.defences:
+        defences = table(f"{target}'s defence", "Attack fails", "Chosen")
+        for name, defence in attack.defences.items():
+            defences.add_row(name, percent(defence.stops), percent(defence.used))
+        screen.print(defences, "")
+    screen.print(bar_chart("Hit points lost", attack.damage))
+    if attack.mean_wear:
+        screen.print("", bar_chart("Armor worn", attack.wear))
+
+
+def _print_duel(result: "Odds", initiative: str, max_rounds: int) -> None:
+    screen, duel = console(), result.duel
+    screen.print(f"\nThe duel, with {initiative} initiative", style="bold")
+    endings = table("Won by", "Chance", "Its mean hit points lost")
+    for name, wins, taken in zip(result.names, duel.wins, duel.damage_taken, strict=True):
+        endings.add_row(name, percent(wins), f"{taken:.1f}")
+    endings.add_row(f"Stalemate, at round {max_rounds:,}", percent(duel.stalemate), "")
+    screen.print(endings)
+    screen.print(f"\nRounds: {duel.mean_rounds:.1f} on average; half are over within {duel.median_rounds}.\n")
+    screen.print(bar_chart("Rounds", duel.lengths))
+
+
+def _print_advice(result: "Odds", advice: "Advice") -> None:
+    screen = console()
+    screen.print(f"\n{result.names[0]}'s options, best first (* is what it does now)", style="bold")
+    ranking = table("Option", "Wins", "Loses", "Stalemate", "Rounds", "HP lost")
+    for option in advice.options:
+        shares = map(percent, (option.wins, option.loses, option.stalemate))
+        figures = f"{option.mean_rounds:.1f}", f"{option.damage_taken:.1f}"
+        ranking.add_row(option.name + " *" * option.current, *shares, *figures)
+    screen.print(ranking)
+    for name in advice.too_large:
+        screen.print(f"Too large to solve exactly, so try it in `buckler sim`: {name}.", style="yellow")
+    if len(advice.options) + len(advice.too_large) == 1:
+        screen.print("It has no other option. A spare weapon is an [[attack]] with count = 0.", style="dim")
+    elif advice.options and (best := advice.options[0]).keys and not best.current:
+        keys = ", ".join(f'{key} = "{value}"' for key, value in best.keys.items())
+        screen.print(f"To take the best, put in its file: {keys}.", style="dim")
+    if any(option.averages for option in advice.options):
+        screen.print("\nBy averages, as the post works it, beside the exact chance", style="bold")
+        screen.print(_averages_table(advice))
+
+
+def _averages_table(advice: "Advice") -> "Table":
+    headers = "Hits", "Is\nhit", "Deals,\ntakes", "Rounds to\nwin, fall", "HP\nlost", "Really\nwins"
+    figures = table("Option", *headers)
+    for option in advice.options:
+        if each := option.averages:
+            figures.add_row(
+                option.name,
+                f"{each.hits:.0%}",
+                f"{each.is_hit:.0%}",
+                f"{each.deals:.1f}, {each.takes:.1f}",
+                f"{each.rounds_to_win or '-'}, {each.rounds_to_fall or '-'}",
+                "-" if each.damage_taken is None else f"{each.damage_taken:.1f}",
+                percent(option.wins),
+            )
+    return figures

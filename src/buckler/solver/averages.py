@@ -1,0 +1,65 @@
+"""The percentile post's way of weighing a duel: every blow an average one, and no luck either way."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from buckler.core.hooks import damage, open_round, open_turn
+from buckler.core.moves import HIT, MISS
+from buckler.core.state import Fight, Fighter
+from buckler.fight.attack import past_armor, roll_extras
+from buckler.solver.explorer import Explorer, exploring
+from buckler.solver.lineup import strikes_of
+from buckler.solver.stages import contests
+
+
+@dataclass(frozen=True)
+class Averages:
+    """For the first creature. A number of rounds is None if it would never come."""
+
+    hits: float  # with its first attack
+    is_hit: float
+    deals: float  # a round
+    takes: float
+    rounds_to_win: int | None
+    rounds_to_fall: int | None
+    damage_taken: float | None
+
+
+class _Middling(Explorer):
+    """The post takes a d10 to show 5."""
+
+    def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
+        return (abs(keep) or count) * (sides + 1) // 2
+
+
+def _a_round(fight: Fight, attacker: Fighter, target: Fighter) -> tuple[float, float]:
+    """The chance that its first attack hits, and what all of them deal."""
+    hits, dealt = [], 0.0
+    with exploring(fight, attacker, target) as explorer:
+        open_round(fight)
+        open_turn(fight, attacker)
+        mode = explorer.mode()
+        for strike in strikes_of(fight, attacker):
+            fight.driver = explorer
+            ends = contests(explorer, mode, attacker, target, strike)
+            fight.driver = _Middling(fight, attacker, target)
+            hits.append(sum((chance for ((result, _), _), chance in ends.items() if result >= HIT), 0.0))
+            for ((result, edge), after), chance in ends.items():
+                mode = after
+                if result != MISS:
+                    extra = roll_extras(fight, attacker, target, strike, result, edge)
+                    size = damage(fight, attacker, target, strike, result, extra)
+                    dealt += chance * past_armor(fight, target, strike, size)
+    return hits[0] if hits else 0.0, dealt
+
+
+def _rounds(hp: int, each: float) -> int | None:
+    return ceil(round(hp / each, 9)) if each else None
+
+
+def by_averages(fight: Fight) -> Averages:
+    """`fight` is from `drawn_up`."""
+    first, second = fight.listed
+    (hits, deals), (is_hit, takes) = _a_round(fight, first, second), _a_round(fight, second, first)
+    to_win = _rounds(second.max_hp, deals)
+    return Averages(hits, is_hit, deals, takes, to_win, _rounds(first.max_hp, takes), to_win and to_win * takes)
