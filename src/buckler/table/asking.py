@@ -130,13 +130,16 @@ class Asker:
         return question.options.index(chosen)
 
     def note(self, template: str, values: Sequence[object]) -> None:
-        self.aside(template, *values)
+        self._log.note(template, values)
+        if not self._log.entries:
+            return  # it joins the next
+        entry = self._log.entries.pop()
         sides = [self.seats[value].side for value in values if isinstance(value, Fighter)]
         counts = any(isinstance(values[place], int) for place in _figures_in(template))
         ours = bool(values) and isinstance(values[0], Fighter) and sides[0] == "party"
         hidden = self._unseen or ("foes" in sides and not self.scene.order)
-        public = self.lines[-1].depth == HEADING or (not hidden and (ours or not counts))
-        self.lines[-1], self._unseen = self.lines[-1]._replace(public=public), False
+        self.lines.append(Line(*entry, public=entry.depth == HEADING or (not hidden and (ours or not counts))))
+        self._unseen = False
 
     def aside(self, template: str, *values: object) -> None:
         """A note for the game master alone."""

@@ -27,7 +27,7 @@ COUNTS = {
     "death_successes": "death_successes", "death_failures": "death_failures",
 }  # fmt: skip
 # The same for a system's sheet, where it has the field.
-SHEET_COUNTS = {"blocks_left": "blocks_left", "parries_left": "parries_left", "acted": "acted"}
+SHEET_COUNTS = {"blocks_left": "blocks_left", "parries_left": "parries_left", "acted": "acted", "swings": "swings"}
 SHEET_CHOICES = {"stance": ("stance", STANCE), "parry_with": ("parry", PARRY)}
 SHEET_FIGHTERS = {"stunning": ("stunning", "stunning_count"), "stunned": ("stunned", "stunned_count")}
 QUESTIONS: dict[str, tuple[Question, ...]] = {"orc": (DEFENCE,), "percentile": (STANCE, PARRY)}

@@ -157,7 +157,7 @@ def play(sitting: Sitting, action: actions.Play) -> None:
         elif fighter.tags & VERSATILE:
             tactics.act(fight, fighter)
         else:
-            tactics.make_attacks(fight, fighter, fighter.routine, fighter.given_up)
+            tactics.perform(fight, fighter, fighter.routine)
         _end_turn(sitting, fighter)
         advance(sitting)
         if not action.onward or fight.over:
@@ -190,11 +190,10 @@ def end(sitting: Sitting, action: actions.End) -> None:
     scene = sitting.scene
     if not scene.round:
         raise BucklerError("No fight is under way.")
-    sitting.note("# The fight ends after {0}", counted(scene.round, "round"))
+    sitting.note("* The fight ends after {0}", counted(scene.round, "round"))
     rests.recover(sitting.fight, sitting.fight.first)
     for fighter in sitting.fight.first.members:
         hooks.prepare(sitting.fight, fighter)
-        fighter.given_up = 0
     sitting.fight.round = 0
     sitting.save()
     scene.seats = scene.side("party")

@@ -5,6 +5,7 @@ Users' text goes into labels and values only, never into `ui.html`, `ui.markdown
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from inspect import isawaitable
 from pathlib import Path
 
 from nicegui import events, ui
@@ -70,6 +71,16 @@ def icon_button(icon: str, meaning: str, on_click: Callable[[], object] | None =
     return made.on("click", on_click, js_handler=ONE_CLICK) if on_click else made
 
 
+def on_enter(field: ui.input, then: Callable[[], object]) -> ui.input:
+    """Enter in a text box, once. What it holds goes along, as the last keystrokes may still be on their way."""
+
+    def entered(event: events.GenericEventArguments) -> object:
+        field.value = event.args
+        return then()
+
+    return field.on("keydown.enter", entered, js_handler="(event) => event.repeat || emit(event.target.value)")
+
+
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show a `BucklerError` as a message, and go on."""
@@ -83,20 +94,21 @@ def say(message: str, trouble: bool = False) -> None:
     ui.notify(message, color="negative" if trouble else "dark", multi_line=trouble, timeout=8000 if trouble else 3000)
 
 
-def drop_zone(label: str, on_file: Callable[[bytes, str], object]) -> ui.upload:
+def drop_zone(label: str, on_file: Callable[[bytes, str], object], most: int = limits.FILE_BYTES) -> ui.upload:
     """A place to drop or choose files. `on_file` gets each one's bytes and name, and may raise `BucklerError`."""
 
     async def received(event: events.UploadEventArguments) -> None:
         data = await event.file.read()
         zone.reset()
         with reporting():
-            on_file(data, event.file.name)
+            if isawaitable(result := on_file(data, event.file.name)):
+                await result
 
-    too_large = f"That file is too large: the limit is {limits.FILE_BYTES // 1_000_000} MB."
+    too_large = f"That file is too large: the limit is {most // 1_000_000:,} MB."
     zone = ui.upload(
         label=label,
         auto_upload=True,
-        max_file_size=limits.FILE_BYTES,
+        max_file_size=most,
         on_upload=received,
         on_rejected=lambda: say(too_large, trouble=True),
     )

@@ -10,7 +10,7 @@ from buckler import library
 from buckler.creatures import Creature
 from buckler.creatures.terms import EDITIONS
 from buckler.library.statblock import fraction
-from buckler.web.frame import FIELD, button, icon_button, line, reporting
+from buckler.web.frame import FIELD, button, icon_button, line, on_enter, reporting
 
 MOST_LISTED = 30
 _COUNTED = re.compile(r"\s*(?:([1-9][0-9]?)\s?[x×]?\s+)?(.*)", re.DOTALL)
@@ -41,8 +41,7 @@ class CreatureSearch:
         self._takers = takers
         with line().classes("no-wrap"):
             self.text = ui.input("Search the library", placeholder="ogre, 4 goblin, party", on_change=self.refresh)
-            self.text.props(f"{FIELD} clearable debounce=120").classes("grow")
-            self.text.on("keydown.enter", self._take_first, js_handler="(e) => e.repeat || emit(e.target.value)")
+            on_enter(self.text.props(f"{FIELD} clearable").classes("grow"), self._take_first)
             self.edition = ui.select(["any", *EDITIONS], value="any", label="Edition", on_change=self.refresh)
             self.edition.props(FIELD).style("min-width: 7rem")
         self._results = ui.element("div").classes("rows results")
@@ -77,8 +76,8 @@ class CreatureSearch:
         with reporting():
             taker(library.find(entry.name, entry.edition) * count)
 
-    def _take_first(self, event: object = None) -> None:
-        text = str(getattr(event, "args", ""))
+    def _take_first(self) -> None:
+        text = self.text.value or ""
         with reporting():
             count, found = self._found(text)
             if found and text.strip():

@@ -1,0 +1,46 @@
+"""`buckler serve`: the table, in a browser."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from buckler.web.server import Addresses
+
+PORT = 8420
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 is any that is free.")]
+Share = Annotated[bool, typer.Option("--share", help="Let phones and TVs on your network open the players' view.")]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")]
+
+
+def serve(port: Port = PORT, share: Share = False, no_open: NoOpen = False) -> None:
+    """Open the table: prepare and run fights in a browser, with real dice or Buckler's.
+
+    Everything is saved as it happens. Ctrl-C stops it.
+    """
+    from buckler.web import server
+
+    def ready(addresses: "Addresses") -> None:
+        announce(addresses)
+        if sys.stdout.isatty() and not no_open:
+            import threading
+            import webbrowser
+
+            threading.Thread(target=webbrowser.open, args=(addresses.master,), daemon=True).start()
+
+    with server.listen(port, everywhere=share) as listener:
+        server.serve(listener, share, ready)
+
+
+def announce(addresses: "Addresses") -> None:
+    print(f"The table is at {addresses.master}" + "  (keep this link to yourself)" * bool(addresses.secret))
+    print(f"The players' view is at {' or '.join(addresses.players)}")
+    if addresses.secret and not addresses.network:
+        print("This computer is on no network, so only it can open the players' view.")
+    elif addresses.secret and sys.stdout.isatty():
+        import segno
+
+        segno.make_qr(addresses.players[0]).terminal(compact=True)
+    print("Press Ctrl-C to stop.", flush=True)

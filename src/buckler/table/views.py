@@ -1,0 +1,160 @@
+"""What the game master sees and what the players see, as plain data. Nothing else reaches a browser."""
+
+from typing import Any, get_args
+
+from buckler.core.moves import Move
+from buckler.core.state import Fighter
+from buckler.core.tags import CANNOT_ACT, OUT, names_in
+from buckler.creatures.actions import Aim, Cost
+from buckler.dice import Pool
+from buckler.fight.moves import can_afford
+from buckler.table import turns
+from buckler.table.campaign import Campaign
+from buckler.table.odds import option_odds
+from buckler.table.scene import Progress, Prompt, Seat
+from buckler.table.sitting import Sitting, moves_of, status_of, strikes_left
+from buckler.table.state import UNTIMED, choices_of, figures_of
+from buckler.table.wording import guard_of, move_text, strike_text
+
+View = dict[str, Any]
+RECENT = 80  # entries of the log that a page shows
+
+
+def conditions_of(fighter: Fighter) -> list[View]:
+    lasting = [
+        {"name": each.outcome.label, "rounds": each.rounds, "save": each.outcome.repeat_save}
+        for each in fighter.lasting
+        if each.active
+    ]
+    return [{"name": name} for name in names_in(fighter.tags, UNTIMED)] + lasting
+
+
+def _in_order(sitting: Sitting) -> list[Seat]:
+    scene = sitting.scene
+    return [scene.seat(who) for who in scene.order] or scene.side("party") + scene.side("foes")
+
+
+def _seen_by_all(sitting: Sitting, seat: Seat) -> View:
+    fighter = sitting.fighters[seat.id]
+    return {"id": seat.id, "name": seat.name, "side": seat.side, "status": status_of(fighter)}
+
+
+def _numbers(sitting: Sitting, seat: Seat) -> View:
+    fighter = sitting.fighters[seat.id]
+    figures = {label: each for label, each in figures_of(sitting.fight, fighter).items() if each.full}
+    armor = figures.pop("armor", None)
+    if sitting.scene.round:
+        figures.pop("Hit Dice", None)
+    worn = getattr(fighter.sheet, "worn", "")
+    return {
+        "hp": fighter.hp,
+        "max_hp": fighter.max_hp,
+        "temp_hp": fighter.temp_hp,
+        "armor": armor and {"left": armor.value, "full": armor.full, "rating": str(worn)},
+        "guard": guard_of(sitting, fighter),
+        "budgets": [{"name": label, "left": each.value, "full": each.full} for label, each in figures.items()],
+        "conditions": conditions_of(fighter),
+        "concentrating": bool(fighter.concentrating),
+        **choices_of(fighter),
+    }
+
+
+def _move(sitting: Sitting, fighter: Fighter, name: str, move: Move, progress: Progress) -> View:
+    left = strikes_left(fighter, name, move, progress) if move.only_attacks else []
+    going_on, cost = name in progress.made and bool(left), get_args(Cost)[move.cost]
+    forfeited = fighter.given_up if move is fighter.routine else 0
+    return {
+        "name": name,
+        "text": move_text(sitting, move),
+        "cost": cost,
+        "slot": move.slot,
+        "aim": get_args(Aim)[move.aim],
+        "targets": move.targets,
+        "several": move.targets > 1 or move.has_pool,
+        "attacks": move.only_attacks,
+        "strikes": {each.name: strike_text(sitting, each) for each in move.strikes if not left or each.name in left},
+        "left": max(0, len(left) - forfeited),
+        "going_on": going_on,
+        "spent": cost in progress.spent and cost in ("action", "bonus") and not going_on,
+        "open": going_on or (can_afford(fighter, move) and not (forfeited and forfeited >= len(move.strikes))),
+    }
+
+
+def _prompt(sitting: Sitting, prompt: Prompt) -> View:
+    view = {"who": prompt.who, "name": sitting.scene.seat(prompt.who).name, "purpose": prompt.purpose}
+    if not prompt.dice:
+        return view
+    pool = Pool(*prompt.dice)
+    kept = f", {'highest' if pool.keep > 0 else 'lowest'}{f' {pool.kept}' * (pool.kept > 1)}" * bool(pool.keep)
+    return view | {"dice": f"{pool.count if pool.count > 1 else ''}d{pool.sides}{kept}", "count": pool.count}
+
+
+def _ending(sitting: Sitting) -> str:
+    fight = sitting.fight
+    if not (fight.round and fight.over):
+        return ""
+    return "The party has won" if fight.first.up else "The party is down" if fight.second.up else "Nobody is standing"
+
+
+def master_view(campaign: Campaign) -> View:
+    sitting, scene = campaign.sitting, campaign.scene
+    seats = []
+    for seat in _in_order(sitting):
+        fighter, progress = sitting.fighters[seat.id], scene.progress.get(seat.id) or Progress()
+        moves = {} if fighter.tags & CANNOT_ACT else moves_of(fighter)
+        seats.append(
+            _seen_by_all(sitting, seat)
+            | _numbers(sitting, seat)
+            | {
+                "initiative": seat.initiative,
+                "done": seat.id in scene.done,
+                "acted": seat.id in scene.progress,
+                "moves": [_move(sitting, fighter, name, move, progress) for name, move in moves.items()],
+            }
+        )
+    prompt = None
+    if pending := scene.pending:
+        options = option_odds(sitting, pending.prompt) if pending.prompt.options else []
+        last = campaign.log(1)[-1:] if pending.lines else []
+        prompt = _prompt(sitting, pending.prompt) | {"options": options, "usual": pending.prompt.usual, "after": last}
+        if pending.action["do"] == "use":
+            prompt["targets"] = pending.action["targets"]
+    return {
+        "rules": sitting.rules.name,
+        "caveat": sitting.rules.caveat,
+        "round": scene.round,
+        "turn": scene.turn,
+        "waiting": [who for who in turns.waiting(sitting) if not sitting.fighters[who].tags & OUT],
+        "ending": _ending(sitting),
+        "ready": not sitting.fight.over,
+        "seats": seats,
+        "prompt": prompt,
+        "log": campaign.log(RECENT),
+    }
+
+
+def _as_it_looks(fighter: Fighter) -> View:
+    """A monster's wounds in a word, and its conditions without their time."""
+    looks = "unhurt" if fighter.hp >= fighter.max_hp else "hurt" if 2 * fighter.hp > fighter.max_hp else "bloodied"
+    return {"looks": looks, "conditions": [{"name": each["name"]} for each in conditions_of(fighter)]}
+
+
+def players_view(campaign: Campaign) -> View:
+    """Foes appear only once the fight begins."""
+    sitting, scene = campaign.sitting, campaign.scene
+    seats = [
+        _seen_by_all(sitting, seat)
+        | (_numbers(sitting, seat) if seat.side == "party" else _as_it_looks(sitting.fighters[seat.id]))
+        for seat in _in_order(sitting)
+        if seat.side == "party" or scene.order
+    ]
+    prompt = scene.pending.prompt if scene.pending else None
+    return {
+        "title": campaign.name,
+        "round": scene.round,
+        "turn": scene.turn,
+        "ending": _ending(sitting),
+        "seats": seats,
+        "prompt": _prompt(sitting, prompt) if prompt and scene.seat(prompt.who).side == "party" else None,
+        "log": [(line.depth, line.text) for line in campaign.log(RECENT) if line.public][-40:],
+    }

@@ -1,0 +1,180 @@
+"""The game master's own hand: damage, healing, conditions and overruling, on one creature or several."""
+
+from functools import partial
+from typing import Any, get_args
+
+from nicegui import ui
+
+from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, SAVES
+from buckler.errors import BucklerError
+from buckler.systems.percentile.rules import STANCE
+from buckler.table import Stale
+from buckler.table.actions import Status
+from buckler.table.asking import standing_of
+from buckler.table.seating import BY_HAND, standing_options
+from buckler.table.sitting import status_of
+from buckler.table.state import choices_of, figures_of
+from buckler.table.views import conditions_of
+from buckler.web.desk import Desk
+from buckler.web.editor import creature_facts, edit_seats
+from buckler.web.frame import FIELD, button, dialog, line, on_enter, reporting
+
+_STANDING = {"ask": "ask each time", "usual": "Buckler decides"}
+
+
+class _Form:
+    """A dialog whose action applies only to the table as it was when the dialog opened."""
+
+    def __init__(self, desk: Desk, box: ui.dialog) -> None:
+        self.desk, self.box, self.mark = desk, box, desk.mark
+
+    def do(self, do: str, stay: bool = False, **fields: Any) -> None:
+        with reporting():
+            try:
+                self.desk.do(do, self.mark, **fields)
+            except Stale:
+                self.box.close()
+                raise
+            self.mark = self.desk.mark
+            if not stay:
+                self.box.close()
+
+
+def adjust_dialog(desk: Desk, who: int) -> None:
+    sitting, seat = desk.campaign.sitting, desk.campaign.scene.seat(who)
+    fighter = sitting[who]
+
+    def edit() -> None:
+        box.close()
+        edit_seats(desk, [who])
+
+    with dialog(f"{seat.name}: {max(fighter.hp, 0)} of {fighter.max_hp} hp") as box:
+        form = _Form(desk, box)
+        _wounds(form, who)
+        _conditions(form, who)
+        _standing_choices(form, who)
+        with ui.expansion("Overrule any value", icon="gavel").props("dense").classes("fold"):
+            _overrule(form, who)
+        with ui.expansion("Stat block", icon="description").props("dense").classes("fold"):
+            creature_facts(fighter.creature, sitting.rules)
+        with line():
+            button("Edit the creature", edit, icon="edit")
+            button("Remove", lambda: form.do("remove", targets=[who]), icon="delete")
+
+
+def _wounds(form: _Form, who: int) -> None:
+    def apply(do: str) -> None:
+        text = (amount.value or "").strip()
+        do = "heal" if text.startswith("+") else do
+        typed = {"damage_type": kind.value} if do == "hurt" else {}
+        form.do(do, targets=[who], amount=text.lstrip("+-"), **typed)
+
+    with line():
+        amount = ui.input("Hit points", placeholder="7, or +7 to heal").props(f"{FIELD} autofocus inputmode=numeric")
+        on_enter(amount.classes("grow"), partial(apply, "hurt"))
+        kind = ui.select(list(DAMAGE_TYPES), label="Type", clearable=True).props(FIELD).classes("grow")
+        button("Damage", partial(apply, "hurt"), main=True)
+        button("Heal", partial(apply, "heal"))
+
+
+def _conditions(form: _Form, who: int) -> None:
+    def inflict() -> None:
+        form.do("inflict", targets=[who], name=name.value, rounds=rounds.value or 0)
+
+    with line():
+        name = ui.input("Condition or reminder", autocomplete=list(CONDITIONS)).props(FIELD).classes("grow")
+        with name.add_slot("append"), ui.icon("arrow_drop_down").classes("cursor-pointer"), ui.menu():
+            for condition in CONDITIONS:
+                ui.menu_item(condition, partial(name.set_value, condition)).props("dense")
+        rounds = ui.input("Rounds", placeholder="no end").props(FIELD).style("width: 6rem")
+        for field in (name, rounds):
+            on_enter(field, inflict)
+        button("Apply", inflict)
+    if borne := conditions_of(form.desk.campaign.sitting[who]):
+        with line():
+            for each in borne:
+                cure = partial(form.do, "cure", who=who, name=each["name"])
+                button(f"No longer {each['name']}", cure, icon="close").props("dense")
+
+
+def _standing_choices(form: _Form, who: int) -> None:
+    scene, seat = form.desk.campaign.scene, form.desk.campaign.scene.seat(who)
+    alike = [other.id for other in scene.side(seat.side) if other.creature == seat.creature]
+
+    def keep(question: str, option: str) -> None:
+        form.do("standing", stay=True, targets=alike, question=question, option=option)
+
+    with line():
+        for question, options in standing_options(form.desk.campaign.sitting, who).items():
+            now = seat.standing.get(question, BY_HAND) if BY_HAND in options else standing_of(seat, question)
+            label = f"Standing {question}" + f", for all {len(alike)}" * (len(alike) > 1)
+            menu = ui.select({o: _STANDING.get(o, o) for o in options}, value=now if now in options else "usual")
+            menu.set_label(label)
+            menu.props(FIELD).classes("grow").on_value_change(lambda e, asked=question: keep(asked, e.value))
+
+
+def _overrule(form: _Form, who: int) -> None:
+    sitting, seat = form.desk.campaign.sitting, form.desk.campaign.scene.seat(who)
+    fighter = sitting[who]
+    figures = {label: figure.value for label, figure in figures_of(sitting.fight, fighter).items()}
+    figures |= {} if seat.initiative is None else {"initiative": seat.initiative}
+    status = status_of(fighter) if status_of(fighter) in get_args(Status) else "dead"
+    words = {"name": seat.name, "status": status, "stance": choices_of(fighter).get("stance")}
+
+    def apply() -> None:
+        numbers = {label: field.value for label, field in fields.items() if field.value != str(figures[label])}
+        changed = {key: field.value for key, field in others.items() if field.value != words[key]}
+        if numbers or changed:
+            form.do("overrule", who=who, figures=numbers, **changed)
+
+    with ui.element("div").classes("fields wide"):
+        fields = {label: on_enter(ui.input(label, value=str(n)).props(FIELD), apply) for label, n in figures.items()}
+        others: dict[str, ui.input | ui.select] = {
+            "name": on_enter(ui.input("name", value=seat.name).props(FIELD), apply),
+            "status": ui.select(list(get_args(Status)), label="state", value=status).props(FIELD),
+        }
+        if words["stance"]:
+            others["stance"] = ui.select(list(STANCE.options), label="stance", value=words["stance"]).props(FIELD)
+    button("Overrule", apply, main=True)
+
+
+def area_dialog(desk: Desk) -> None:
+    sitting = desk.campaign.sitting
+    present = [s for s in sitting.scene.seats if status_of(sitting[s.id]) in ("standing", "dying", "stable")]
+
+    def apply() -> None:
+        given = {key: field.value for key, field in fields.items() if field.value}
+        targets = [who for who, tick in ticks.items() if tick.value]
+        with reporting():
+            if not targets:
+                raise BucklerError("Tick those whom it reaches.")
+            half = {"half": True} if "save" in given and halves.value else {}
+            form.do("improvise", targets=targets, action={"name": "an effect", **given, **half})
+
+    def tick_side(side: str) -> None:
+        for seat in present:
+            ticks[seat.id].value = seat.side == side
+
+    with dialog("Area effect or trap") as box:
+        form = _Form(desk, box)
+        with ui.element("div").classes("fields wide"):
+            fields: dict[str, ui.input | ui.select] = {
+                "name": ui.input("Name", placeholder="falling rocks").props("autofocus"),
+                "damage": ui.input("Damage", placeholder="8d6, or 28"),
+                "damage_type": ui.select(list(DAMAGE_TYPES), label="Type", clearable=True),
+                "save": ui.select(list(SAVES), label="Save", clearable=True),
+                "dc": ui.input("DC"),
+                "heal": ui.input("Healing"),
+                "conditions": ui.select(list(CONDITIONS), label="Condition", clearable=True),
+                "rounds": ui.input("Rounds"),
+            }
+            halves = ui.checkbox("Half on a save", value=True).props("dense")
+        for field in fields.values():
+            field.props(FIELD)
+        with line():
+            ui.label("It reaches").classes("part-title grow")
+            button("The party", partial(tick_side, "party")).props("dense flat")
+            button("The foes", partial(tick_side, "foes")).props("dense flat")
+        with ui.element("div").classes("fields wide"):
+            ticks = {seat.id: ui.checkbox(seat.name).props("dense") for seat in present}
+        button("Apply", apply, main=True)

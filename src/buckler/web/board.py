@@ -1,0 +1,81 @@
+"""The fight as the game master and the players see it. The browser draws `buckler.table.views` as text."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from nicegui import events, ui
+
+from buckler.errors import BucklerError
+from buckler.table import Campaign, odds
+from buckler.table.asking import Asker
+from buckler.table.sitting import Sitting, moves_of
+from buckler.table.views import master_view, players_view
+from buckler.web.adjust import adjust_dialog, area_dialog
+from buckler.web.desk import Desk, in_background
+from buckler.web.frame import reporting
+
+_PARTS = ("static/buckler-parts.js", "static/buckler-turn.js")
+_STEPS = {"undo": Campaign.undo, "redo": Campaign.redo, "cancel": Campaign.cancel}
+
+
+class Players(ui.element, component="static/players.js", dependencies=_PARTS):
+    """It listens to no event."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+
+        def refresh() -> None:
+            self.props["shown"] = json.dumps(players_view(desk.campaign))
+
+        refresh()
+        desk.watch(refresh)
+
+
+class Board(ui.element, component="static/board.js", dependencies=_PARTS):
+    def __init__(self, desk: Desk, to_prepare: Callable[[], object]) -> None:
+        super().__init__()
+        self.desk, self._looks = desk, 0
+        self.on("act", self._act).on("look", self._look).on("prepare", to_prepare)
+        self.on("adjust", self._adjust).on("area", lambda: area_dialog(desk))
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.props["shown"] = json.dumps(master_view(self.desk.campaign) | {"mark": self.desk.mark})
+
+    def _adjust(self, event: events.GenericEventArguments) -> None:
+        with reporting():
+            adjust_dialog(self.desk, event.args)
+
+    def _act(self, event: events.GenericEventArguments) -> None:
+        given: dict[str, Any] = dict(event.args)
+        do, mark, refusal = given.pop("do"), str(given.pop("mark")), ""
+        try:
+            if do in _STEPS:
+                self.desk.change(_STEPS[do], mark)
+            elif do == "answer":
+                self.desk.change(lambda campaign: campaign.answer(**given), mark)
+            else:
+                self.desk.do(do, mark, **given)
+        except BucklerError as error:
+            refusal = str(error)
+        finally:
+            self.run_method("answered", refusal)
+
+    async def _look(self, event: events.GenericEventArguments) -> None:
+        """Odds follow the action that they belong to, and are dropped if another comes first."""
+        look, campaign = event.args, self.desk.campaign
+        self._looks = number = self._looks + 1
+        if look["mark"] != self.desk.mark:
+            return
+        sitting = Sitting(campaign.cast, Asker(campaign.scene, campaign.dice))  # the thread's own
+
+        def find() -> dict[str, Any]:
+            move = moves_of(sitting[look["who"]]).get(look["move"]) if look["who"] else None
+            strike = next((each for each in move.strikes if each.name == look["strike"]), None) if move else None
+            targets = odds.target_odds(sitting, look["who"], strike, lambda: self._looks == number) if strike else {}
+            return {"look": look, "targets": targets, "grids": odds.grids(sitting)}
+
+        found = await in_background(find)
+        if self._looks == number and not self.is_deleted:
+            self.run_method("showOdds", json.dumps(found))

@@ -1,0 +1,93 @@
+"""How the encounter being built goes when it is simulated."""
+
+import asyncio
+from functools import partial
+
+from nicegui import background_tasks, ui
+
+from buckler.creatures import Creature
+from buckler.errors import BucklerError
+from buckler.lab.figures import share
+from buckler.rulesets import RuleSet, load_rules
+from buckler.simulator import Simulation, simulate_fight
+from buckler.web.desk import in_background
+from buckler.web.frame import line
+
+FIGHTS = 2_000
+SLOW = 3  # seconds, after which it must be compiling
+
+Encounter = tuple[list[Creature], list[Creature], RuleSet]
+
+
+def verdict(result: Simulation) -> str:
+    if result.stalemate >= 0.25:
+        return "Endless"
+    if result.wins[1] >= 0.25:
+        return "Deadly"
+    if result.wins[1] >= 0.03 or result.total("dropped") >= 1:
+        return "Hard"
+    return "Fair" if result.total("dropped") >= 0.2 else "Easy"
+
+
+def _simulate(party: list[Creature], foes: list[Creature], rules: RuleSet) -> list[Simulation]:
+    both = [rules] if rules.system_name == "classic" else [rules, load_rules("classic")]
+    return [simulate_fight(party, foes, each, FIGHTS, seed=1, threads=1) for each in both]
+
+
+class Difficulty:
+    """It runs one simulation at a time, and then the latest that was asked for."""
+
+    def __init__(self) -> None:
+        self.box = ui.element("div").classes("stack difficulty")
+        self.wanted: Encounter | None = None
+        self.running = False
+
+    def show(self, party: list[Creature], foes: list[Creature], rules: RuleSet) -> None:
+        if (party, foes, rules) != self.wanted:
+            self.wanted = (party, foes, rules)
+            self._say("Simulating…" if party and foes else "Add both sides to see how the fight is likely to go.")
+            if party and foes and not self.running:
+                self.running = True
+                background_tasks.create(self._run())
+
+    def _say(self, text: str) -> None:
+        if not self.box.is_deleted:
+            with self.box.clear():
+                ui.label(text).classes("muted")
+
+    async def _run(self) -> None:
+        done = None
+        try:
+            while (wanted := self.wanted) and wanted is not done and wanted[0] and wanted[1]:
+                done, work = wanted, asyncio.ensure_future(in_background(partial(_simulate, *wanted)))
+                while (await asyncio.wait([work], timeout=SLOW))[1]:
+                    self._say("Compiling the rules, which takes about a minute and happens only once. Carry on.")
+                try:
+                    if wanted is self.wanted and not self.box.is_deleted:
+                        self._draw(*work.result())
+                except BucklerError as error:
+                    self._say(str(error))
+        finally:
+            self.running = False
+
+    def _draw(self, result: Simulation, usual: Simulation | None = None) -> None:
+        party = [each for each in result.creatures if each.side == 0]
+        with self.box.clear():
+            with line():
+                ui.label(verdict(result)).classes("figure grow")
+                ui.label(f"The party wins {share(result.wins[0])}").classes("name")
+            with ui.element("div").classes("meter"):
+                for part, color in ((result.wins[0], "party"), (result.stalemate, "faint"), (result.wins[1], "foes")):
+                    ui.element("div").style(f"width: {part:.1%}; background: var(--{color})")
+            facts = [
+                f"{result.mean_rounds:.1f} rounds",
+                f"{result.total('dropped'):.1f} of {len(party)} dropped",
+                f"{result.total('hp_lost'):.0f} of {result.total('hp'):.0f} hit points lost",
+                result.total("durability") and f"{result.total('armor_lost'):.0f} armor worn away",
+                result.stalemate and f"{share(result.stalemate)} never end",
+            ]
+            ui.label(" · ".join(str(fact) for fact in facts if fact))
+            if usual:
+                then = f"{verdict(usual).lower()}, {share(usual.wins[0])} in {usual.mean_rounds:.1f} rounds"
+                ui.label(f"With ordinary AC: {then}.")
+            ui.label(f"Means of {FIGHTS:,} simulated fights, with everyone at full strength.").classes("muted")

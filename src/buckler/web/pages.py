@@ -1,0 +1,104 @@
+"""The game master's page and the players'."""
+
+from collections.abc import Callable
+
+import segno
+from nicegui import ui
+
+from buckler.table import Campaign
+from buckler.web.board import Board, Players
+from buckler.web.campaigns import campaigns_panel
+from buckler.web.desk import Desk
+from buckler.web.frame import dialog, dress, icon_button, reporting, theme_button
+from buckler.web.guard import PLAYERS
+from buckler.web.prepare import prepare_panel
+from buckler.web.server import Addresses
+
+Refresh = Callable[[], object]
+TABS = ("Prepare", "Fight", "Campaign", "Lab")
+
+
+def add_pages(desk: Desk, addresses: Addresses) -> None:
+    @ui.page("/")
+    def master() -> None:
+        MasterPage(desk, addresses)
+
+    @ui.page(PLAYERS, title="Buckler: the players' view")
+    def players() -> None:
+        dress()
+        Players(desk)
+
+
+def _lab() -> Refresh:
+    from buckler.web.lab import lab_panel
+
+    lab_panel()
+    return lambda: None
+
+
+class MasterPage:
+    """A tab is built when it is first shown, and kept up to date only while it shows."""
+
+    def __init__(self, desk: Desk, addresses: Addresses) -> None:
+        self.desk, self.addresses = desk, addresses
+        self.built: dict[str, Refresh] = {}
+        scene = desk.campaign.scene
+        dress()
+        with ui.element("header").classes("top"):
+            ui.label("Buckler").classes("brand")
+            with ui.tabs().props("no-caps") as self.tabs:
+                for name in TABS:
+                    ui.tab(name)
+            self.tabs.value = "Fight" if scene.round or scene.pending else "Prepare"
+            self.title = ui.label().classes("campaign")
+            self.undo, self.undo_hint = self._stepper("undo", Campaign.undo)
+            self.redo, self.redo_hint = self._stepper("redo", Campaign.redo)
+            icon_button("cast", "Players' view", self._invite)
+            theme_button()
+        self.panels = {name: ui.element("div").classes("page") for name in TABS}
+        self.tabs.on_value_change(self.refresh)
+        self.refresh()
+        desk.watch(self.refresh)
+
+    def _stepper(self, name: str, step: Callable[[Campaign], None]) -> tuple[ui.button, ui.tooltip]:
+        def clicked() -> None:
+            with reporting():
+                self.desk.change(step)
+
+        with ui.button(icon=name, color=None, on_click=clicked).props(f"flat round dense aria-label={name}") as made:
+            return made, ui.tooltip()
+
+    def _build(self, name: str) -> Refresh:
+        if name == "Prepare":
+            return prepare_panel(self.desk, lambda: self.tabs.set_value("Fight"))
+        if name == "Fight":
+            return Board(self.desk, lambda: self.tabs.set_value("Prepare")).refresh
+        return campaigns_panel(self.desk) if name == "Campaign" else _lab()
+
+    def refresh(self) -> None:
+        campaign, shown = self.desk.campaign, str(self.tabs.value)
+        self.title.text = campaign.name
+        undoes, redoes = campaign.undoes, campaign.redoes
+        self.undo.enabled, self.undo_hint.text = undoes is not None, f"Undo: {undoes}"
+        self.redo.enabled, self.redo_hint.text = redoes is not None, f"Redo: {redoes}"
+        for name, panel in self.panels.items():
+            panel.visible = name == shown
+        if shown in self.built:
+            self.built[shown]()
+        else:
+            with self.panels[shown]:
+                self.built[shown] = self._build(shown)
+
+    def _invite(self) -> None:
+        with dialog("The players' view"):
+            ui.label("It follows the fight, changes nothing, and is never sent a monster's numbers.")
+            ui.link("Open it in a new window, for a TV or a second screen", PLAYERS, new_tab=True)
+            if not self.addresses.secret:
+                ui.label("For phones, stop Buckler and start it again with: buckler serve --share").classes("muted")
+                return
+            first, *others = self.addresses.players
+            code = segno.make_qr(first).svg_data_uri(scale=8, light="#fff")
+            ui.element("img").classes("qr").props.update(src=code, alt="QR code of the players' view")
+            ui.label(first).classes("name text-center")
+            if others:
+                ui.label(f"If a phone cannot reach that, try {' or '.join(others)}").classes("muted")

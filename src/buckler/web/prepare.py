@@ -1,0 +1,178 @@
+"""The Prepare tab: the party, its foes, the rules and the dice."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, get_args
+
+from nicegui import ui
+
+from buckler.rulesets import RuleSet
+from buckler.table.scene import SIDES, RollKind, Rules, Seat, SideName
+from buckler.table.seating import listing
+from buckler.table.sitting import status_of
+from buckler.web import arrivals
+from buckler.web.desk import Desk
+from buckler.web.difficulty import Difficulty
+from buckler.web.editor import edit_seats
+from buckler.web.frame import FIELD, button, dialog, drop_zone, icon_button, line, on_enter, panel, reporting
+from buckler.web.pickers import CreatureSearch
+from buckler.web.rules_picker import RulesPicker
+
+_ORDERINGS = {
+    "rules": "As the rules have it",
+    "individual": "Each creature rolls",
+    "group": "Like foes share a roll",
+    "side": "A d6 a side, each round",
+    "listed": "In the order listed",
+}
+_EMPTY = {"party": "Search for “party” to try a ready-made one, or add your own.", "foes": "No foes yet."}
+
+
+def prepare_panel(desk: Desk, to_fight: Callable[[], object]) -> Callable[[], None]:
+    """Gives the function that brings it up to date."""
+    return _Prepare(desk, to_fight).refresh
+
+
+class _Prepare:
+    def __init__(self, desk: Desk, to_fight: Callable[[], object]) -> None:
+        self.desk, self.to_fight = desk, to_fight
+        with ui.element("div").classes("columns"):
+            with ui.element("div").classes("stack"):
+                self._sources()
+                self.kept = ui.element("div").classes("stack")
+            self.sides = ui.element("div").classes("stack")
+            with ui.element("div").classes("stack"):
+                with panel("The encounter"):
+                    self.rules = RulesPicker(desk.campaign.sitting.rules, self._set_rules)
+                    self.difficulty = Difficulty()
+                    self.start = button("", self._start, icon="sports_martial_arts", main=True)
+                with panel("Dice", "Tick the rolls that people make with real dice. Buckler rolls the rest."):
+                    self.dice = ui.element("div").classes("stack")
+        self.refresh()
+
+    def _do(self, do: str, mark: str | None = None, **fields: Any) -> None:
+        with reporting():
+            self.desk.do(do, mark, **fields)
+
+    def _set_rules(self, rules: RuleSet) -> None:
+        self.desk.do("rules", rules=Rules.of(rules))
+
+    def _start(self) -> None:
+        scene = self.desk.campaign.scene
+        with reporting():
+            if not (scene.round or scene.pending):
+                self.desk.do("begin")
+            self.to_fight()
+
+    def _sources(self) -> None:
+        desk = self.desk
+        with panel("Add creatures"):
+            search = CreatureSearch({side.title(): partial(arrivals.add, desk, side) for side in SIDES})
+            with line():
+                button("Paste", partial(arrivals.paste_dialog, desk, search.refresh), icon="content_paste")
+                button("Quick foe", partial(arrivals.quick_dialog, desk), icon="bolt")
+                button("New character", partial(arrivals.new_character_dialog, desk), icon="person_add")
+            drop_zone("Drop a file of creatures here", partial(arrivals.dropped, desk, search.refresh))
+
+    def refresh(self) -> None:
+        campaign = self.desk.campaign
+        sitting, scene = campaign.sitting, campaign.scene
+        self.rules.show(sitting.rules)
+        self.start.text = "Back to the fight" if scene.round or scene.pending else "Start the fight"
+        party, foes = (
+            [sitting[seat.id].creature for seat in scene.side(side) if status_of(sitting[seat.id]) != "dead"]
+            for side in SIDES
+        )
+        self.difficulty.show(party, foes, sitting.rules)
+        with self.sides.clear():
+            for side in SIDES:
+                self._side(side)
+        with self.kept.clear():
+            self._kept()
+        with self.dice.clear():
+            self._dice()
+
+    def _side(self, side: SideName) -> None:
+        scene = self.desk.campaign.scene
+        groups: dict[str, list[Seat]] = {}
+        for seat in scene.side(side):
+            groups.setdefault(seat.creature, []).append(seat)
+        with panel(f"The {side}") as box:
+            box.classes(f"side {side}")
+            if not groups:
+                ui.label(_EMPTY[side]).classes("muted")
+                return
+            with ui.element("div").classes("rows"):
+                for seats in groups.values():
+                    self._group(seats)
+            if side == "foes" and not scene.round:
+                with line():
+                    button("Keep for later", self._keep, icon="bookmark_add").props("dense flat")
+                    clear = partial(self._do, "remove", self.desk.mark, targets=[s.id for s in scene.side(side)])
+                    button("Clear", clear, icon="delete").props("dense flat")
+
+    def _group(self, seats: list[Seat]) -> None:
+        last, mark = seats[-1], self.desk.mark
+        fighter = self.desk.campaign.sitting[last.id]
+        with ui.element("div").classes("item"):
+            with ui.element("div").classes("grow"):
+                name = f"{len(seats)} × {fighter.creature.name}" if len(seats) > 1 else last.name
+                arrivals.creature_lines(fighter.creature, name)
+                worse = [
+                    status_of(fighter) != "standing" and status_of(fighter),
+                    0 < fighter.hp < fighter.max_hp and f"{fighter.hp} hp left",
+                    fighter.durability < fighter.full_durability and f"armor worn to {fighter.durability}",
+                ]
+                if any(worse) and len(seats) == 1:
+                    ui.label(", ".join(str(each) for each in worse if each)).classes("chip condition")
+            icon_button("edit", f"Edit {name}", partial(edit_seats, self.desk, [seat.id for seat in seats]))
+            # These two count, so each click of a quick run is meant.
+            icon_button("remove", "One fewer").on_click(partial(self._do, "remove", mark, targets=[last.id]))
+            icon_button("add", "One more").on_click(
+                partial(self._do, "add", mark, side=last.side, creatures=[last.creature])
+            )
+
+    def _keep(self) -> None:
+        def keep() -> None:
+            with reporting():
+                self.desk.do("keep", name=name.value)
+                box.close()
+
+        with dialog("Keep this encounter for later") as box:
+            name = on_enter(ui.input("Its name", placeholder="The bridge").props(f"{FIELD} autofocus"), keep)
+            button("Keep", keep, main=True)
+
+    def _kept(self) -> None:
+        campaign = self.desk.campaign
+        if not campaign.scene.kept:
+            return
+        with panel("Kept for later"), ui.element("div").classes("rows"):
+            for name, keys in campaign.scene.kept.items():
+                with ui.element("div").classes("item"):
+                    with ui.element("div").classes("grow"):
+                        ui.label(name).classes("name")
+                        ui.label(listing([campaign.cast.creature(key).name for key in keys])).classes("muted")
+                    button("Bring on", partial(self._do, "bring", name=name)).props("dense flat")
+                    icon_button("delete", "Forget it", partial(self._do, "bring", name=name, forget=True))
+
+    def _dice(self) -> None:
+        scene, kinds = self.desk.campaign.scene, get_args(RollKind)
+
+        def tick(side: SideName, these: tuple[RollKind, ...], event: Any) -> None:
+            now = self.desk.campaign.scene.typed.get(side, [])
+            self._do(
+                "dice", side=side, typed=[kind for kind in kinds if (event.value if kind in these else kind in now)]
+            )
+
+        rows = {"all rolls": kinds} | {kind: (kind,) for kind in kinds}
+        with ui.element("div").classes("dice"):
+            for heading in ("", "Party", "Foes"):
+                ui.label(heading).classes("part-title")
+            for label, these in rows.items():
+                ui.label(label.capitalize()).classes("name" * (len(these) > 1))
+                for side in SIDES:
+                    ticked = all(kind in scene.typed.get(side, ()) for kind in these)
+                    box = ui.checkbox(value=ticked, on_change=partial(tick, side, these)).props("dense")
+                    box.props["aria-label"] = f"{side} {label}"
+        menu = ui.select(_ORDERINGS, label="Initiative", value=scene.initiative).props(FIELD)
+        menu.on_value_change(lambda event: self._do("initiative", ordering=event.value))

@@ -1,0 +1,85 @@
+"""Listening, and running the pages."""
+
+import errno
+import secrets
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Address
+
+from buckler.errors import BucklerError
+from buckler.files import reason_of
+from buckler.web.guard import LOOPBACK, PLAYERS, Guard
+
+FAVICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="16" cy="16" r="14" fill="#8f2d24"
+stroke="#e0ae52" stroke-width="3"/><circle cx="16" cy="16" r="5" fill="#e0ae52"/></svg>"""
+
+
+@dataclass(frozen=True)
+class Addresses:
+    port: int
+    secret: str | None = None  # set when the table is shared
+    network: tuple[str, ...] = ()  # this computer's addresses, the likeliest first
+
+    @property
+    def master(self) -> str:
+        return f"http://{LOOPBACK[0]}:{self.port}/" + (f"?key={self.secret}" if self.secret else "")
+
+    @property
+    def players(self) -> list[str]:
+        return [f"http://{name}:{self.port}{PLAYERS}" for name in self.network or LOOPBACK[:1]]
+
+
+def _network_addresses() -> tuple[str, ...]:
+    import ifaddr
+
+    found = [IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    usable = [each for each in found if not (each.is_loopback or each.is_link_local)]
+    homely = {192: 0, 10: 1}  # 172 is more often a virtual machine's
+    return tuple(map(str, sorted(usable, key=lambda each: (not each.is_private, homely.get(each.packed[0], 2)))))
+
+
+def listen(port: int, everywhere: bool = False) -> socket.socket:
+    """Port 0 is any that is free."""
+    try:
+        return socket.create_server(("" if everywhere else LOOPBACK[0], port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise BucklerError(
+                f"port {port} is taken. If Buckler is already running, open http://{LOOPBACK[0]}:{port}/ . "
+                f"If not, try --port {port % 65535 + 1}."
+            ) from None
+        raise BucklerError(f"cannot listen on port {port}: {reason_of(error)}. Try another --port.") from None
+
+
+def serve(listener: socket.socket, share: bool, on_ready: Callable[[Addresses], object]) -> None:
+    """Until Ctrl-C."""
+    import nicegui
+    import uvicorn
+    from fastapi import FastAPI
+
+    from buckler.web.desk import Desk
+    from buckler.web.pages import add_pages
+
+    port = listener.getsockname()[1]
+    addresses = Addresses(port, secrets.token_urlsafe(18), _network_addresses()) if share else Addresses(port)
+    add_pages(Desk(), addresses)
+    app = FastAPI(openapi_url=None)
+    nicegui.app.on_startup(lambda: on_ready(addresses))
+    nicegui.ui.run_with(
+        app,
+        title="Buckler",
+        favicon=FAVICON,
+        dark=None,
+        language="en-US",
+        reconnect_timeout=30,
+        binding_refresh_interval=None,
+        show_welcome_message=False,
+    )
+    guard = Guard(app, LOOPBACK + addresses.network, port, addresses.secret, f"/_nicegui/{nicegui.__version__}/")
+    sys.setswitchinterval(0.001)  # so that the table stays brisk while a thread compiles or solves
+    config = uvicorn.Config(guard, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

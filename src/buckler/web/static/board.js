@@ -1,0 +1,321 @@
+// The game master's board. It keeps only what is selected: each action goes to the server with the `mark` of the
+// picture that it was made on, and the server refuses it if the table has moved on.
+
+import { LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
+import { Key, MovePicker, PromptBox } from "buckler-turn";
+
+const PATIENCE = 3000; // ms to wait for the server before taking clicks again
+const HOTKEYS = 9;
+
+const template = `
+<div class="board" @click.capture="firstClickOnly">
+  <div class="stack">
+    <section class="panel desk" :class="{asking: view.prompt}">
+      <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :mark="view.mark" :against="against"
+                 :refusal="refusal" @answer="act('answer', $event)" @cancel="act('cancel')" />
+      <template v-else>
+        <div class="line">
+          <span v-if="view.round" class="round">Round {{ view.round }}</span>
+          <div class="headline">{{ headline }}</div>
+          <span class="grow"></span>
+          <Key v-if="standIn" label="Back" hotkey="Esc" @click="standIn = null" />
+          <template v-else-if="!view.round">
+            <Key label="Short rest" @click="act('rest', {length: 'short'})" />
+            <Key label="Long rest" @click="act('rest', {length: 'long'})" />
+            <Key v-if="view.ready" label="Start the fight" hotkey="B" main @click="act('begin')" />
+            <Key v-else label="Prepare a fight" main @click="$emit('prepare')" />
+          </template>
+          <Key v-else-if="view.ending" label="End the fight" hotkey="E" main @click="act('end')" />
+          <template v-else>
+            <template v-if="actor && !actor.acted">
+              <Key v-if="view.waiting.length" label="Delay" hotkey="D" @click="act('delay')" />
+              <Key label="Auto" hotkey="A" title="Buckler plays this turn" @click="act('play')" />
+              <Key v-if="actor.side === 'foes'" label="Auto foes" hotkey="F" @click="act('play', {onward: true})"
+                   title="Buckler plays the foes until it is a character's turn" />
+            </template>
+            <Key label="Next turn" hotkey="N" :main="!move || move.spent" @click="act('next')" />
+          </template>
+          <button type="button" class="key" aria-label="More">⋯
+            <q-menu auto-close><q-list>
+              <q-item v-for="[label, run] in extras" clickable @click="run()"><q-item-section>{{ label }}</q-item-section></q-item>
+            </q-list></q-menu>
+          </button>
+        </div>
+        <MovePicker v-if="actor && actor.moves.length" :actor="actor" :move="move" :strike="strike"
+                    @move="moveName = $event" @strike="strikeName = $event" />
+        <div v-if="actor" class="line hint">
+          <span class="grow">{{ hint }}</span>
+          <label v-if="move && move.aim !== 'self'" class="muted"><input type="checkbox" v-model="anySide"> either side</label>
+          <Key v-if="move && move.several" :label="'Use on ' + ticked.length" hotkey="Enter" main
+               :disabled="!ticked.length" @click="use(ticked)" />
+        </div>
+      </template>
+      <div v-if="refusal" class="trouble" role="alert">{{ refusal }}</div>
+    </section>
+
+    <section class="panel seats">
+      <SeatRow v-for="seat in view.seats" :key="seat.id" :seat="seat" :turn="seat.id === view.turn"
+               :class="{cursor: seat.id === cursor, asked: seat.id === view.prompt?.who}" @click="adjust(seat.id)">
+        <template #lead>{{ seat.initiative ?? (seat.id === view.turn ? "▶" : "") }}</template>
+        <div class="aim" @click.stop>
+          <button v-if="targets.includes(seat)" type="button" class="target" :class="{spent: move.spent}"
+                  :aria-label="'Target ' + seat.name" :aria-pressed="move.several ? ticked.includes(seat.id) : null"
+                  @click="aim(seat)">
+            <kbd v-if="hotkey(seat)">{{ hotkey(seat) }}</kbd>
+            <span><b>{{ verb(seat) }}</b><small v-if="chances(seat)">{{ chances(seat) }}</small></span>
+          </button>
+          <button v-if="!view.prompt" type="button" class="more" :aria-label="'More for ' + seat.name">⋮
+            <q-menu auto-close><q-list>
+              <q-item v-for="[label, run] in extrasFor(seat)" clickable @click="run()"><q-item-section>{{ label }}</q-item-section></q-item>
+            </q-list></q-menu>
+          </button>
+        </div>
+      </SeatRow>
+      <div v-if="!view.seats.length" class="muted empty">Nobody is here yet. Add the party and its foes under Prepare.</div>
+    </section>
+
+    <section v-if="odds.grids.length" class="panel">
+      <div class="panel-title">What each attack needs</div>
+      <div class="grids"><NeedsGrid v-for="grid in odds.grids" :grid="grid" /></div>
+      <div v-if="view.caveat" class="muted caveat">{{ view.caveat }}</div>
+    </section>
+  </div>
+
+  <section class="panel story">
+    <div class="line"><div class="panel-title grow">Log</div><span class="chip">{{ view.rules }}</span></div>
+    <LogLines :lines="view.log" />
+    <input class="remark" v-model="remark" placeholder="Add a note to the log" maxlength="2000"
+           @keydown.enter="remark.trim() && act('remark', {text: remark})">
+    <div class="muted keys">
+      <kbd>1</kbd>–<kbd>9</kbd> target · <kbd>←</kbd><kbd>→</kbd> move · <kbd>↑</kbd><kbd>↓</kbd> creature, then
+      <kbd>Enter</kbd> target, <kbd>H</kbd> hurt or heal, <kbd>O</kbd> act out of turn · <kbd>Z</kbd> undo · <kbd>Y</kbd> redo
+    </div>
+  </section>
+</div>`;
+
+const step = (list, from, by) => list[(Math.max(list.indexOf(from), by < 0 ? 0 : -1) + by + list.length) % list.length];
+
+export default {
+  template,
+  components: { Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow },
+  props: ["shown"],
+  emits: ["act", "look", "adjust", "area", "prepare"],
+  data: () => ({
+    standIn: null, // who acts out of turn
+    moveName: null,
+    strikeName: null,
+    anySide: false,
+    ticked: [],
+    cursor: null,
+    odds: { look: {}, targets: {}, grids: [] },
+    refusal: "",
+    remark: "",
+    sent: null,
+  }),
+  computed: {
+    view() {
+      return JSON.parse(this.shown);
+    },
+    actor() {
+      return this.seat(this.standIn ?? (this.view.ending ? null : this.view.turn));
+    },
+    move() {
+      const open = this.actor?.moves.filter((move) => move.open) ?? [];
+      return open.find((move) => move.name === this.moveName) ?? open.find((move) => move.going_on) ?? open[0];
+    },
+    strike() {
+      const names = Object.keys(this.move?.strikes ?? {});
+      return names.includes(this.strikeName) ? this.strikeName : names[0];
+    },
+    aimedAt() {
+      if (!this.move || this.view.prompt) return [];
+      if (this.move.aim === "self") return [this.actor];
+      const wanted = (seat) => (seat.side === this.actor.side) === (this.move.aim === "allies");
+      // The dead keep their numbers, so that a key never comes to mean someone else.
+      return this.view.seats.filter((seat) => this.anySide || wanted(seat)).sort((a, b) => wanted(b) - wanted(a) || a.id - b.id);
+    },
+    targets() {
+      return this.aimedAt.filter((seat) => ["standing", "dying", "stable"].includes(seat.status));
+    },
+    headline() {
+      if (this.standIn && this.actor) return `${this.actor.name} acts${this.view.round ? " out of turn" : ""}`;
+      if (!this.view.round) return "Between fights";
+      return this.view.ending || (this.actor ? `${this.actor.name}’s turn` : "The fight goes on");
+    },
+    hint() {
+      const move = this.move;
+      if (!move) return this.actor.moves.length ? "It has nothing left to use this round." : "It cannot act.";
+      if (move.spent) return `Its ${move.cost === "bonus" ? "bonus " : ""}action is spent. Another would be an extra one.`;
+      const count = move.going_on || move.left > 1 ? `${move.left} attack${move.left > 1 ? "s" : ""} left` : "";
+      const pick = move.several ? `Tick those it reaches (about ${move.targets})` : "Pick a target";
+      return [pick, move.attacks ? `${this.strike} ${move.strikes[this.strike]}` : move.text, count].filter(Boolean).join(" · ");
+    },
+    against() {
+      const { targets, who, purpose } = this.view.prompt;
+      const target = targets?.length === 1 && targets[0] !== who && this.seat(targets[0]);
+      return target && ["attack", "damage"].includes(purpose) ? ` on ${target.name}` : "";
+    },
+    extras() {
+      const fighting = [["End the fight now", () => this.act("end")]];
+      const resting = [
+        ...(this.view.ready ? ["party", "foes"] : []).map((side) => [`Start with the ${side} surprised`, () => this.act("begin", { surprised: side })]),
+        ["Have a smith make all armor good", () => this.act("restore", { what: "armor" })],
+        ["Restore the party fully", () => this.act("restore", { what: "everything" })],
+      ];
+      return [["Area effect or trap… (X)", () => this.$emit("area")], ["Add creatures…", () => this.$emit("prepare")],
+        ...(this.view.round ? fighting : resting)];
+    },
+    look() {
+      const who = this.strike && !this.view.prompt ? this.actor.id : null;
+      return JSON.stringify({ mark: this.view.mark, who, move: this.move?.name ?? null, strike: this.strike ?? null });
+    },
+    turnKey() {
+      return `${this.view.round} ${this.view.turn}`;
+    },
+  },
+  watch: {
+    look: "askOdds",
+    "view.mark"() {
+      this.refusal = "";
+      this.ticked = [];
+      if (!this.view.prompt && !this.move?.going_on) this.moveName = this.strikeName = null;
+    },
+    turnKey() {
+      this.standIn = this.cursor = null;
+      this.anySide = false;
+      this.reveal(".seat.turn");
+    },
+    standIn() {
+      this.moveName = null;
+    },
+    moveName() {
+      this.ticked = [];
+    },
+  },
+  mounted() {
+    addEventListener("keydown", this.pressed);
+    setTimeout(this.askOdds); // once the socket exists
+  },
+  unmounted() {
+    removeEventListener("keydown", this.pressed);
+  },
+  methods: {
+    seat(id) {
+      return this.view.seats.find((seat) => seat.id === id);
+    },
+    firstClickOnly(event) {
+      if (event.detail > 1 && event.target.tagName !== "INPUT") {
+        event.stopPropagation();
+        event.preventDefault();
+      } else if (event.detail) event.target.closest("button")?.blur(); // so that Enter does not press it again
+    },
+    act(what, fields = {}) {
+      if (this.sent && Date.now() - this.sent.at < PATIENCE) return;
+      this.sent = { what, at: Date.now() };
+      this.refusal = "";
+      this.$emit("act", { do: what, mark: this.view.mark, ...fields });
+    },
+    answered(refusal) {
+      if (this.sent?.what === "remark" && !refusal) this.remark = "";
+      this.sent = null;
+      this.refusal = refusal;
+    },
+    askOdds() {
+      this.$emit("look", JSON.parse(this.look));
+    },
+    showOdds(found) {
+      this.odds = JSON.parse(found);
+    },
+    adjust(id) {
+      if (id && !this.view.prompt) this.$emit("adjust", id);
+    },
+    aim(seat) {
+      if (!this.targets.includes(seat)) return;
+      if (!this.move.several) this.use([seat.id]);
+      else this.ticked = this.ticked.includes(seat.id) ? this.ticked.filter((id) => id !== seat.id) : [...this.ticked, seat.id];
+    },
+    use(targets) {
+      this.act("use", { who: this.actor.id, move: this.move.name, strike: this.move.attacks ? this.strike : null, targets });
+    },
+    hotkey(seat) {
+      const place = this.aimedAt.indexOf(seat);
+      return place < HOTKEYS ? place + 1 : null;
+    },
+    oddsOn(seat) {
+      const { who, move, strike } = this.odds.look;
+      return (who === this.actor.id && move === this.move.name && strike === this.strike && this.odds.targets[seat.id]) || {};
+    },
+    verb(seat) {
+      if (this.move.several) return this.ticked.includes(seat.id) ? "✓ In" : "Include";
+      const { needs, hit } = this.oddsOn(seat);
+      if (!this.move.attacks) return "Target";
+      return needs && !needs.endsWith("%") ? `Needs ${needs}` : hit == null ? "Attack" : `Hits ${percent(hit)}`;
+    },
+    chances(seat) {
+      const { hurts, mean } = this.oddsOn(seat);
+      return hurts == null ? "" : `hurts ${percent(hurts)} · ${mean.toFixed(1)} hp`;
+    },
+    extrasFor(seat) {
+      const delays = this.view.waiting.includes(seat.id) && this.actor && !this.standIn && !this.actor.acted;
+      return [
+        ["Hurt, heal or overrule…", () => this.adjust(seat.id)],
+        seat.id !== this.view.turn && seat.moves.length && ["Act now", () => (this.standIn = seat.id)],
+        delays && [`${this.actor.name} waits until after this one`, () => this.act("delay", { after: seat.id })],
+        ["Remove from the table", () => this.act("remove", { targets: [seat.id] })],
+      ].filter(Boolean);
+    },
+    reveal(selector) {
+      this.$nextTick(() => this.$el.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
+    },
+    moveCursor(by) {
+      this.cursor = step(this.view.seats.map((seat) => seat.id), this.cursor ?? this.view.turn, by);
+      this.reveal(".seat.cursor");
+    },
+    promptKeys(event) {
+      const prompt = this.view.prompt;
+      const keys = { r: () => this.act("answer", { rest: event.shiftKey }), escape: () => this.act("cancel") };
+      if (prompt.dice) {
+        if (/^\d$/.test(event.key)) this.$refs.prompt.focus();
+        return keys;
+      }
+      prompt.options.forEach((_, place) => (keys[place + 1] = () => this.$refs.prompt.choose(place)));
+      return { ...keys, enter: () => this.$refs.prompt.choose(prompt.options.findIndex((each) => each.name === prompt.usual)) };
+    },
+    turnKeys() {
+      const open = this.actor?.moves.filter((move) => move.open) ?? [];
+      const keys = {
+        b: () => this.act("begin"),
+        n: () => this.act("next"),
+        d: () => this.act("delay"),
+        a: () => this.act("play"),
+        f: () => this.actor?.side === "foes" && this.act("play", { onward: true }),
+        e: () => this.view.ending && this.act("end"),
+        x: () => this.$emit("area"),
+        h: () => this.adjust(this.cursor ?? this.actor?.id),
+        o: () => (this.standIn = this.cursor === this.view.turn ? null : this.cursor),
+        s: () => (this.strikeName = step(Object.keys(this.move?.strikes ?? {}), this.strike, 1)),
+        escape: () => (this.standIn = this.cursor = this.moveName = null),
+        arrowleft: () => (this.moveName = step(open, this.move, -1)?.name),
+        arrowright: () => (this.moveName = step(open, this.move, 1)?.name),
+        arrowup: () => this.moveCursor(-1),
+        arrowdown: () => this.moveCursor(1),
+        " ": () => this.aim(this.seat(this.cursor)),
+        enter: () => (this.ticked.length ? this.use(this.ticked) : this.aim(this.seat(this.cursor))),
+      };
+      this.aimedAt.slice(0, HOTKEYS).forEach((seat, place) => (keys[place + 1] = () => this.aim(seat)));
+      return keys;
+    },
+    pressed(event) {
+      const key = event.key.toLowerCase();
+      const typing = event.target.matches("textarea, input:not(#dice, [type=checkbox])");
+      const pressing = event.target.matches("button") && ["enter", " "].includes(key);
+      const modified = event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key));
+      if (!this.$el.offsetParent || typing || pressing || modified || document.querySelector(".q-dialog, .q-menu")) return;
+      const steps = { z: () => this.act(event.shiftKey ? "redo" : "undo"), y: () => this.act("redo") };
+      const run = { ...steps, ...(this.view.prompt ? this.promptKeys(event) : this.turnKeys()) }[key];
+      if (!run) return;
+      event.preventDefault();
+      if (!event.repeat || key.startsWith("arrow")) run();
+    },
+  },
+};

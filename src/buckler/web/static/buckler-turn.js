@@ -1,0 +1,97 @@
+// The parts of the game master's board that ask: a prompt, and the choice of a move.
+
+import { percent, signed } from "buckler-parts";
+
+export const Key = {
+  props: ["label", "hotkey", "main"],
+  template: `
+    <button type="button" class="key" :class="{main}">{{ label }}<kbd v-if="hotkey" aria-hidden="true">{{ hotkey }}</kbd></button>`,
+};
+
+export const PromptBox = {
+  components: { Key },
+  props: ["prompt", "mark", "against", "refusal"],
+  emits: ["answer", "cancel"],
+  data: () => ({ typed: "", always: false }),
+  template: `
+    <div class="prompt">
+      <div v-for="[, text, arithmetic] in prompt.after" class="muted">
+        {{ text }}<template v-if="arithmetic">: {{ arithmetic }}</template>
+      </div>
+      <form v-if="prompt.dice" class="line" @submit.prevent="typed.trim() && $emit('answer', {text: typed})">
+        <label for="dice" class="headline">{{ prompt.name }} rolls <em>{{ prompt.dice }}</em> for {{ prompt.purpose }}{{ against }}</label>
+        <input id="dice" ref="dice" v-model="typed" inputmode="numeric" autocomplete="off" maxlength="400"
+               :placeholder="prompt.count > 1 ? 'total or faces' : 'the face'" :class="{wrong: refusal}">
+        <button class="key main">Enter</button>
+        <span class="grow"></span>
+        <Key label="Roll for me" hotkey="R" @click="$emit('answer', {})" />
+        <Key v-if="repeats" label="Roll all" hotkey="⇧R" @click="$emit('answer', {rest: true})" />
+        <Key label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
+      </form>
+      <template v-else>
+        <div class="line">
+          <div class="headline grow">{{ prompt.name }} chooses a {{ prompt.purpose }}</div>
+          <label class="muted"><input type="checkbox" v-model="always"> and keeps to it</label>
+          <Key label="Leave the rest as usual" hotkey="⇧R" @click="$emit('answer', {rest: true})" />
+          <Key label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
+        </div>
+        <div class="line options">
+          <button v-for="(option, place) in prompt.options" type="button" class="option"
+                  :class="{usual: option.name === prompt.usual}" @click="choose(place)">
+            <kbd aria-hidden="true">{{ place + 1 }}</kbd>
+            <span class="name">{{ option.name }}{{ option.bonus == null ? "" : " " + signed(option.bonus) }}</span>
+            <span v-if="option.bonus != null" class="chance">{{ percent(option.chance) }}</span>
+          </button>
+        </div>
+      </template>
+    </div>`,
+  computed: {
+    repeats() {
+      return ["initiative", "save", "Hit Die"].includes(this.prompt.purpose);
+    },
+  },
+  watch: {
+    mark() {
+      this.typed = "";
+      this.always = false;
+      this.$nextTick(this.focus);
+    },
+    refusal(text) {
+      if (text) this.$refs.dice?.select();
+    },
+  },
+  mounted() {
+    this.focus();
+  },
+  methods: {
+    percent,
+    signed,
+    focus() {
+      this.$refs.dice?.focus({ preventScroll: true });
+    },
+    choose(place) {
+      const option = this.prompt.options[place];
+      if (option) this.$emit("answer", { text: option.name, always: this.always });
+    },
+  },
+};
+
+export const MovePicker = {
+  props: ["actor", "move", "strike"],
+  emits: ["move", "strike"],
+  template: `
+    <div class="moves">
+      <button v-for="each in actor.moves" type="button" class="move" :disabled="!each.open" :title="each.text"
+              :class="{spent: each.spent}" :aria-pressed="each === move" @click="$emit('move', each.name)">
+        {{ each.name }}<small v-if="cost(each)">{{ cost(each) }}</small>
+      </button>
+    </div>
+    <div v-if="move && move.attacks && Object.keys(move.strikes).length > 1" class="moves">
+      <span class="muted">Next:</span>
+      <button v-for="(text, name) in move.strikes" type="button" class="move" :aria-pressed="name === strike"
+              @click="$emit('strike', name)">{{ name }}<small>{{ text }}</small></button>
+    </div>`,
+  methods: {
+    cost: ({ slot, cost }) => [slot && `L${slot}`, cost !== "action" && cost].filter(Boolean).join(" "),
+  },
+};
