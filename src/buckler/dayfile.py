@@ -16,7 +16,7 @@ from buckler.library import read_side
 from buckler.library.sides import count_of
 from buckler.muster import Stage
 from buckler.rulesets import RuleSet, load_rules
-from buckler.rulesets.loading import Rules
+from buckler.rulesets.loading import Rules, check_format
 from buckler.schema import COMMAS, Name, Record, one_of
 from buckler.words import one_line
 
@@ -42,6 +42,7 @@ class _Encounter(Record):
 
 
 class _Day(Record):
+    format: int | None = None
     name: Name | None = None
     party: Specs
     rules: str | None = None
@@ -80,6 +81,7 @@ def read_day(path: str | os.PathLike[str], edition: str | None = None) -> DayPla
     """Files that it names are looked for beside it. `edition` overrules its own."""
     where, folder = label_of(path), Path(path).parent
     day = _Day.read(read_document(path), where)
+    check_format(day.format, where)
     edition = edition or day.edition or "5e"
 
     def beside(name: str) -> str:

@@ -16,6 +16,10 @@ def no_soak(fight: Fight, target: Fighter) -> int:
     return 0
 
 
+def as_usual(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> int:
+    return 0
+
+
 def no_upkeep(fight: Fight) -> None:
     pass
 
@@ -32,6 +36,7 @@ class Hooks:
     damage: Callable[[Fight, Fighter, Fighter, Strike, int, int], int] = weapon_damage
     absorb: Callable[[Fight, Fighter, int], int] = no_armor
     usual_soak: Callable[[Fight, Fighter], int] = no_soak
+    usual_share: Callable[[Fight, Fighter, Fighter, Strike], int] = as_usual
     prepare: Callable[[Fight, Fighter], None] = no_turn_upkeep
     open_round: Callable[[Fight], None] = no_upkeep
     open_turn: Callable[[Fight, Fighter], None] = no_turn_upkeep
@@ -57,6 +62,11 @@ def absorb(fight: Fight, target: Fighter, amount: int) -> int:
 def usual_soak(fight: Fight, target: Fighter) -> int:
     """For tactics: about how much of a blow its armor would stop, in hundredths of a hit point."""
     return fight.hooks.usual_soak(fight, target)
+
+
+def usual_share(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> int:
+    """For tactics: about what percent of a strike's damage would land, or 0 to go by its attack bonus."""
+    return fight.hooks.usual_share(fight, attacker, target, strike)
 
 
 def prepare(fight: Fight, fighter: Fighter) -> None:

@@ -116,6 +116,7 @@ class Move(Named):
     place: int  # of its lasting effect, or -1
     conditions: int
     reliability: int  # percent of that damage expected to land
+    usual_hit: int  # the chance that this assumes for its first strike
     harm: int
     hindrance: int  # percent of a round of the target's damage that it is expected to prevent
     help: int  # the same, added to an ally's

@@ -1,6 +1,6 @@
 """Tactics: what a move is worth just now, in hundredths of a hit point."""
 
-from buckler.core.hooks import usual_soak
+from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.moves import ACTION, BONUS, FOES, SELF, Move
 from buckler.core.state import NEVER_HEAL, NEVER_SPEND, Fight, Fighter, Side
 from buckler.core.tags import ASLEEP, FALLEN, WARDED
@@ -38,10 +38,10 @@ def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
         troll = fighter.foes.revivers[to_burn(fighter, move)]
         worth = (troll.threat + 100 * troll.regeneration) * move.reliability // 100
     elif move.targets == 1:
-        worth = harm_to(fight, likely_target(fighter, move.ranged), move)
+        worth = harm_to(fight, fighter, likely_target(fighter, move.ranged), move)
     else:
         for place in range(min(move.targets, fighter.foes.up)):
-            worth += harm_to(fight, fighter.foes.standing[place], move)
+            worth += harm_to(fight, fighter, fighter.foes.standing[place], move)
     return worth
 
 
@@ -51,7 +51,7 @@ def hindrance_to(target: Fighter, move: Move) -> int:
     return worth >> 2 if target.legendary_resistance else worth
 
 
-def harm_to(fight: Fight, target: Fighter, move: Move) -> int:
+def harm_to(fight: Fight, fighter: Fighter, target: Fighter, move: Move) -> int:
     if (move.only and not move.only & target.nature) or (move.has_pool and 100 * target.hp > move.mean_pool):
         return 0
     precious = move.slot > 0 or move.supply >= 0
@@ -66,9 +66,12 @@ def harm_to(fight: Fight, target: Fighter, move: Move) -> int:
                 amount = 100 * past_ward(ward, amount // 100)
         if move.harm & target.regeneration_stopped_by and not target.scorched:
             amount += 100 * target.regeneration
-    if len(move.strikes) < 2:  # several attacks can go on to another foe
-        amount = min(amount, 100 * target.hp + (amount >> 3))
+    if len(move.strikes) < 2 or target.side.up == 1:  # several attacks can go on to another foe
+        amount = min(amount, 100 * target.hp + min(amount >> 3, 25 * target.hp))
+    share = usual_share(fight, fighter, target, move.strikes[0]) if len(move.strikes) else 0
     worth = amount * move.reliability // 100
+    if share:
+        worth = worth * share // move.usual_hit
     if move.hindrance and is_open_to(target, move):
         worth += hindrance_to(target, move)
     return 0 if precious and not worth else 2 + worth

@@ -25,6 +25,7 @@ class Worth(TypedDict):
     mean_heal: int
     mean_temp_hp: int
     reliability: int
+    usual_hit: int
     harm: int
     hindrance: int
     help: int
@@ -71,6 +72,7 @@ def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
         mean_heal=round(100 * sum(max(0.01, outcome.heal.mean) for outcome in outcomes if outcome.heals)),
         mean_temp_hp=round(100 * sum(outcome.temp_hp.mean for outcome in outcomes)),
         reliability=round(100 * sum(mean * share for mean, share, _ in blows) / damage) if damage else 0,
+        usual_hit=round(100 * blows[0][1]) if strikes else 100,
         harm=max(blows)[2] if blows else 0,
         hindrance=min(max(0, round(swayed)), MOST_SWAY),
         help=min(max(0, round(-swayed)), MOST_SWAY),

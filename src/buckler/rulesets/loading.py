@@ -16,6 +16,7 @@ from buckler.words import folded, one_line
 SYSTEM_NAMES = tuple(system.name for system in SYSTEMS)
 PRESETS = Path(__file__).parent / "presets"
 MOST_EXTENDS = 10
+FORMAT = 1  # of house-rule and day files; one that states none is of the first
 
 Rules = str | os.PathLike[str] | RuleSet
 
@@ -64,11 +65,17 @@ def _find(rules: str | os.PathLike[str], folder: Path, depth: int) -> RuleSet:
     raise BucklerError(f"{quoted(str(rules))} is not a system, a preset or a house-rule file.{hint}")
 
 
+def check_format(stated: object, where: str) -> None:
+    if stated is not None and str(stated) != str(FORMAT):
+        raise BucklerError(f"{where}: format: this Buckler reads format {FORMAT}, not {quoted(stated)}. Upgrade it.")
+
+
 def _read(path: Path, depth: int) -> RuleSet:
     where, document = label_of(path), read_document(path)
     if depth >= MOST_EXTENDS:
         raise BucklerError(f"{where}: extends: files extend one another in a circle, or over {MOST_EXTENDS} deep.")
     changes = {key_of(key): value for key, value in document.items()} if isinstance(document, dict) else {}
+    check_format(changes.pop("format", None), where)
     extends = changes.pop("extends", None)
     if not isinstance(extends, str):
         raise BucklerError(f'{where}: extends: name the rules that this file changes, as in extends = "orc".')

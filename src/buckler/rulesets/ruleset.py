@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from buckler.core.settings import Origin, Ruling, Settings
 from buckler.creatures import Creature
 from buckler.errors import BucklerError, did_you_mean, quoted
+from buckler.files import label_of
 from buckler.rulesets.tables import key_in, read_table
 from buckler.schema import key_of
 from buckler.systems import SYSTEMS
@@ -73,6 +74,7 @@ class RuleSet:
             if name not in values:
                 raise BucklerError(f"{where}: there is no setting {quoted(key)}.{_hint(name, values)}")
             if isinstance(values[name], dict) and not inner and isinstance(value, str | Path):
+                where = f"{where}, with {label_of(folder / value)}"
                 value = read_table(folder / value, values[name])
             if isinstance(values[name], dict) and value == {} and not inner:
                 values[name] = self.system.settings().model_dump(mode="json")[name]

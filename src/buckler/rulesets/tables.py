@@ -13,6 +13,7 @@ from buckler.words import plain_dashes
 
 _NUMBERS = re.compile(r"(?:ac|level)? ?([+-]?[0-9]{1,4})(?:\.0)?(?: ?(?:-|to) ?([+-]?[0-9]{1,4}))? ?\+?", re.IGNORECASE)
 
+_NOTES = ("note", "remark", "comment")
 _POST_NAMES = {
     "mu": "magic_user", "aci": "plate", "acii": "chain", "aciii": "leather", "aciv": "none", "platemail": "plate",
     "plate_mail": "plate", "chainmail": "chain", "chain_mail": "chain", "plate": "full_plate",
@@ -37,7 +38,7 @@ def read_table(path: Path, like: Mapping[str, Any]) -> dict[str, Any]:
     rows = [row for row in rows if sum(map(bool, row)) > 1]  # without titles, notes and blank rows
     if len(rows) < 2:
         raise BucklerError(f"{where} has no table. Give it a header row, then a row for each entry.")
-    header, *body = rows
+    header, *body = _labels_first(rows, like)
     across = any(key_in(like, cell) for cell in header[1:]) or body[0][0].lower().startswith("ac ")
     table: dict[str, dict[str, str]] = {}
     for row in body:
@@ -54,6 +55,18 @@ def read_table(path: Path, like: Mapping[str, Any]) -> dict[str, Any]:
     if like and not isinstance(next(iter(like.values())), dict):
         return {key: next(iter(cells.values())) for key, cells in table.items()}
     return table
+
+
+def _labels_first(rows: list[list[str]], like: Mapping[str, Any]) -> list[list[str]]:
+    """Without any column of notes, and with the column of labels first wherever it was."""
+    inner = next((row for row in like.values() if isinstance(row, dict)), {})
+    header = rows[0] + [""] * (max(map(len, rows)) - len(rows[0]))
+    places = [place for place, cell in enumerate(header) if key_of(cell).removesuffix("s") not in _NOTES]
+    labels = [p for p in places if header[p] and not _NUMBERS.fullmatch(header[p])]
+    labels = [place for place in labels if not (key_in(like, header[place]) or key_in(inner, header[place]))]
+    if len(labels) == 1 and header[0]:
+        places.sort(key=lambda place: place != labels[0])
+    return [[row[place] if place < len(row) else "" for place in places or [0]] for row in rows]
 
 
 def _keys(label: str) -> list[str]:

@@ -35,6 +35,7 @@ SYSTEM = System(
     hooks=Hooks(
         contest=rules.contest,
         damage=rules.damage,
+        usual_share=rules.usual_share,
         prepare=rules.prepare,
         open_round=rules.open_round,
         open_turn=rules.open_turn,

@@ -133,6 +133,13 @@ def chart(column: ChartColumn, total: int) -> int:
     return max(0, column.ac * (2 * total + 11)) // 20  # our reconstruction
 
 
+def usual_share(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> int:
+    sheet, total = sheet_of(attacker), max(1, DAMAGE_DIE // 2 + blow_of(strike).damage_mod)
+    rating = combat_rating(fight, attacker) - sheet.hand_penalty[sheet.parry] + stance_bonus(sheet)
+    chance = min(rating + combat_penalty(fight, target), 100)
+    return min(max(chance * chart(sheet_of(target).column, total) // total, 1), 200)
+
+
 def after_shield(sheet: PercentileSheet, total: int) -> int:
     if len(sheet.shield_chart.values):
         return look_up(sheet.shield_chart, total)

@@ -4,7 +4,7 @@ from buckler.core.hooks import Hooks
 from buckler.core.settings import Ruling
 from buckler.systems.system import System
 from buckler.systems.weapon_class import convert
-from buckler.systems.weapon_class.rules import contest
+from buckler.systems.weapon_class.rules import contest, usual_share
 from buckler.systems.weapon_class.settings import WeaponClassSettings
 
 SYSTEM = System(
@@ -26,7 +26,7 @@ SYSTEM = System(
             "ours", "A melee attack on the helpless always hurts. Other conditions change the attack roll as usual."
         ),
     ),
-    hooks=Hooks(contest=contest),
+    hooks=Hooks(contest=contest, usual_share=usual_share),
     describe=convert.describe,
     rules=convert.rules,
     sheet=convert.sheet,

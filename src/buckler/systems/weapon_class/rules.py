@@ -63,6 +63,10 @@ def face_needed(fight: Fight, target: Fighter, strike: Strike, bonus: int) -> in
     return natural_needs(needs) if rules_of(fight).naturals else needs
 
 
+def usual_share(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> int:
+    return min(max(5 * (21 - face_needed(fight, target, strike, row_of(strike).bonus)), 1), 100)
+
+
 def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, shift: int) -> int:
     if at_mercy(target, strike):
         note(fight, "* {0} cannot miss the helpless {1} with {2}", attacker, target, strike)
