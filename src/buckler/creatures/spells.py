@@ -1,14 +1,190 @@
-"""Named spells, turned into a caster's actions."""
+"""Named spells, turned into a caster's actions. The spells themselves are data, in `spellbook/`."""
 
-from buckler.creatures.actions import Action
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from pydantic import Field
+
+from buckler.creatures.actions import Action, Attack
+from buckler.creatures.derived import attack_bonus, proficiency_of, rank_of
 from buckler.creatures.model import Creature
+from buckler.creatures.terms import EditionName
+from buckler.dice import parse_dice
+from buckler.schema import Record
+from buckler.words import folded
+
+_ORDINALS = ("", "1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th")
+_CASTING_ABILITIES = {
+    "wizard": "intelligence", "cleric": "wisdom", "druid": "wisdom", "ranger": "wisdom",
+    "bard": "charisma", "paladin": "charisma", "sorcerer": "charisma", "warlock": "charisma",
+}  # fmt: skip
+
+Table = dict[str, Any]
+
+
+class Growth(Record):
+    """What a spell gains at caster level `first`, and again `every` so many levels up to `last`."""
+
+    first: int = 1
+    every: int = 1
+    last: int = 100
+    adds: Table
+
+
+class Spell(Record):
+    """A page of the book. `action` and `attack` have the keys of a creature's own."""
+
+    name: str
+    level: int
+    cleric_level: int | None = None
+    also: tuple[str, ...] = ()  # its other names
+    action: Table = Field(default_factory=dict)
+    attack: Table = Field(default_factory=dict)
+    modifier_on: str | None = None  # the roll that gains the caster's ability modifier
+    upcast: Table = Field(default_factory=dict)  # added for each slot level above its own
+    grows: tuple[Growth, ...] = ()
+    simplified: str | None = None  # how it is fitted to a fight without a map
+    left_out: str | None = None  # what a result must own up to
+
+
+@dataclass(frozen=True)
+class Book:
+    spells: dict[str, Spell]  # under each of their names
+    no_effect: frozenset[str]
+
+
+@cache
+def spell_book(edition: EditionName) -> Book:
+    data = tomllib.loads((files(__package__) / "spellbook" / f"{edition}.toml").read_text("utf-8"))
+    spells = [Spell.read(page, f"the {edition} spell book") for page in data["spell"]]
+    return Book(
+        {_key(name): spell for spell in spells for name in (spell.name, *spell.also)},
+        frozenset(map(_key, data["no_effect"])),
+    )
 
 
 def spell_actions(creature: Creature) -> list[Action]:
     """An action for each of its spells that Buckler knows, with the caster's own numbers."""
-    return []
+    actions: dict[str, Action] = {}
+    for written, spell, uses in _listed(creature):
+        if spell is None:
+            continue
+        level = _level_for(creature, spell)
+        if uses is None:
+            for slot in _slots_for(creature, spell):
+                name = spell.name if slot == level else f"{spell.name} ({_ORDINALS[slot]})"
+                actions[name] = _cast(creature, spell, slot, name=name, slot=slot)
+        else:
+            stated = re.search(r"\b([1-9])(?:st|nd|rd|th) level", folded(written))
+            name = f"{spell.name} (innate)" if spell.name in actions else spell.name
+            actions[name] = _cast(creature, spell, max(level, int(stated[1]) if stated else 0), name=name, uses=uses)
+    return list(actions.values())
 
 
 def not_modelled(creature: Creature) -> list[str]:
     """Everything on its record that a fight leaves out, unknown spells included."""
-    return list(creature.not_modelled)
+    missing = list(creature.not_modelled)
+    for written, spell, uses in _listed(creature):
+        if spell is None:
+            if _key(written) not in spell_book(creature.edition).no_effect:
+                missing.append(f"spell: {written}{_near_miss(_key(written), creature.edition)}")
+        elif uses is None and not _slots_for(creature, spell):
+            missing.append(f"spell: {spell.name} (no slot of {_ORDINALS[_level_for(creature, spell)]} level or higher)")
+        elif spell.left_out:
+            missing.append(f"spell: {spell.name} ({spell.left_out})")
+    return list(dict.fromkeys(missing))
+
+
+def _key(name: str) -> str:
+    """A spell's name without the notes, marks and punctuation that stat blocks hang on it."""
+    return folded(re.sub(r"\([^()]*\)|[*†'’.,]", "", name).replace("/", " ")).replace("armour", "armor")
+
+
+@lru_cache(maxsize=1024)
+def _near_miss(key: str, edition: EditionName) -> str:
+    book = spell_book(edition)
+    near = get_close_matches(key, book.spells, n=1, cutoff=0.88)
+    return f" (did you mean {book.spells[near[0]].name!r}?)" if near else ""
+
+
+def _listed(creature: Creature) -> Iterator[tuple[str, Spell | None, int | None]]:
+    """Each spell as written, its page, and its uses a day if it is innate."""
+    for written, uses in [*((name, None) for name in creature.spells), *creature.innate_spells.items()]:
+        yield written, spell_book(creature.edition).spells.get(_key(written)), uses
+
+
+def _level_for(creature: Creature, spell: Spell) -> int:
+    return spell.cleric_level if spell.cleric_level and "cleric" in folded(creature.class_ or "") else spell.level
+
+
+def _slots_for(creature: Creature, spell: Spell) -> list[int]:
+    """The slot levels at which it is worth telling castings apart. A cantrip's is 0."""
+    level = _level_for(creature, spell)
+    if level == 0:
+        return [0]
+    held = [slot for slot, count in enumerate(creature.slots, 1) if count and slot >= level]
+    return held if spell.upcast or not held else [level]
+
+
+def _caster_level(creature: Creature) -> int:
+    if creature.caster_level is not None:
+        return creature.caster_level
+    by_challenge = creature.edition == "5e" and not creature.is_character
+    return int(creature.challenge if by_challenge and creature.challenge is not None else rank_of(creature))
+
+
+def _base_dc(creature: Creature) -> int:
+    return 8 + proficiency_of(creature) if creature.edition == "5e" else 10
+
+
+def _modifier(creature: Creature) -> int:
+    """As given, or as its DC or attack bonus implies, or from its class's ability, or from its best."""
+    if creature.spell_modifier is not None:
+        return creature.spell_modifier
+    if creature.spell_dc is not None:
+        return creature.spell_dc - _base_dc(creature)
+    if creature.spell_attack is not None and creature.edition == "5e":
+        return creature.spell_attack - proficiency_of(creature)
+    abilities = [ability for name, ability in _CASTING_ABILITIES.items() if name in folded(creature.class_ or "")]
+    return creature.modifier(max(getattr(creature, ability) for ability in abilities or _CASTING_ABILITIES.values()))
+
+
+def _dc(creature: Creature, level: int) -> int | None:
+    if creature.edition == "old-school":
+        return None  # the target rolls against a number of its own
+    dc = _base_dc(creature) + _modifier(creature) if creature.spell_dc is None else creature.spell_dc
+    return dc + level if creature.edition == "3.5" else dc
+
+
+def _cast(creature: Creature, spell: Spell, level: int, **spending: str | int) -> Action:
+    """The spell as this creature casts it at this spell level."""
+    action, attack = spell.action | spending | {"spell": True}, dict(spell.attack)
+    gains = [spell.upcast] * (level - _level_for(creature, spell))
+    for growth in spell.grows:
+        gains += [growth.adds] * len(range(growth.first, min(_caster_level(creature), growth.last) + 1, growth.every))
+    if spell.modifier_on:
+        gains.append({spell.modifier_on: str(_modifier(creature))})
+    for key, more in (pair for gain in gains for pair in gain.items()):
+        table = attack if key in attack else action
+        so_far = table.get(key, 0)
+        table[key] = str(parse_dice(str(so_far)) + parse_dice(more)) if isinstance(more, str) else so_far + more
+
+    dc = _dc(creature, level)
+    if attack:
+        made = Attack.read(_with_dc(attack, dc) | {"name": spell.name, "spell": True}, creature.name)
+        fifth = creature.edition == "5e" and creature.spell_attack is None
+        bonus = proficiency_of(creature) + _modifier(creature) if fifth else attack_bonus(creature, made)
+        action["attacks"] = [made.written() | {"bonus": bonus}]
+    return Action.read(_with_dc(action, dc), creature.name)
+
+
+def _with_dc(table: Table, dc: int | None) -> Table:
+    """A copy in which every save, its riders' too, has this DC."""
+    riders = {"rider": [_with_dc(rider, dc) for rider in table["rider"]]} if "rider" in table else {}
+    return table | riders | ({"dc": dc} if "save" in table else {})
