@@ -178,6 +178,7 @@ class Side:
     surprised: bool
     tallies: list[Tally]  # one for each of `members`
     revivers: list[Fighter] = field(default_factory=list)  # those that get up again unless they are burnt
+    banes: int  # the kinds of damage that keep any of them down
 
 
 @dataclass(slots=True, eq=False, kw_only=True)

@@ -6,7 +6,7 @@ from buckler.core.state import NEVER_HEAL, NEVER_SPEND, Fight, Fighter, Side
 from buckler.core.tags import ASLEEP, FALLEN, WARDED
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.moves import slot_for
-from buckler.fight.targeting import gather_patients, gather_strongest, is_open_to, likely_target, to_burn
+from buckler.fight.targeting import NEARBY, gather_patients, gather_strongest, is_open_to, likely_target, to_burn
 
 RESCUE = 10_000  # getting an ally up comes before nearly anything
 EARLY_ROUNDS = 2  # later than this, a blessing would not pay for its turn
@@ -28,7 +28,7 @@ def merit(fight: Fight, fighter: Fighter, move: Move) -> int:
 def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     worth = 0
     if not move.mean_damage:
-        gather_strongest(fight, fighter.foes, move)
+        gather_strongest(fight, fighter, fighter.foes, move)
         pool = move.mean_pool
         for place in range(fight.target_count):
             pool -= 100 * fight.targets[place].hp
@@ -81,7 +81,7 @@ def healing_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     if move.aim == SELF:
         wanted = 2 * fighter.hp <= fighter.max_hp and fighter.side.healing != NEVER_HEAL
         return move.mean_heal if wanted else 0
-    gather_patients(fight, fighter.side)
+    gather_patients(fight, fighter)
     worth = 0
     for place in range(min(fight.target_count, move.targets)):
         patient = fight.targets[place]
@@ -96,7 +96,7 @@ def help_given(fight: Fight, fighter: Fighter, move: Move) -> int:
         return 0
     if move.aim == SELF:
         return while_it_matters(fighter.foes, help_to(fighter, move)) if is_open_to(fighter, move) else 0
-    gather_strongest(fight, fighter.side, move)
+    gather_strongest(fight, fighter, fighter.side, move)
     worth = 0
     for place in range(fight.target_count):
         worth += help_to(fight.targets[place], move)
@@ -109,7 +109,7 @@ def while_it_matters(foes: Side, worth: int) -> int:
     for place in range(foes.up):
         if not foes.standing[place].tags & ASLEEP:
             most += 25 * foes.standing[place].hp
-        if most >= worth:
+        if most >= worth or place == NEARBY:
             return worth
     return most
 

@@ -41,7 +41,9 @@ def best_option(fight: Fight, fighter: Fighter, costs: int, slots: bool) -> int:
     for number in range(len(fighter.options)):
         move = fighter.options[number]
         if costs & 1 << move.cost and (slots or not move.slot) and is_wise(fighter, move):
-            worth = merit(fight, fighter, move) // move.legendary_cost
+            worth = merit(fight, fighter, move)
+            if move.legendary_cost > 1:
+                worth //= move.legendary_cost
             if worth > best_merit:
                 best, best_merit = number, worth
     return best

@@ -7,6 +7,7 @@ from buckler.core.tags import ASLEEP, FALLEN, OUT
 from buckler.fight.ranks import sort_by_rank
 
 TIES = 1 << 12  # more than there are fighters
+NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
 
 
 @often
@@ -29,7 +30,8 @@ def first_in_line(side: Side, any_rank: bool) -> Fighter:
     """Sleepers are left until last, since a blow would wake them."""
     first = first_standing(side, any_rank)
     if first.tags & ASLEEP:
-        for place in range(side.far if any_rank else side.near, len(side.priority)):
+        start = side.far if any_rank else side.near
+        for place in range(start, min(start + 4 * NEARBY, len(side.priority))):
             foe = side.priority[place]
             if not foe.tags & (OUT | ASLEEP) and (any_rank or not foe.back):
                 return foe
@@ -66,13 +68,16 @@ def likely_target(fighter: Fighter, ranged: bool) -> Fighter:
     return first_in_line(fighter.side, reaches_all(fighter.foes, ranged))
 
 
+@often
 def to_burn(fighter: Fighter, move: Move) -> int:
     """The place among its foes' `revivers` of one that is down and that this move would keep down, or -1."""
-    for place in range(len(fighter.foes.revivers)):
+    if not move.harm & fighter.foes.banes:
+        return -1
+    single = move.aim == FOES and move.targets == 1 and len(move.strikes) < 2 and not fighter.given_up
+    for place in range(len(fighter.foes.revivers) if single else 0):
         foe = fighter.foes.revivers[place]
-        single = move.aim == FOES and move.targets == 1 and len(move.strikes) < 2 and not fighter.given_up
         doomed = foe.edition == FIFTH and foe.scorched > 0
-        if single and foe.tags & FALLEN and move.harm & foe.regeneration_stopped_by and not doomed:
+        if foe.tags & FALLEN and move.harm & foe.regeneration_stopped_by and not doomed:
             return place
     return -1
 
@@ -91,20 +96,31 @@ def add_target(fight: Fight, target: Fighter) -> None:
     fight.target_count += 1
 
 
-def gather_strongest(fight: Fight, side: Side, move: Move) -> None:
+def around(fighters: list[Fighter], start: int, step: int) -> Fighter:
+    """The list as a ring, gone round at most once."""
+    return fighters[start + step - (len(fighters) if start + step >= len(fighters) else 0)]
+
+
+def gather_strongest(fight: Fight, fighter: Fighter, side: Side, move: Move) -> None:
     """For a move that only hinders or only strengthens."""
     fight.target_count = 0
-    for member in side.by_threat:
+    size, seen = len(side.by_threat), NEARBY + move.targets
+    start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
+    for step in range(min(size, seen)):
+        member = around(side.by_threat, start, step)
         if is_open_to(member, move) and not (move.has_pool and 100 * member.hp > move.mean_pool):
             add_target(fight, member)
             if fight.target_count == move.targets:
                 return
 
 
-def gather_patients(fight: Fight, side: Side) -> None:
+def gather_patients(fight: Fight, healer: Fighter) -> None:
     """The fallen first, then the worst hurt."""
     fight.target_count = 0
-    for member in side.members:
+    side, size = healer.side, len(healer.side.members)
+    start = (healer.number - side.members[0].number - NEARBY // 2) % size if size > NEARBY else 0
+    for step in range(min(size, NEARBY)):
+        member = around(side.members, start, step)
         hurt = side.healing == HEAL_HURT and not member.tags & OUT and 3 * member.hp <= member.max_hp
         if hurt or (side.healing != NEVER_HEAL and member.tags & FALLEN):
             member.rank = -(TIES * member.hp // member.max_hp) * TIES - member.number
@@ -118,10 +134,10 @@ def gather_targets(fight: Fight, fighter: Fighter, move: Move) -> None:
     if move.aim == SELF:
         add_target(fight, fighter)
     elif move.aim != FOES and move.mean_heal:
-        gather_patients(fight, fighter.side)
+        gather_patients(fight, fighter)
         fight.target_count = min(fight.target_count, move.targets)
     elif move.aim != FOES or not move.mean_damage:
-        gather_strongest(fight, foes if move.aim == FOES else fighter.side, move)
+        gather_strongest(fight, fighter, foes if move.aim == FOES else fighter.side, move)
     elif to_burn(fighter, move) >= 0:
         add_target(fight, foes.revivers[to_burn(fighter, move)])
     elif move.targets == 1:
@@ -129,4 +145,4 @@ def gather_targets(fight: Fight, fighter: Fighter, move: Move) -> None:
     else:
         first = pick(fight, foes.up) if move.targets < foes.up else 0
         for step in range(min(move.targets, foes.up)):
-            add_target(fight, foes.standing[(first + step) % foes.up])
+            add_target(fight, foes.standing[first + step - (foes.up if first + step >= foes.up else 0)])

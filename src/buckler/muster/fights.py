@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import NamedTuple, get_args
 
 from buckler import limits
@@ -139,6 +141,7 @@ class Muster:
             surprised=surprised == which,
             tallies=[Tally() for _ in members],
             revivers=[fighter for fighter in members if fighter.revives and fighter.regeneration_stopped_by],
+            banes=reduce(or_, (fighter.regeneration_stopped_by for fighter in members if fighter.revives), 0),
         )
 
 

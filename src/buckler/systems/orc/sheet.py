@@ -52,7 +52,6 @@ class OrcSheet:
     repair_dc: int
 
 
-@often
 @dataclass(frozen=True, slots=True)
 class Heft:
     mean: int  # of a blow, in hundredths of a hit point; for tactics only
@@ -63,6 +62,7 @@ def heft_of(strike: Strike) -> Heft:
     return heft
 
 
+@often
 def sheet_of(fighter: Fighter) -> OrcSheet:
     sheet: OrcSheet = fighter.sheet
     return sheet
