@@ -73,8 +73,8 @@ def test_a_heal_that_also_hurts_is_not_used_at_a_rest():
 
 def test_wounds_and_wear_carry_on_and_the_day_ends_at_the_first_defeat():
     sure = {"bonus": 40, "damage": "40"}
-    knight = hero(hp=60, armor="padded", pike={"bonus": 40, "damage": "90"})
-    stages = [Stage(name, [pikeman(name, sure)], surprised="first") for name in "BCD"]
+    knight = hero(hp=60, edition="old-school", can_parry=False, armor="padded", pike={"bonus": 90, "damage": "90"})
+    stages = [Stage(name, [pikeman(name, sure, edition="old-school")], surprised="first") for name in "BCD"]
     rules = load_rules("orc", {"natural_one_misses": False, "initiative": "listed"})
     one, all_three = (play_day(muster_day([knight], stages[:count], rules), seed=1) for count in (1, 3))
     assert (one.winner, all_three.winner, all_three.fights) == (0, 1, 2)

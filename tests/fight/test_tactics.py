@@ -151,3 +151,14 @@ def test_initiative_is_rolled_with_ties_to_the_higher_bonus():
     with melee.dice("initiative 1d20 13", "initiative 1d20 10", "initiative 1d20 5") as fight:
         order_by_initiative(fight)
     assert [each.name for each in fight.order] == ["B", "Quick", "A"]
+
+
+@pytest.mark.parametrize(("armor", "weapon"), [("none", "sword"), ("plate", "mace")])
+def test_under_weapon_class_the_weapon_suits_the_armor(armor, weapon):
+    arms = [{"name": "sword", "damage": "1d8"}, {"name": "mace", "damage": "1d6", "count": 0}]
+    assert choice(Scripted(hero(attack=arms), hero("B", armor=armor), "weapon-class")) == weapon
+
+
+@pytest.mark.parametrize(("hp", "weapon"), [(10, "spark"), (70, "pike")])
+def test_under_percentile_a_poor_rating_prefers_what_needs_no_roll(hp, weapon):
+    assert choice(Scripted(mage(SPARK, hp=hp), pikeman("B"), "percentile")) == weapon

@@ -195,5 +195,6 @@ def test_splint_is_repaired_against_16_for_a_d8_a_rank(rolls, worn_to, mended_to
 def test_the_conversion_is_described():
     lines = load_rules("orc").describe(creature(armor="+3 full plate", shield=2, str=16))
     assert {line.label: line.value for line in lines}.items() >= {
-        "Parry": "+5, 1 a round", "Block": "+5, 1 a round", "Dodge": "+0", "Armor": "11d10, free up to 22, durability 960",
+        "Parry": "+5, 1 a round", "Block": "+5, 1 a round", "Dodge": "+0",
+        "Armor": "11d10, free up to 22, durability 960",
     }.items()  # fmt: skip

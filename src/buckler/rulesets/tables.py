@@ -33,9 +33,9 @@ def read_table(path: Path, like: Mapping[str, Any]) -> dict[str, Any]:
     """`like` is the table that it will change, which tells which way round it should be."""
     where = label_of(path)
     rows = [[plain_dashes(cell).strip() for cell in row] for row in read_rows(path)]
-    while len(rows) > 1 and any(map(any, rows)) and not any(row and row[0] for row in rows):
-        rows = [row[1:] for row in rows]
     rows = [row for row in rows if sum(map(bool, row)) > 1]  # without titles, notes and blank rows
+    margin = min((next(place for place, cell in enumerate(row) if cell) for row in rows), default=0)
+    rows = [row[margin:] for row in rows]
     if len(rows) < 2:
         raise BucklerError(f"{where} has no table. Give it a header row, then a row for each entry.")
     header, *body = _labels_first(rows, like)

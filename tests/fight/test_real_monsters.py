@@ -1,0 +1,72 @@
+"""Real bestiaries in real fights."""
+
+import re
+from functools import cache
+
+import pytest
+
+import buckler
+from buckler.library import read_side
+from buckler.readers.formats import read_file
+from buckler.rulesets import SYSTEM_NAMES
+
+SRD = "5e-database/2014/5e-SRD-Monsters.json"
+OTHER_SOURCES = [
+    "5e-database/2024/*.json", "5etools-format/*.json", "improved-initiative/*.json", "spreadsheet-srd52/*.csv",
+    "open5e/v1-fixtures/Monster.json", "open5e/v2-api-responses/*.json", "markdown-and-fantasy-statblocks-5e/*/*",
+    "srd5-pdf-text/*/*.txt", "srd35-markdown/monsters-*.md", "srd35-obsidian/*Monsters - G.md", "ose-osrlib/*.json",
+    "ose-srd-text/[EGMT]*.md", "fantasy-statblocks-bfrpg/[BCG]*.md",
+]  # fmt: skip
+load = cache(buckler.load)
+
+
+@pytest.fixture
+def srd(data):
+    return {monster.name: monster for monster in load(data / SRD)}
+
+
+def stories(party, foes, rules):
+    return "\n".join(str(buckler.narrate(party, foes, rules, seed=seed, max_rounds=8)) for seed in range(8))
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_a_dragon_breathes_frightens_and_acts_legendarily(srd, rules):
+    told = stories("party-10", srd["Adult Red Dragon"], rules)
+    for words in ("breathes its Fire Breath", "Fire Breath recharges", "as a legendary action", "is frightened"):
+        assert words in told
+    assert ("with Fire Breath: " in told) == (rules == "weapon-class")
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_a_troll_regenerates_until_it_is_burnt(srd, rules):
+    told = stories("party-5", [srd["Troll"]] * 3, rules)
+    assert re.search(r"(Troll #\d) regenerates\n +\1 regains 10 hp", told)
+    assert "cannot regenerate" in told
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_the_cleric_heals_a_fallen_ally(srd, rules):
+    told = stories("party-3", [srd["Hill Giant"], srd["Hell Hound"]], rules)
+    assert re.search(r"Cleric.* casts (healing word|cure wounds).*\n.*\n.* regains .*\n.* is back in the fight", told)
+
+
+def fight_them_all(monsters, rules, at_once):
+    party = read_side("party-10", monsters[0].edition)
+    for start in range(0, len(monsters), at_once):
+        foes = monsters[start : start + at_once]
+        result = buckler.simulate(party, foes, rules, n=4, seed=start, threads=1, max_rounds=6)
+        assert sum(result.wins) + result.stalemate == 1
+        assert all(0 <= each.hp_left <= each.hp for each in result.creatures)
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_all_334_srd_monsters_fight_a_party(srd, rules):
+    assert len(srd) == 334
+    fight_them_all(list(srd.values()), rules, at_once=6)
+
+
+@pytest.mark.parametrize("source", OTHER_SOURCES)
+def test_the_creatures_of_every_other_source_fight(data, source):
+    monsters = [monster for path in sorted(data.glob(source)) for monster in read_file(path).creatures]
+    for rules in SYSTEM_NAMES:
+        fight_them_all(monsters, rules, at_once=40)
