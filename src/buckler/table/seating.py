@@ -38,7 +38,7 @@ def _seat(sitting: Sitting, side: SideName, keys: Sequence[str]) -> None:
         scene.last_id += 1
         scene.seats.append(Seat(id=scene.last_id, name=_free_name(scene, name), side=side, creature=key))
     tell = sitting.note if scene.round or side == "party" else sitting.asker.aside
-    tell("* Joining the {0}, {1}", side, listing(names))
+    tell("* {0} {1:joins/join} the {2}", listing(names), len(names) > 1, side)
     sitting.reseat()
     for who in range(first, scene.last_id + 1) if scene.round else ():
         turns.join(sitting, who)
@@ -62,7 +62,8 @@ def _unseat(sitting: Sitting, targets: Sequence[int]) -> None:
 
 
 def remove(sitting: Sitting, action: actions.Remove) -> None:
-    sitting.asker.aside("* Leaving the table, {0}", listing([each.name for each in sitting.each(action.targets)]))
+    names = [each.name for each in sitting.each(action.targets)]
+    sitting.asker.aside("* {0} {1:leaves/leave} the table", listing(names), len(names) > 1)
     _unseat(sitting, action.targets)
 
 
@@ -102,7 +103,7 @@ def keep(sitting: Sitting, action: actions.Keep) -> None:
     if action.name in scene.kept:
         raise BucklerError(f"An encounter called {quoted(action.name)} is already kept. Give this one another name.")
     scene.kept[action.name] = [seat.creature for seat in foes]
-    sitting.asker.aside("* Kept for later, {0}", action.name)
+    sitting.asker.aside("* {0} is kept for later", action.name)
     _unseat(sitting, [seat.id for seat in foes])
 
 
@@ -110,7 +111,7 @@ def bring(sitting: Sitting, action: actions.Bring) -> None:
     if (keys := sitting.scene.kept.pop(action.name, None)) is None:
         raise BucklerError(f"No encounter called {quoted(action.name)} is kept.")
     if action.forget:
-        sitting.asker.aside("* No longer kept, {0}", action.name)
+        sitting.asker.aside("* {0} is no longer kept", action.name)
     else:
         _seat(sitting, "foes", keys)
 

@@ -6,6 +6,7 @@ from buckler.core.moves import Move
 from buckler.core.state import Fighter
 from buckler.core.tags import CANNOT_ACT, OUT, names_in
 from buckler.creatures.actions import Aim, Cost
+from buckler.creatures.spells import not_modelled
 from buckler.dice import Pool
 from buckler.fight.moves import can_afford
 from buckler.table import turns
@@ -130,6 +131,8 @@ def master_view(campaign: Campaign) -> View:
         "seats": seats,
         "prompt": prompt,
         "log": campaign.log(RECENT),
+        "fresh": len(campaign.log(1)),
+        "not_modelled": [] if scene.turn is None else not_modelled(sitting[scene.turn].creature),
     }
 
 

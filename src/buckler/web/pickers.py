@@ -31,6 +31,11 @@ def summary_of(entry: library.Entry) -> str:
     return " · ".join(str(fact) for fact in facts if fact)
 
 
+def _likeliest_first(typed: str, entry: library.Entry) -> tuple[object, ...]:
+    kind = 0 if entry.members > 1 else 1 if entry.level is None else 2
+    return entry.name.casefold() != typed, EDITIONS.index(entry.edition), kind, entry.level or 0
+
+
 class CreatureSearch:
     """A search box and its results, each with a button for every entry of `takers`.
 
@@ -52,8 +57,7 @@ class CreatureSearch:
         count, words = _COUNTED.findall(text)[0]
         for number, name in ((count, words), (count, words.removesuffix("s")), (1, text)):
             if found := library.search(name, edition):
-                exact = name.strip().casefold()
-                found.sort(key=lambda entry: (entry.name.casefold() != exact, EDITIONS.index(entry.edition)))
+                found.sort(key=partial(_likeliest_first, name.strip().casefold()))
                 return int(number or 1), found
         return 1, []
 

@@ -12,6 +12,7 @@ from nicegui import ui
 from buckler.creatures.terms import CONDITIONS
 from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_rules, preset_names
 from buckler.rulesets.ruleset import Setting
+from buckler.systems import SYSTEMS
 from buckler.web.frame import FIELD, button, dialog, drop_zone, line, reporting
 
 
@@ -59,11 +60,13 @@ class RulesPicker:
         self._box.clear()
         with self._box:
             with line().classes("no-wrap"):
-                names = list(dict.fromkeys([*SYSTEM_NAMES, *preset_names(), rules.name]))
+                names = {name: name for name in (*SYSTEM_NAMES, *preset_names(), rules.name)}
+                names |= {system.name: system.title for system in SYSTEMS}
                 menu = ui.select(names, value=rules.name, label="Rules", on_change=lambda e: self._choose(e.value))
-                menu.props(FIELD).classes("grow")
+                menu.props(f"{FIELD} options-dense").classes("grow")
                 button("Settings", self._open, icon="tune")
-            ui.label(rules.description or rules.system.title).classes("muted")
+            if rules.description:
+                ui.label(rules.description).classes("muted")
             if changes := rules.changes():
                 told = (key if isinstance(value, dict) else f"{key} = {value}" for key, value in changes.items())
                 ui.label("Changed: " + ", ".join(told).replace("_", " ")).classes("muted")

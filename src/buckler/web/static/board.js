@@ -2,7 +2,7 @@
 // picture that it was made on, and the server refuses it if the table has moved on.
 
 import { LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
-import { Key, MovePicker, PromptBox } from "buckler-turn";
+import { Key, MovePicker, PromptBox, familiesOf } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
 const HOTKEYS = 9;
@@ -41,14 +41,23 @@ const template = `
             </q-list></q-menu>
           </button>
         </div>
-        <MovePicker v-if="actor && actor.moves.length" :actor="actor" :move="move" :strike="strike"
-                    @move="moveName = $event" @strike="strikeName = $event" />
+        <MovePicker v-if="actor && actor.moves.length" :actor="actor" :move="move" @move="moveName = $event" />
         <div v-if="actor" class="line hint">
+          <button v-for="way in ways" type="button" class="move way" :aria-pressed="way.chosen" @click="way.choose()">
+            {{ way.name }}
+          </button>
           <span class="grow">{{ hint }}</span>
+          <span v-if="!standIn && view.not_modelled.length" class="chip yours" :title="view.not_modelled.join('; ')">
+            Yours to run: {{ view.not_modelled.map((each) => each.replace(/^\\w+: /, "")).join(", ") }}
+          </span>
           <label v-if="move && move.aim !== 'self'" class="muted"><input type="checkbox" v-model="anySide"> either side</label>
           <Key v-if="move && move.several" :label="'Use on ' + ticked.length" hotkey="Enter" main
                :disabled="!ticked.length" @click="use(ticked)" />
         </div>
+        <div v-if="!view.round && !actor" class="hint">
+          Click a creature to hurt, heal or overrule it. To cast a spell now, choose “Act now” from its ⋮ menu.
+        </div>
+        <div class="latest muted">{{ latest }}</div>
       </template>
       <div v-if="refusal" class="trouble" role="alert">{{ refusal }}</div>
     </section>
@@ -83,7 +92,7 @@ const template = `
 
   <section class="panel story">
     <div class="line"><div class="panel-title grow">Log</div><span class="chip">{{ view.rules }}</span></div>
-    <LogLines :lines="view.log" />
+    <LogLines :lines="view.log" :fresh="view.fresh" />
     <input class="remark" v-model="remark" placeholder="Add a note to the log" maxlength="2000"
            @keydown.enter="remark.trim() && act('remark', {text: remark})">
     <div class="muted keys">
@@ -127,6 +136,17 @@ export default {
       const names = Object.keys(this.move?.strikes ?? {});
       return names.includes(this.strikeName) ? this.strikeName : names[0];
     },
+    families() {
+      return familiesOf(this.actor?.moves.filter((move) => move.open) ?? []).map(([, kin]) => kin);
+    },
+    // The levels of slot for a spell, or else the attacks that may come next.
+    ways() {
+      const levels = (this.families.find((kin) => kin.includes(this.move)) ?? []).map((move) => (
+        { name: `level ${move.slot}`, chosen: move === this.move, choose: () => (this.moveName = move.name) }));
+      const strikes = Object.keys(this.move?.attacks ? this.move.strikes : {}).map((name) => (
+        { name, chosen: name === this.strike, choose: () => (this.strikeName = name) }));
+      return [levels, strikes].find((ways) => ways.length > 1) ?? [];
+    },
     aimedAt() {
       if (!this.move || this.view.prompt) return [];
       if (this.move.aim === "self") return [this.actor];
@@ -149,6 +169,10 @@ export default {
       const count = move.going_on || move.left > 1 ? `${move.left} attack${move.left > 1 ? "s" : ""} left` : "";
       const pick = move.several ? `Tick those it reaches (about ${move.targets})` : "Pick a target";
       return [pick, move.attacks ? `${this.strike} ${move.strikes[this.strike]}` : move.text, count].filter(Boolean).join(" · ");
+    },
+    latest() {
+      const lines = this.view.fresh ? this.view.log.slice(-Math.min(this.view.fresh, 4)) : [];
+      return lines.map(([, text]) => text).join(" · ");
     },
     against() {
       const { targets, who, purpose } = this.view.prompt;
@@ -282,7 +306,7 @@ export default {
       return { ...keys, enter: () => this.$refs.prompt.choose(prompt.options.findIndex((each) => each.name === prompt.usual)) };
     },
     turnKeys() {
-      const open = this.actor?.moves.filter((move) => move.open) ?? [];
+      const family = this.families.find((kin) => kin.includes(this.move));
       const keys = {
         b: () => this.act("begin"),
         n: () => this.act("next"),
@@ -293,10 +317,10 @@ export default {
         x: () => this.$emit("area"),
         h: () => this.adjust(this.cursor ?? this.actor?.id),
         o: () => (this.standIn = this.cursor === this.view.turn ? null : this.cursor),
-        s: () => (this.strikeName = step(Object.keys(this.move?.strikes ?? {}), this.strike, 1)),
+        s: () => step(this.ways, this.ways.find((way) => way.chosen), 1)?.choose(),
         escape: () => (this.standIn = this.cursor = this.moveName = null),
-        arrowleft: () => (this.moveName = step(open, this.move, -1)?.name),
-        arrowright: () => (this.moveName = step(open, this.move, 1)?.name),
+        arrowleft: () => (this.moveName = step(this.families, family, -1)?.[0].name),
+        arrowright: () => (this.moveName = step(this.families, family, 1)?.[0].name),
         arrowup: () => this.moveCursor(-1),
         arrowdown: () => this.moveCursor(1),
         " ": () => this.aim(this.seat(this.cursor)),

@@ -67,11 +67,11 @@ export const SeatRow = {
 };
 
 export const LogLines = {
-  props: ["lines"],
+  props: { lines: Array, fresh: { default: 0 } },
   template: `
     <div class="log" role="log">
       <div>
-        <div v-for="[depth, text, arithmetic] in lines" :class="'depth-' + depth">
+        <div v-for="([depth, text, arithmetic], place) in lines" :class="['depth-' + depth, {fresh: place >= lines.length - fresh}]">
           {{ text }}<span v-if="arithmetic" class="arithmetic">: {{ arithmetic }}</span>
         </div>
         <div v-if="!lines.length" class="muted">Nothing has happened yet.</div>

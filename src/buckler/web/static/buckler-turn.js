@@ -76,22 +76,33 @@ export const PromptBox = {
   },
 };
 
+// A spell is one button, however many levels of slot it can be cast with.
+export const familiesOf = (moves) => {
+  const families = new Map();
+  for (const move of moves) {
+    const name = move.slot ? move.name.replace(/ \(\d\w\w\)$/, "") : move.name;
+    families.set(name, [...(families.get(name) ?? []), move]);
+  }
+  return [...families];
+};
+
 export const MovePicker = {
-  props: ["actor", "move", "strike"],
-  emits: ["move", "strike"],
+  props: ["actor", "move"],
+  emits: ["move"],
   template: `
     <div class="moves">
-      <button v-for="each in actor.moves" type="button" class="move" :disabled="!each.open" :title="each.text"
-              :class="{spent: each.spent}" :aria-pressed="each === move" @click="$emit('move', each.name)">
-        {{ each.name }}<small v-if="cost(each)">{{ cost(each) }}</small>
+      <button v-for="[name, kin] in families" type="button" class="move" :disabled="!first(kin)" :title="kin[0].text"
+              :class="{spent: kin[0].spent}" :aria-pressed="kin.includes(move)" @click="$emit('move', first(kin).name)">
+        {{ name }}<small v-if="cost(kin[0])">{{ cost(kin[0]) }}</small>
       </button>
-    </div>
-    <div v-if="move && move.attacks && Object.keys(move.strikes).length > 1" class="moves">
-      <span class="muted">Next:</span>
-      <button v-for="(text, name) in move.strikes" type="button" class="move" :aria-pressed="name === strike"
-              @click="$emit('strike', name)">{{ name }}<small>{{ text }}</small></button>
     </div>`,
+  computed: {
+    families() {
+      return familiesOf(this.actor.moves);
+    },
+  },
   methods: {
+    first: (kin) => kin.find((move) => move.open),
     cost: ({ slot, cost }) => [slot && `L${slot}`, cost !== "action" && cost].filter(Boolean).join(" "),
   },
 };

@@ -1,0 +1,67 @@
+"""How long the table takes to answer, with 30 creatures and a log of 2,000 entries.
+
+Each time is from sending an action over the websocket of a real server to receiving the new view, with the
+players' view open too. It includes the write to disk. Run: python bench/table.py
+"""
+
+# ruff: noqa: E402
+
+import os
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+from statistics import median
+
+sys.path[0] = str(Path(__file__).parents[1] / "tests")  # or this file would hide tests/table
+
+from table.seated import Seated
+from web.served import Served, Tab
+
+from buckler import library
+from buckler.rulesets import SYSTEM_NAMES
+
+ENTRIES, REPEATS, TARGET = 2_000, 40, 100
+
+
+def long_campaign(rules: str) -> None:
+    party, foes = library.find("party-10"), library.read_side(["16 goblin", "6 orc", "3 ogre", "troll"])
+    tough = {creature.name: creature.edited(hp=100_000) for creature in party + foes}
+    table = Seated([tough[each.name] for each in party], [tough[each.name] for each in foes], rules, order="individual")
+    table.do("begin")
+    while table.campaign.head.number < ENTRIES or table.asked:
+        table.campaign.answer(rest=True) if table.asked else table.do("play")
+    table.campaign.close()
+
+
+def measure(served: Served) -> dict[str, list[float]]:
+    tab, players, chance, times = Tab(served), Tab(served, "/players"), Random(1), defaultdict(list)
+
+    def timed(do: str, **fields: object) -> None:
+        started = time.perf_counter()
+        if not tab.act(do, **fields):
+            times[do].append(1000 * (time.perf_counter() - started))
+            players.receive()
+        if tab.view["prompt"] and do not in ("undo", "redo"):
+            timed("answer")
+
+    for _ in range(REPEATS):
+        timed("use", who=tab.view["turn"], targets=[chance.choice(tab.view["seats"])["id"]])
+        timed("undo")
+        timed("redo")
+        timed("next")
+    return times
+
+
+if __name__ == "__main__":
+    print(f"Milliseconds, as median / worst. The target is {TARGET}.")
+    for rules in SYSTEM_NAMES:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["BUCKLER_HOME"] = home
+            long_campaign(rules)
+            with Served(home) as served:
+                cells = [f"{do} {median(ms):.0f} / {max(ms):.0f}" for do, ms in measure(served).items()]
+            size = sum(path.stat().st_size for path in Path(home).glob("campaigns/*")) / 1e6
+            print(f"{rules:13} {'   '.join(cells)}   ({size:.1f} MB)", flush=True)

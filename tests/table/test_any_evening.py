@@ -1,0 +1,141 @@
+"""Whatever is done at the table, in whatever order, under every system."""
+
+import json
+from collections import Counter
+from contextlib import suppress
+from dataclasses import fields
+from functools import partial
+from random import Random
+
+import pytest
+from table.seated import Seated
+
+from buckler import library
+from buckler.core.tags import BUSY
+from buckler.errors import BucklerError
+from buckler.fight import upkeep
+from buckler.rulesets import SYSTEM_NAMES
+from buckler.table import Campaign
+from buckler.table.actions import read_action
+from buckler.table.asking import Asker
+from buckler.table.deeds import perform
+from buckler.table.sitting import Sitting, moves_of
+from buckler.table.views import master_view, players_view
+
+# Working space and the simulator's scores. Any other field that play changes must be stored: see table/state.py.
+UNSTORED = {"place", "rank", "tags", "dropped", "hp_at_start", "durability_at_start", "stunning", "stunned"}
+FOES = ["ogre", "goblin", "goblin", "troll", "basilisk", "adult red dragon"]
+
+
+def seated(rules, seed, **more):
+    foes = [library.find(name)[0] for name in FOES[: 4 + seed % 3]]
+    order = ("individual", "group", "side", "listed")[seed % 4]
+    return Seated(library.find("party-10"), foes, rules, order=order, seed=seed, **more)
+
+
+def any_action(sitting, key, chance):
+    scene = sitting.scene
+    who, other = (chance.choice(scene.seats).id for _ in range(2))
+    if not scene.round:
+        return chance.choice([{"do": "begin"}] * 3 + [{"do": "rest", "length": chance.choice(["short", "long"])}]) | (
+            {"do": "add", "side": "foes", "creatures": [key] * 3} if sitting.fight.over else {}
+        )
+    if sitting.fight.over:
+        return {"do": "end"}
+    actor = scene.turn or who
+    return chance.choice(
+        [{"do": "play"}, {"do": "next"}, {"do": "delay"}] * 3
+        + [{"do": "use", "who": actor, "move": chance.choice([*moves_of(sitting[actor])]), "targets": [who]}] * 6
+        + [
+            {"do": "delay", "after": who},
+            {"do": "hurt", "targets": [who, other], "amount": chance.randrange(60)},
+            {"do": "heal", "targets": [who], "amount": 20},
+            {"do": "inflict", "targets": [who], "name": chance.choice(["prone", "stunned", "hexed"]), "rounds": 2},
+            {"do": "overrule", "who": who, "figures": {"initiative": chance.randrange(25)}},
+            {"do": "overrule", "who": who, "status": chance.choice(["standing", "fled", "dying"])},
+            {"do": "add", "side": "foes", "creatures": [key]},
+            {"do": "remove", "targets": [chance.choice(scene.side("foes")).id]},
+        ]
+    )
+
+
+def everything_about(fighter):
+    def plain(record):
+        values = {field.name: getattr(record, field.name) for field in fields(record) if field.name not in UNSTORED}
+        return {name: value for name, value in values.items() if isinstance(value, int)}
+
+    effects = [
+        (e.source.name, e.rounds, e.outcome.label, e.outcome.dc, e.outcome.until) for e in fighter.lasting if e.active
+    ]
+    return (
+        plain(fighter),
+        plain(fighter.sheet),
+        fighter.tags & ~BUSY,
+        fighter.slots,
+        [*map(plain, fighter.supplies)],
+        effects,
+    )
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_scene_stores_all_that_play_changes_and_every_turn_comes_once(rules, seed, monkeypatch):
+    table, chance, steps = seated(rules, seed), Random(seed), Counter()
+    (key,) = table.campaign.remember(library.find("goblin"))
+    scene = table.scene.model_copy(deep=True)
+
+    def counted(step, fight, fighter):
+        steps[fight.driver.scene.fights, fight.round, fight.driver.seats[fighter].id, step.__name__] += 1
+        step(fight, fighter)
+
+    for step in (upkeep.start_turn, upkeep.end_turn):
+        monkeypatch.setattr(upkeep, step.__name__, partial(counted, step))
+
+    def sit():
+        unasked = dict.fromkeys(("defence", "stance"), 1e9)
+        return Sitting(
+            table.campaign.cast, Asker(scene.model_validate_json(scene.model_dump_json()), chance, [], unasked)
+        )
+
+    sitting, due = sit(), set()
+    for _ in range(120):
+        before = (scene.fights, scene.round)
+        with suppress(BucklerError):
+            perform(sitting, read_action(any_action(sitting, key, chance)))
+            sitting.save()
+            scene, played = sitting.scene, sitting
+            assert [*map(everything_about, sit().fighters.values())] == [
+                *map(everything_about, played.fighters.values())
+            ]
+        sitting = sit()
+        if (scene.fights, scene.round) != before:
+            if scene.round:
+                assert all(steps[(*before, who, "end_turn")] == 1 for who in due & set(scene.order))
+            due = set(scene.order)
+    assert set(steps.values()) == {1}
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_undo_redo_and_reopening_give_back_every_moment_exactly(rules):
+    table, chance = seated(rules, 2, typed=True), Random(rules)
+    campaign = table.campaign
+    (key,) = campaign.remember(library.find("goblin"))
+
+    def moment(campaign):
+        return campaign.scene.model_dump_json(), json.dumps([master_view(campaign), players_view(campaign)])
+
+    moments = [moment(campaign)]
+    while len(moments) < 70:
+        with suppress(BucklerError):
+            if pending := campaign.scene.pending:
+                campaign.answer(chance.choice(pending.prompt.options or [""]), rest=chance.random() < 0.5)
+            else:
+                campaign.do(read_action(any_action(campaign.sitting, key, chance)))
+            moments.append(moment(campaign))
+    for earlier in reversed(moments[:-1]):
+        campaign.undo()
+        assert moment(campaign) == earlier
+    campaign = Campaign.open(campaign.path)
+    for later in moments[1:]:
+        campaign.redo()
+        assert moment(campaign) == later

@@ -1,0 +1,155 @@
+"""Turn order, and what the game master does by hand."""
+
+import pytest
+from scripted import creature
+from table.seated import Seated, hero
+
+from buckler.errors import BucklerError
+from buckler.table.sitting import status_of
+from buckler.table.views import conditions_of
+
+A, B, X, Y = hero("A"), hero("B"), creature("X"), creature("Y")
+
+
+def rolled(**faces):
+    return [f"{name}, initiative 1d20: {face}" for name, face in faces.items()]
+
+
+def begun(**faces):
+    table = Seated([A, B], [X, Y], typed=True, order="individual")
+    table.do("begin", *rolled(**faces or {"A": 20, "B": 10, "X": 15, "Y": 5}))
+    return table
+
+
+def test_a_tie_goes_to_the_higher_bonus_and_then_to_chance():
+    orders = set()
+    for seed in range(8):
+        table = Seated([A, hero("B", initiative=2)], [X], typed=True, order="individual", seed=seed)
+        table.do("begin", *rolled(A=10, B=8, X=10))
+        orders.add("".join(table.order))
+    assert orders == {"BAX", "BXA"}
+
+
+def test_like_foes_share_a_roll_and_a_newcomer_joins_them():
+    table = Seated([A], [X, Y, X], typed=True, order="group")
+    table.do("begin", "A, initiative 1d20: 10", "X #1, initiative 1d20: 5", "Y, initiative 1d20: 1")
+    table.add("foes", X)
+    assert (table.order, table.asked) == (["A", "X #1", "X #2", "X #3", "Y"], None)
+
+
+def test_sides_roll_each_round_and_again_on_a_tie():
+    table = Seated([A, B], [X], typed=True, order="side")
+    sides = "A, side initiative 1d6: {}", "X, side initiative 1d6: {}"
+    table.do("begin", *map(str.format, sides * 2, (3, 3, 2, 5)))
+    assert [table.turn, *table.turns(2)] == ["X", "A", "B"]
+    table.do("next", *map(str.format, sides, (6, 1)))
+    assert [table.turn, *table.turns(2)] == ["A", "B", "X"]
+
+
+@pytest.mark.parametrize(("face", "turns"), [(18, "BYAZXBY"), (12, "ZBYAXZB"), (1, "BYZAXBY")])
+def test_a_newcomer_whose_place_has_gone_by_waits_for_the_next_round(face, turns):
+    table = begun()
+    table.do("next")
+    table.add("foes", creature("Z"), answers=rolled(Z=face))
+    assert (table.turn, "".join(table.turns(7))) == ("X", turns)
+
+
+def test_one_who_delays_keeps_the_new_place_and_suffers_upkeep_once():
+    table = begun()
+    table.do("improvise", targets=["X"], action={"name": "acid", "each_turn": "3"})
+    table.do("next")
+    table.do("delay", after="Y")
+    assert [table.turn, *table.turns(2)] == ["B", "Y", "X"]
+    assert table["X"].hp == 27
+    with pytest.raises(BucklerError, match="yet to act"):
+        table.do("delay")
+    assert "".join(table.turns(4)) == "ABYX"
+
+
+def test_the_dying_roll_on_their_turn_and_the_dead_are_passed_over():
+    table = begun()
+    table.do("hurt", targets=["X", "B"], amount=30)
+    table.do("next", "B, death save 1d20: 4")
+    assert (table.turn, table["B"].death_failures) == ("Y", 1)
+    table.do("next")
+    table.do("next", "B, death save 1d20: 20")
+    assert (table.turn, table["B"].hp) == ("B", 1)
+
+
+def test_removing_whoever_is_acting_moves_on_by_one():
+    table = begun()
+    table.do("next")
+    table.do("remove", targets=["X"])
+    assert [table.turn, *table.turns(2)] == ["B", "Y", "A"]
+
+
+def test_an_overruled_initiative_neither_repeats_nor_skips_a_turn():
+    table = begun()
+    table.do("next")
+    table.do("overrule", who="A", figures={"initiative": 1})
+    table.do("overrule", who="Y", figures={"initiative": 30})
+    assert "".join(table.turns(6)) == "YBYXBA"
+
+
+def test_reinforcements_take_up_a_fight_that_was_won():
+    table = begun()
+    table.do("hurt", targets=["X", "Y"], amount=99)
+    with pytest.raises(BucklerError, match="End the fight"):
+        table.do("next")
+    table.add("foes", creature("Z"), answers=rolled(Z=2))
+    assert table.turns(3) == ["B", "Z", "A"]
+
+
+def test_conditions_and_reminders_count_down():
+    table = begun()
+    table.do("inflict", targets=["X"], name="Paralyzed", rounds=1)
+    table.do("inflict", targets=["X"], name="hexed", rounds=2)
+    table.do("next")
+    with pytest.raises(BucklerError, match="X is paralysed"):
+        table.attack("X", "A")
+    table.do("next")
+    assert [(each["name"], each["rounds"]) for each in conditions_of(table["X"])] == [("hexed", 1)]
+    table.do("cure", who="X", name="hexed")
+    assert not conditions_of(table["X"])
+
+
+def test_typed_damage_meets_resistance_and_plain_damage_does_not():
+    table = Seated([A], [creature("X", resist="fire")])
+    table.do("hurt", targets=["X"], amount=10, damage_type="fire")
+    table.do("hurt", targets=["X"], amount=10)
+    assert table["X"].hp == 15
+
+
+def test_overruled_hit_points_drop_and_raise_and_are_logged():
+    table = begun()
+    for name, hp, status in [("B", 0, "dying"), ("B", 7, "standing"), ("X", 0, "dead"), ("X", 3, "standing")]:
+        table.do("overrule", who=name, figures={"hit points": hp})
+        assert (table[name].hp, status_of(table[name])) == (hp, status)
+    assert "The game master overrules X's hit points: 0 becomes 3" in table.text
+    with pytest.raises(BucklerError, match="at most 30"):
+        table.do("overrule", who="A", figures={"hit points": 31})
+
+
+def test_wounds_and_wear_outlast_a_fight_a_change_of_rules_and_an_edit():
+    smith = hero("A", armor="splint mail", repair_ranks=2, edition="3.5")
+    table = Seated([smith], [X], "orc", typed=True)
+    table.do("begin")
+    table.do("overrule", who="A", figures={"hit points": 11, "armor": 100})
+    table.do("end")
+    table.do("rules", rules={"name": "classic", "system": "classic"})
+    table.do("rules", rules={"name": "orc", "system": "orc"})
+    table.do("edit", targets=["A"], creature=table.campaign.remember([smith.edited(hp=36)])[0])
+    assert [seat.name for seat in table.scene.seats] == ["A"]
+    assert (table["A"].hp, table["A"].max_hp, table["A"].durability) == (17, 36, 100)
+    table.do("rest", "A, repair check 1d20: 14", "A, repair 2d8: 9", length="short")  # splint is DC 16
+    assert table["A"].durability == 109
+    table.do("restore", what="armor")
+    assert (table["A"].hp, table["A"].durability) == (17, 240)
+
+
+def test_an_encounter_is_kept_for_later():
+    table = Seated([A], [X, X, Y])
+    table.do("keep", name="The bridge")
+    assert not table.scene.side("foes")
+    table.do("bring", name="The bridge")
+    assert [seat.name for seat in table.scene.side("foes")] == ["X #1", "X #2", "Y"]

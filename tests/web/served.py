@@ -1,0 +1,102 @@
+"""A real server on loopback, and a client that speaks to it as the board does."""
+
+import json
+import multiprocessing
+import os
+import re
+from http.client import HTTPConnection
+from urllib.parse import urlencode
+
+from websockets.sync.client import connect
+
+# A fork server starts each with its imports done, which is most of the time that a start takes.
+_FORKS = "forkserver" in multiprocessing.get_all_start_methods()
+PROCESSES = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
+if _FORKS:
+    PROCESSES.set_forkserver_preload(["buckler.web.pages", "uvicorn"])
+
+
+def _serve(home, share, pipe):
+    from buckler.web import server
+
+    os.environ["BUCKLER_HOME"] = str(home)
+    os.environ.pop("PYTEST_CURRENT_TEST", None)  # NiceGUI behaves differently under it
+    server.serve(server.listen(0), share, pipe.send)
+
+
+class Served:
+    """It listens on loopback alone, even when it is to behave as if shared."""
+
+    def __init__(self, home, share=False):
+        ours, theirs = PROCESSES.Pipe()
+        self.process = PROCESSES.Process(target=_serve, args=(home, share, theirs))
+        self.process.start()
+        theirs.close()
+        self.addresses = ours.recv()
+        self.host = f"127.0.0.1:{self.addresses.port}"
+        self.url = f"http://{self.host}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.join()
+
+    def get(self, path="/", **headers):
+        """The response, with its text."""
+        connection = HTTPConnection(self.host, timeout=30)
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        response.text = response.read().decode(errors="replace")
+        connection.close()
+        return response
+
+
+class Tab:
+    """A page's websocket, without a browser."""
+
+    def __init__(self, served, path="/", **headers):
+        page = served.get(path, **headers).text
+        self.client = re.search(r"client_id\W+([0-9a-f-]{36})", page)[1]
+        self.elements = json.loads(re.search(r"String\.raw`(.*?)`\)", page, re.DOTALL)[1])
+        self.id = next(key for key, element in self.elements.items() if "shown" in element.get("props", {}))
+        query = {"client_id": self.client, "tab_id": self.client, "document_id": self.client, "next_message_id": 0}
+        query |= {"implicit_handshake": "true", "EIO": 4, "transport": "websocket"}
+        address = f"ws://{served.host}/_nicegui_ws/socket.io/?{urlencode(query)}"
+        self.socket = connect(address, proxy=None, max_size=None, close_timeout=0.1).__enter__()
+        self.socket.recv(30)
+        self.socket.send("40")
+        while not self.socket.recv(30).startswith("40"):
+            pass
+
+    @property
+    def view(self):
+        return json.loads(self.elements[self.id]["props"]["shown"])
+
+    def send(self, do, mark=None, **fields):
+        listener = next(each["listener_id"] for each in self.elements[self.id]["events"] if each["type"] == "act")
+        action = json.dumps({"do": do, "mark": mark or self.view["mark"], **fields})
+        event = {"id": int(self.id), "client_id": self.client, "listener_id": listener, "args": [action]}
+        self.socket.send("42" + json.dumps(["event", event]))
+
+    def receive(self):
+        """One message, as its kind and its contents."""
+        while not (message := self.socket.recv(30)).startswith("42"):
+            if message == "2":
+                self.socket.send("3")
+        kind, body = json.loads(message[2:])
+        if kind == "update":
+            self.elements |= {key: element for key, element in body.items() if isinstance(element, dict)}
+        return kind, body
+
+    def answered(self):
+        """Wait for the server's word on an action: its refusal, or "" if it was done."""
+        while True:
+            kind, body = self.receive()
+            if kind == "run_javascript" and (found := re.search(r'"answered", (\[.*\])\)', body["code"])):
+                return json.loads(found[1])[0]
+
+    def act(self, do, **fields):
+        self.send(do, **fields)
+        return self.answered()
