@@ -1,0 +1,51 @@
+"""A whole fifth system, as docs/architecture.md describes: every attack hits, and armor takes a flat amount off."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from buckler.core.driver import note
+from buckler.core.hooks import Hooks
+from buckler.core.moves import HIT, Strike
+from buckler.core.settings import Ruling, Settings
+from buckler.core.state import Fight, Fighter
+from buckler.schema import Count
+from buckler.systems.system import Line, System
+
+
+class SoakSettings(Settings):
+    ac_a_point: Annotated[Count, Ruling("ours", "Each so many points of AC over 10 stop one of damage.")] = 2
+
+
+@dataclass(frozen=True)
+class SoakSheet:
+    soak: int
+
+
+def sheet(creature, settings):
+    return SoakSheet(max(0, creature.ac - 10) // settings.ac_a_point)
+
+
+def sheet_of(fighter: Fighter) -> SoakSheet:
+    return fighter.sheet
+
+
+def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, shift: int) -> int:
+    note(fight, "* {0} hits {1} with {2}", attacker, target, strike)
+    return HIT
+
+
+def absorb(fight: Fight, target: Fighter, amount: int) -> int:
+    note(fight, "{0}'s armor soaks: {1}", target, sheet_of(target).soak)
+    return max(0, amount - sheet_of(target).soak)
+
+
+SYSTEM = System(
+    name="soak",
+    title="Armor as damage reduction",
+    credit=(),
+    settings=SoakSettings,
+    rulings=(Ruling("ours", "Every attack hits."),),
+    hooks=Hooks(contest=contest, absorb=absorb),
+    describe=lambda creature, settings: [Line("Soak", str(sheet(creature, settings).soak))],
+    sheet=sheet,
+)
