@@ -162,3 +162,9 @@ def test_under_weapon_class_the_weapon_suits_the_armor(armor, weapon):
 @pytest.mark.parametrize(("hp", "weapon"), [(10, "spark"), (70, "pike")])
 def test_under_percentile_a_poor_rating_prefers_what_needs_no_roll(hp, weapon):
     assert choice(Scripted(mage(SPARK, hp=hp), pikeman("B"), "percentile")) == weapon
+
+
+def test_a_cure_is_not_wasted_on_those_it_cannot_heal(under):
+    melee = under([mage(CURE | {"heal": "4d8", "not_on": "undead"}), hero(type="undead", hp=90)], pikeman("B"))
+    melee.fight.listed[1].hp = 1
+    assert choice(melee) == "pike"

@@ -16,6 +16,11 @@ def roll_damage(fight: Fight, source: Fighter, outcome: Outcome) -> int:
     return roll_dice(fight, source, "damage", outcome.damage) if outcome.hurts else 0
 
 
+def works_on(only: int, target: Fighter) -> bool:
+    """`only` is the creature types of a move or an outcome."""
+    return only == 0 or only & target.nature != 0
+
+
 def is_immune(target: Fighter, outcome: Outcome) -> bool:
     """To all of its conditions."""
     return outcome.conditions != 0 and outcome.conditions & ~target.condition_immune == 0
@@ -25,7 +30,7 @@ def affect(fight: Fight, source: Fighter, target: Fighter, outcome: Outcome, amo
     """`saved` says how the action's own save went; the result, how this one's did."""
     if target.tags & (DEAD | FLED):
         return saved
-    if outcome.only and not outcome.only & target.nature:
+    if not works_on(outcome.only, target):
         note(fight, "{0} is not a creature that {1} works on", target, outcome)
         return True
     if is_immune(target, outcome) and not (outcome.hurts or outcome.burns):

@@ -4,6 +4,7 @@ from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.moves import ACTION, BONUS, FOES, SELF, Move
 from buckler.core.state import NEVER_HEAL, NEVER_SPEND, Fight, Fighter, Side
 from buckler.core.tags import ASLEEP, FALLEN, WARDED
+from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.moves import slot_for
 from buckler.fight.targeting import NEARBY, gather_patients, gather_strongest, is_open_to, likely_target, to_burn
@@ -52,7 +53,7 @@ def hindrance_to(target: Fighter, move: Move) -> int:
 
 
 def harm_to(fight: Fight, fighter: Fighter, target: Fighter, move: Move) -> int:
-    if (move.only and not move.only & target.nature) or (move.has_pool and 100 * target.hp > move.mean_pool):
+    if not works_on(move.only, target) or (move.has_pool and 100 * target.hp > move.mean_pool):
         return 0
     precious = move.slot > 0 or move.supply >= 0
     if precious and target.tags & ASLEEP:
@@ -81,7 +82,7 @@ def healing_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     if move.aim == SELF:
         wanted = 2 * fighter.hp <= fighter.max_hp and fighter.side.healing != NEVER_HEAL
         return move.mean_heal if wanted else 0
-    gather_patients(fight, fighter)
+    gather_patients(fight, fighter, move)
     worth = 0
     for place in range(min(fight.target_count, move.targets)):
         patient = fight.targets[place]

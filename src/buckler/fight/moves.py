@@ -6,7 +6,7 @@ from buckler.core.rolls import roll_dice
 from buckler.core.state import Fight, Fighter
 from buckler.core.tags import OUT
 from buckler.fight.attack import attack
-from buckler.fight.effects import affect, is_immune, roll_damage
+from buckler.fight.effects import affect, is_immune, roll_damage, works_on
 from buckler.fight.lasting import release
 from buckler.fight.ranks import sort_by_rank
 from buckler.fight.saves import resists_spell
@@ -81,7 +81,7 @@ def narrow_to_pool(fight: Fight, fighter: Fighter, move: Move) -> None:
     for place in range(fight.target_count):
         target = fight.targets[place]
         spared = len(move.outcomes) > 0 and is_immune(target, move.outcomes[0])
-        if target.hp <= pool and not spared and not (move.only and not move.only & target.nature):
+        if target.hp <= pool and not spared and works_on(move.only, target):
             pool -= target.hp
             fight.targets[reached] = target
             reached += 1

@@ -7,6 +7,7 @@ from buckler.core.rolls import roll, roll_dice
 from buckler.core.state import FIFTH, THIRD, Fight, Fighter, Side
 from buckler.core.tags import BUSY, DEAD, FALLEN, LASTING, SUSTAINING
 from buckler.fight.dying import heal
+from buckler.fight.effects import works_on
 from buckler.fight.lasting import forget_effects
 from buckler.fight.moves import can_afford, carry_out, pay
 
@@ -121,7 +122,7 @@ def tend_wounds(fight: Fight, healer: Fighter, side: Side, length: int) -> None:
         if not is_gentle(move) or not side.healing:
             continue
         for patient in side.members:
-            if patient.tags & DEAD or (move.aim == SELF and patient is not healer):
+            if patient.tags & DEAD or (move.aim == SELF and patient is not healer) or not works_on(move.only, patient):
                 continue
             enough = patient.max_hp if length == LONG else patient.max_hp // 2 + 1
             for _ in range(patient.max_hp):  # bounded, as a heal at will might roll 0

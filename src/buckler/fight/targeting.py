@@ -4,6 +4,7 @@ from buckler.core.driver import often, pick
 from buckler.core.moves import FOES, SELF, Move
 from buckler.core.state import FIFTH, HEAL_HURT, NEVER_HEAL, RANDOM, WEAKEST, Fight, Fighter, Side
 from buckler.core.tags import ASLEEP, FALLEN, OUT
+from buckler.fight.effects import works_on
 from buckler.fight.ranks import sort_by_rank
 
 TIES = 1 << 12  # more than there are fighters
@@ -86,7 +87,7 @@ def is_open_to(target: Fighter, move: Move) -> bool:
     """Whether the move's lasting effect would be news to it."""
     if target.tags & OUT or (move.place >= 0 and target.lasting[move.place].active):
         return False
-    if move.only and not move.only & target.nature:
+    if not works_on(move.only, target):
         return False
     return not move.conditions or move.conditions & ~(target.condition_immune | target.tags) != 0
 
@@ -114,7 +115,7 @@ def gather_strongest(fight: Fight, fighter: Fighter, side: Side, move: Move) -> 
                 return
 
 
-def gather_patients(fight: Fight, healer: Fighter) -> None:
+def gather_patients(fight: Fight, healer: Fighter, move: Move) -> None:
     """The fallen first, then the worst hurt."""
     fight.target_count = 0
     side, size = healer.side, len(healer.side.members)
@@ -122,7 +123,7 @@ def gather_patients(fight: Fight, healer: Fighter) -> None:
     for step in range(min(size, NEARBY)):
         member = around(side.members, start, step)
         hurt = side.healing == HEAL_HURT and not member.tags & OUT and 3 * member.hp <= member.max_hp
-        if hurt or (side.healing != NEVER_HEAL and member.tags & FALLEN):
+        if (hurt or (side.healing != NEVER_HEAL and member.tags & FALLEN)) and works_on(move.only, member):
             member.rank = -(TIES * member.hp // member.max_hp) * TIES - member.number
             add_target(fight, member)
     sort_by_rank(fight.targets, fight.target_count)
@@ -134,7 +135,7 @@ def gather_targets(fight: Fight, fighter: Fighter, move: Move) -> None:
     if move.aim == SELF:
         add_target(fight, fighter)
     elif move.aim != FOES and move.mean_heal:
-        gather_patients(fight, fighter)
+        gather_patients(fight, fighter, move)
         fight.target_count = min(fight.target_count, move.targets)
     elif move.aim != FOES or not move.mean_damage:
         gather_strongest(fight, fighter, foes if move.aim == FOES else fighter.side, move)
