@@ -10,7 +10,7 @@ from buckler.dice import Dice, Pool
 from buckler.errors import BucklerError
 
 Chances = NDArray[np.float64]
-MOST_DIRECT = 300_000_000  # products in one convolution; past this a Fourier transform is used
+MOST_DIRECT = 20_000_000  # products in one convolution; past this a Fourier transform is used
 MOST_KEEPING = 2_000_000_000  # sums in working out which dice are kept
 
 

@@ -2,14 +2,25 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from buckler.core.driver import Question
 from buckler.core.moves import CRITICAL, GLANCING, HIT, Strike
 from buckler.core.state import Fight, Fighter
 from buckler.fight.attack import edge_in, try_to_hit
-from buckler.solver.explorer import Explorer, Mode, exploring
-from buckler.solver.stages import Blow, blows, contests, wounds
+from buckler.solver.explorer import Branches, Explorer, Mode, exploring
+from buckler.solver.stages import Blow, blows, wounds
 from buckler.systems.orc.defence import DEFENCE, NATURAL_TWENTY, roll_defence
+
+
+class Pick(NamedTuple):
+    option: int
+    name: str
+    usual: bool
+
+
+Contests = dict[tuple[tuple[int, Pick | None], Mode], float]
 
 
 @dataclass(frozen=True)
@@ -42,20 +53,15 @@ def mean_of(chances: dict[int, float]) -> float:
 def attack_odds(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> AttackOdds:
     """The fight is left unchanged."""
     with exploring(fight, attacker, target) as explorer:
-        mode, asked = explorer.mode(), []
-
-        def listen(question: Question, allowed: int, usual: int) -> int:
-            asked.append(question)
-            return usual
-
-        explorer.chooser = listen
-        contested = contests(explorer, mode, attacker, target, strike)
-        defences = _defences(explorer, mode, attacker, target, strike) if asked else {}
-        explorer.chooser = None
-
+        edge = edge_in(attacker, target, strike)
+        contested = _contests(explorer, attacker, target, strike, edge)
         results = [0.0] * (CRITICAL + 1)
         landed: defaultdict[Mode, defaultdict[Blow, float]] = defaultdict(lambda: defaultdict(float))
-        for ((result, edge), after), share in contested.items():
+        usual: defaultdict[tuple[int, Mode], float] = defaultdict(float)
+        for ((result, pick), after), share in contested.items():
+            if not pick or pick.usual:
+                usual[result, after] += share
+        for (result, after), share in usual.items():
             results[result] += share
             for (blow, last), chance in blows(explorer, after, attacker, target, strike, result, edge).items():
                 landed[last][blow] += share * chance
@@ -79,41 +85,44 @@ def attack_odds(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike
         mean_wear=mean_of(wear),
         damage=dict(sorted(damage.items())),
         wear=dict(sorted(wear.items())),
-        defences=defences,
+        defences=_defences(contested),
     )
 
 
-def _defences(
-    explorer: Explorer, mode: Mode, attacker: Fighter, target: Fighter, strike: Strike
-) -> dict[str, DefenceOdds]:
+def _contests(explorer: Explorer, attacker: Fighter, target: Fighter, strike: Strike, edge: int) -> Contests:
     """Run the contest with every answer to its first question, each at full weight."""
-    fight, edge = explorer.fight, edge_in(attacker, target, strike)
-    picks: list[tuple[int, str, bool]] = []
+    picks: list[Pick] = []
 
     def try_each(question: Question, allowed: int, usual: int) -> int:
         if picks:
             return usual
-        option = explorer.branch([(option, 1.0) for option in _options(question, allowed)])
-        picks.append((option, question.options[option], option == usual))
+        option = explorer.branch(_options(len(question.options), allowed))
+        picks.append(Pick(option, question.options[option], option == usual))
         return option
 
-    def stage() -> tuple[bool, tuple[int, str, bool] | None]:
-        picks.clear()
-        return try_to_hit(fight, attacker, target, strike, edge) < HIT, picks[0] if picks else None
+    def stage() -> tuple[int, Pick | None]:
+        return try_to_hit(explorer.fight, attacker, target, strike, edge), picks.pop() if picks else None
 
     explorer.chooser = try_each
-    ends = [(failed, pick, chance) for ((failed, pick), _), chance in explorer.moves(mode, stage).items()]
+    contested = explorer.moves(explorer.mode(), stage)
+    explorer.chooser = None
+    return contested
+
+
+def _defences(contested: Contests) -> dict[str, DefenceOdds]:
+    ends = [(result < HIT, pick, chance) for ((result, pick), _), chance in contested.items()]
     return {
         name: DefenceOdds(
             used=sum((chance for _, pick, chance in ends if pick == (option, name, True)), 0.0),
-            stops=sum((chance for failed, pick, chance in ends if failed and (not pick or pick[1] == name)), 0.0),
+            stops=sum((chance for failed, pick, chance in ends if failed and (not pick or pick.name == name)), 0.0),
         )
         for option, name in sorted({pick[:2] for _, pick, _ in ends if pick})
     }
 
 
-def _options(question: Question, allowed: int) -> list[int]:
-    return [option for option in range(len(question.options)) if allowed >> option & 1]
+@cache
+def _options(count: int, allowed: int) -> Branches:
+    return [(option, 1.0) for option in range(count) if allowed >> option & 1]
 
 
 def defence_odds(fight: Fight, target: Fighter, allowed: int, about: int) -> dict[str, float]:
@@ -131,4 +140,4 @@ def defence_odds(fight: Fight, target: Fighter, allowed: int, about: int) -> dic
             ends = explorer.moves(mode, lambda: roll_defence(fight, target, defence, total, twenty))
             return min(1.0, sum((chance for (stopped, _), chance in ends.items() if stopped), 0.0))
 
-        return {DEFENCE.options[defence]: stops(defence) for defence in _options(DEFENCE, allowed)}
+        return {DEFENCE.options[defence]: stops(defence) for defence, _ in _options(len(DEFENCE.options), allowed)}

@@ -6,6 +6,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from buckler.chances import Chances
 from buckler.core.state import ROLLED, Fight
@@ -17,6 +18,7 @@ from buckler.solver.rounds import Coupled, Order, Plan, Round
 
 NEGLIGIBLE = 1e-13  # a chance that rounding could account for
 MOST_SECONDS = 20  # by a rough estimate
+_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,8 @@ def solve_duel(fight: Fight, separable: bool, most_seconds: float = MOST_SECONDS
             chains = [Chain(Round(explorer, (0, 1), mode, list(plans)), list(plans.values()), separable)]
             endings = _together(chains[0])
         _check_time(fight, chains, most_seconds)
-        return _summed(fight, endings)
+        with _THREADS.limit(limits=1):  # on matrices this small, threads only wait for one another
+            return _summed(fight, endings)
 
 
 def _half(explorer: Explorer, target: int, mode: tuple[object, ...], plans: dict[Plan, float]) -> Round:

@@ -14,6 +14,7 @@ from buckler.errors import BucklerError
 
 End = TypeVar("End", bound=Hashable)
 Mode = tuple[Any, ...]  # all that changes about the fighters, but for hit points and durability
+Change = tuple[object, str, Any]
 Branches = Sequence[tuple[int, float]]
 
 MOST_RUNS = 3_000_000  # of a stage of the rules, in one answer: some ten seconds
@@ -54,20 +55,19 @@ class _Keeper:
         names = _changing(sheet.__class__)
         self.lists = [name for name in names if isinstance(getattr(sheet, name), list)]
         self.numbers = [name for name in names if name not in self.lists]
-        self.read_numbers = attrgetter("given_up", *(f"sheet.{name}" for name in self.numbers), "given_up")
+        self.read_numbers = attrgetter(
+            "given_up", *(f"sheet.{name}" for name in self.numbers), "number"
+        )  # always a tuple
         self.read: Callable[[Fighter], Any] = self.read_all if self.lists else self.read_numbers
 
     def read_all(self, fighter: Fighter) -> tuple[Any, ...]:
         return (*self.read_numbers(fighter), *[tuple(getattr(fighter.sheet, name)) for name in self.lists])
 
-    def write(self, values: tuple[Any, ...], now: tuple[Any, ...]) -> None:
+    def changes(self, values: tuple[Any, ...], now: tuple[Any, ...]) -> list[Change]:
         sheet = self.fighter.sheet
-        self.fighter.given_up = values[0]
-        for place, name in enumerate(self.numbers, 1):
-            if values[place] != now[place]:
-                setattr(sheet, name, values[place])
-        for place, name in enumerate(self.lists, len(self.numbers) + 2):
-            setattr(sheet, name, list(values[place]))
+        places = [(self.fighter, "given_up"), *((sheet, name) for name in self.numbers)]
+        changes = [(*place, value) for place, value, old in zip(places, values, now, strict=False) if value != old]
+        return changes + [(sheet, name, values[place]) for place, name in enumerate(self.lists, len(places) + 1)]
 
 
 class Explorer:
@@ -78,6 +78,7 @@ class Explorer:
         self.runs = 0
         self.chooser: Callable[[Question, int, int], int] | None = None  # overrules tactics
         self._keepers = _Keeper(first), _Keeper(second)
+        self._changes: dict[tuple[Mode, Mode], list[Change]] = {}
         self._script: tuple[int, ...] = ()
         self._pending: list[tuple[tuple[int, ...], float]] = []
         self._asked, self._chance, self._ways = 0, 1.0, 1
@@ -87,9 +88,13 @@ class Explorer:
         return first.read(first.fighter), second.read(second.fighter)
 
     def set_mode(self, mode: Mode, now: Mode | None = None) -> None:
-        for keeper, wanted, values in zip(self._keepers, mode, now or self.mode(), strict=True):
-            if wanted != values:
-                keeper.write(wanted, values)
+        key = mode, now or self.mode()
+        if (changes := self._changes.get(key)) is None:
+            changes = self._changes[key] = [
+                change for keeper, *both in zip(self._keepers, *key, strict=True) for change in keeper.changes(*both)
+            ]
+        for record, name, value in changes:
+            setattr(record, name, list(value) if value.__class__ is tuple else value)
 
     def ends(self, stage: Callable[[], End]) -> dict[End, float]:
         """The chance of each result of a stage, which must leave the fight as it found it."""

@@ -99,7 +99,7 @@ def _keep_to_one_move(fight: Fight, fighter: Fighter) -> list[str]:
     fighter.options = (move,)
     if move is fighter.routine:
         fighter.tags &= ~VERSATILE
-    return [other.name for other in options if other is not move]
+    return [f"switching to {other}" if is_plain(other) else other.name for other in options if other is not move]
 
 
 def _riders_left_out(fighter: Fighter, foe: Fighter) -> list[str]:

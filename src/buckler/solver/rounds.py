@@ -76,6 +76,7 @@ class Round:
         self.shape = tuple(size if place in targets else 1 for place in range(2) for size in sizes[place])
         self.starts = [Node(plan, None, 0, (), mode) for plan in plans]
         self.edges: dict[Node, list[Edge]] = {}
+        self._contests: dict[Hashable, list[tuple[tuple[tuple[int, int], Mode], Weight]]] = {}
         self._blows: dict[Hashable, dict[Mode, dict[Blow, float]]] = {}
         waiting = list(self.starts)
         while waiting:
@@ -108,9 +109,10 @@ class Round:
         attacker, target = self.fighters[node.attacker], self.fighters[1 - node.attacker]
         explorer.set_mode(node.mode)
         given_up = target.given_up
-        for ((result, edge), after), weight in self._weighed(
-            lambda: contests(explorer, node.mode, attacker, target, strike)
-        ):
+        given = node.mode, attacker, target, strike
+        if given not in self._contests:
+            self._contests[given] = self._weighed(lambda: contests(explorer, *given))
+        for ((result, edge), after), weight in self._contests[given]:
             explorer.set_mode(after)
             if target.given_up != given_up and len(self.targets) == 1:
                 raise Coupled

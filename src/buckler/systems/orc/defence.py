@@ -82,8 +82,8 @@ def defence_needs(bonus: int, total: int, twenty: bool) -> int:
 
 
 def thrifty_merit(defence: int, bonus: int, total: int, twenty: bool) -> int:
-    """Of defences that need the same face: a dodge, then the weaker of block and parry, and last an attack."""
-    cost = -DEAREST if defence == DODGE else DEAREST if defence == GIVE_UP else bonus
+    """Of defences that need the same face: a dodge, then the higher of block and parry, and last an attack."""
+    cost = -DEAREST if defence == DODGE else DEAREST if defence == GIVE_UP else -bonus
     return -4 * DEAREST * defence_needs(bonus, total, twenty) - cost
 
 
@@ -111,48 +111,71 @@ def usual_defence(target: Fighter, allowed: int, total: int, twenty: bool) -> in
 
 
 @often
-def faces_gained(target: Fighter, bonus: int, total: int, twenty: bool) -> int:
-    """How many more faces of a d20 stop an attack with this bonus than with a dodge."""
-    return defence_needs(defence_bonus(target, DODGE), total, twenty) - defence_needs(bonus, total, twenty)
+def uses_left(target: Fighter, defence: int) -> int:
+    return sheet_of(target).blocks_left if defence == BLOCK else sheet_of(target).parries_left
 
 
-def is_worth_keeping(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, gain: int) -> bool:
-    """Whether each block and parry left would prevent more damage on an attack still to come this round.
+def beats_a_dodge(target: Fighter, defence: int) -> bool:
+    return uses_left(target, defence) > 0 and defence_bonus(target, defence) > defence_bonus(target, DODGE)
 
-    Every doubt counts against keeping, so that the smart tactic takes no more than the best bonus would.
-    """
-    sheet, dodge = sheet_of(target), defence_bonus(target, DODGE)
-    uses, kinds, weakest = 0, 0, DEAREST
-    for defence in range(BLOCK, PARRY + 1):
-        left = sheet.blocks_left if defence == BLOCK else sheet.parries_left
-        if left and defence_bonus(target, defence) > dodge:
-            uses += left
-            kinds |= 1 << defence
-            weakest = min(weakest, defence_bonus(target, defence))
-    alone, made, routine = target.side.up == 1, sheet_of(attacker).swings, attacker.routine.strikes
-    if made <= len(routine) and routine[made - 1] is strike and (alone or attacker.side.targeting != RANDOM):
-        uses -= better_blows(fight, attacker, made, target, strike, kinds, weakest, gain)
-    for place in range(min(target.foes.up, FORESIGHT) if alone else 0):
-        foe = target.foes.standing[place]
-        if uses > 0 and not (foe is attacker or sheet_of(foe).acted or foe.tags & (CANNOT_ACT | VERSATILE)):
-            uses -= better_blows(fight, foe, 0, target, strike, kinds, weakest, gain)
-    return uses <= 0
+
+def faces_gained(target: Fighter, defence: int, instead: int, total: int, twenty: bool) -> int:
+    """How many more faces of a d20 stop an attack with one defence than with another."""
+    needs = defence_needs(defence_bonus(target, defence), total, twenty)
+    return defence_needs(defence_bonus(target, instead), total, twenty) - needs
+
+
+def thinking_ahead(
+    fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, best: int, total: int, twenty: bool
+) -> int:
+    """A lesser defence than `best`, if every use that this keeps would stop more of a later attack this round."""
+    allowed, other = allowed_defences(fight, target, strike), BLOCK + PARRY - best
+    bonus, uses, weakest = defence_bonus(target, other), uses_left(target, best), best
+    if beats_a_dodge(target, other):
+        uses += uses_left(target, other)
+        weakest = other if bonus < defence_bonus(target, best) else best
+    gain = faces_gained(target, best, DODGE, total, twenty)
+    if twenty and gain:
+        return best  # nothing is kept back from a critical
+    if allowed & 1 << DODGE and better_blows(fight, attacker, target, strike, weakest, DODGE, gain) >= uses:
+        return DODGE
+    if weakest == other and allowed & 1 << other:
+        gain = faces_gained(target, best, other, total, twenty)
+        if better_blows(fight, attacker, target, strike, best, other, gain) >= uses_left(target, best):
+            return other
+    return best
 
 
 def better_blows(
-    fight: Fight, foe: Fighter, made: int, target: Fighter, strike: Strike, kinds: int, bonus: int, gain: int
+    fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, defence: int, instead: int, gain: int
 ) -> int:
-    """How many of a foe's attacks after the first `made` are likely to repay a defence more than this one does."""
-    better, now = 0, heft_of(strike).mean
-    for number in range(made, len(foe.routine.strikes) - foe.given_up):
-        later = foe.routine.strikes[number]
-        if allowed_defences(fight, target, later) & kinds == kinds:
-            faces, heft = 0, heft_of(later).mean
-            for die in range(2, 21):
-                faces += faces_gained(target, bonus, die + later.bonus + foe.attack_bonus, die == 20)
-            if faces * heft > 20 * gain * now:  # but a blow can do no more than fell its target
-                better += faces > 20 * gain or faces * min(heft, 100 * target.hp) > 20 * gain * now
+    """Of the attacks that the target can expect this round, how many repay a defence more than `gain` faces now."""
+    better, alone, made = 0, target.side.up == 1, sheet_of(attacker).swings
+    kept = PARRY if instead == DODGE and beats_a_dodge(target, PARRY) else defence  # not for missiles, if a parry
+    in_routine = made <= len(attacker.routine.strikes) and attacker.routine.strikes[made - 1] is strike
+    for place in range(min(target.foes.up, FORESIGHT) if alone else 1):
+        foe = target.foes.standing[place] if alone else attacker
+        if foe is attacker:
+            coming = in_routine and (alone or attacker.side.targeting != RANDOM)
+        else:
+            coming = not (sheet_of(foe).acted or foe.tags & (CANNOT_ACT | VERSATILE))
+        for number in range(made if foe is attacker else 0, len(foe.routine.strikes) - foe.given_up if coming else 0):
+            later = foe.routine.strikes[number]
+            if not allowed_defences(fight, target, later) & 1 << kept:
+                if instead == BLOCK:
+                    return 0  # the shield is wanted for a missile
+            else:
+                faces = 0
+                for die in range(2, 21):
+                    faces += faces_gained(target, defence, instead, die + later.bonus + foe.attack_bonus, die == 20)
+                better += outweighs(target, later, faces, strike, 20 * gain)
     return better
+
+
+def outweighs(target: Fighter, later: Strike, chance: int, strike: Strike, chance_now: int) -> bool:
+    """A blow can do no more than fell its target, so a big one counts for less on the badly hurt."""
+    heft, now = heft_of(later).mean, chance_now * heft_of(strike).mean
+    return chance * heft > now and (chance > chance_now or chance * 100 * target.hp > now)
 
 
 def spend(target: Fighter, defence: int) -> None:
@@ -187,10 +210,8 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
 def defend(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, total: int, twenty: bool) -> bool:
     allowed = allowed_defences(fight, target, strike)
     usual = usual_defence(target, allowed, total, twenty)
-    if sheet_of(target).tactic == SMART and BLOCK <= usual <= PARRY and allowed & 1 << DODGE:
-        gain = faces_gained(target, defence_bonus(target, usual), total, twenty)
-        if is_worth_keeping(fight, attacker, target, strike, gain):
-            usual = DODGE
+    if sheet_of(target).tactic == SMART and BLOCK <= usual <= PARRY:
+        usual = thinking_ahead(fight, attacker, target, strike, usual, total, twenty)
     defence = choose(fight, target, DEFENCE, allowed, usual, total + NATURAL_TWENTY * twenty)
     return roll_defence(fight, target, defence, total, twenty)
 
