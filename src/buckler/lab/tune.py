@@ -40,6 +40,9 @@ USUAL_KNOBS = {
 }  # fmt: skip
 MOST_TRIALS = 100_000
 EVOLVED = 0.8  # the share of the trials that evolution may take
+FIRST_HEAT = 16  # encounters, at least
+FAR_BEHIND = 1.25
+GOLDEN = 0.6180339887
 HELD_OUT = 3  # one monster in so many is kept for the check
 
 # What a trial loses, against a mean gap in win rate of 1.
@@ -133,18 +136,26 @@ class _Search:
         bouts = [Bout(e.party, e.foes, rules, "fights", how.fights, how.seed + n) for n, e in enumerate(encounters)]
         return self.bench.run(bouts, label)
 
+    def miss(self, rules: RuleSet, most: int | None = None) -> float:
+        """How far the first encounters fall from the target."""
+        target, encounters = self.tuning, self.encounters[:most]
+        pairs = zip(self.fight(rules, encounters), self.fight(self.baseline, encounters), strict=True)
+        misses = (
+            abs(ours["win"] - min(max(usual["win"] + target.win_shift / 100, 0), 1))
+            + LENGTH_WEIGHT * abs(log(ours["rounds"] / usual["rounds"] / target.length))
+            + STALEMATE_WEIGHT * ours["stalemate"]
+            for ours, usual in pairs
+        )
+        changes = sum(ours != theirs for ours, theirs in zip(rules.settings, self.start.settings, strict=True))
+        return fmean(misses) + CHANGE_WEIGHT * changes
+
     def loss(self, choice: Choice) -> float:
+        """A trial that falls far behind the best in the first heat is spared the rest."""
         if choice not in self.losses:
-            rules, target = self.rules(choice), self.tuning
-            pairs = zip(self.fight(rules, self.encounters), self.fight(self.baseline, self.encounters), strict=True)
-            misses = (
-                abs(ours["win"] - min(max(usual["win"] + target.win_shift / 100, 0), 1))
-                + LENGTH_WEIGHT * abs(log(ours["rounds"] / usual["rounds"] / target.length))
-                + STALEMATE_WEIGHT * ours["stalemate"]
-                for ours, usual in pairs
-            )
-            changes = sum(ours != theirs for ours, theirs in zip(rules.settings, self.start.settings, strict=True))
-            self.losses[choice] = fmean(misses) + CHANGE_WEIGHT * changes
+            rules, heat = self.rules(choice), max(FIRST_HEAT, len(self.encounters) // 4)
+            leader = self.miss(self.rules(self.best), heat) if self.losses else 0
+            behind = self.miss(rules, heat) / leader if leader else 1
+            self.losses[choice] = behind * self.losses[self.best] if behind > FAR_BEHIND else self.miss(rules)
         return self.losses[choice]
 
     @property
@@ -225,6 +236,7 @@ def tune(tuning: Tuning, bench: Bench) -> Tuned:
     ours, others = (
         draw_encounters(pool, tuning.encounters, tuning.edition, seed + n, strengths) for n, pool in enumerate(pools)
     )
+    ours = [ours[n] for n in sorted(range(len(ours)), key=lambda n: n * GOLDEN % 1)]  # any first few are a fair spread
     search, stopped = _Search(tuning, bench, start, axes, baseline, ours), False
     try:
         search.run()

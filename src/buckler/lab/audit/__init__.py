@@ -109,7 +109,11 @@ def audit(
     """`rules` is a system, a preset or a house-rule file."""
     settings = settings or {}
     probe = Probe(lab, rules, settings, load_with_baseline([rules], settings)[-1], encounters, fights_each, seed)
-    findings = sorted((finding for check in CHECKS for finding in check(probe)), key=lambda each: -each.severity)
+    findings: list[Finding] = []
+    for number, check in enumerate(CHECKS, 1):
+        probe.step = f": check {number} of {len(CHECKS)}"
+        findings += check(probe)
+    findings.sort(key=lambda each: -each.severity)
     overall = dict.fromkeys(("win", "gap", "length", "stalemate", "dropped"), fights.all_fights(probe))
     overall |= dict.fromkeys(("rolls", "dice"), fights.dice_a_round(probe))
     tried = rulings.alternatives(probe)

@@ -89,6 +89,7 @@ class Probe:
     encounters: int
     fights: int
     seed: int
+    step: str = ""  # for the progress bar
     exhibits: list[Exhibit] = field(default_factory=list)
 
     @property
@@ -103,7 +104,7 @@ class Probe:
             first, second, vary, [self.typed], self.settings, FIGURES[figures[0]].measure, figures,
             how.get("fights"), how.get("encounters", self.encounters), self.seed, self.lab.edition,
         )  # fmt: skip
-        return pairs_of(self.lab.sweep(plan, f"Auditing {self.rules.name}"))
+        return pairs_of(self.lab.sweep(plan, f"Auditing {self.rules.name}{self.step}"))
 
     def attack(self, attacker: str, target: str, vary: Sequence[str], show: str) -> list[Pair]:
         return self.sweep([[attacker], [target]], vary, show)

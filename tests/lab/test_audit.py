@@ -1,0 +1,96 @@
+import base64
+import json
+import re
+import shlex
+
+import pytest
+
+from buckler.lab.audit import audit, blows, fights, ladders
+from buckler.lab.audit.finding import Probe
+from buckler.lab.bench import open_bench
+from buckler.lab.report import audit_report
+from buckler.lab.sweep import Lab
+from buckler.rulesets import load_rules
+
+POSTS = ("orc", "weapon-class", "percentile")
+
+
+@pytest.fixture(scope="module")
+def lab():
+    with open_bench() as bench:
+        yield Lab(bench)
+
+
+@pytest.fixture(scope="module")
+def audited(lab):
+    done = {}
+    return lambda name: done.get(name) or done.setdefault(name, audit(lab, name, encounters=8, fights_each=40))
+
+
+def headlines(found):
+    return "\n".join(finding.headline for finding in found.findings)
+
+
+def test_classic_does_not_drift_from_a_copy_of_itself(lab, tmp_path):
+    (tmp_path / "copy.toml").write_text('extends = "classic"')
+    found = audit(lab, str(tmp_path / "copy.toml"), encounters=8, fights_each=40)
+    assert found.findings == []
+    assert (found.as_json()["overall"]["gap"], found.as_json()["overall"]["length"]) == (0, 1)
+
+
+def test_it_discovers_the_faults_of_orc(audited):
+    found = headlines(audited("orc"))
+    assert "Full plate is all but immune to a longsword" in found
+    assert "+1 full plate gains no durability" in found
+    assert "stalemate" in found and "Fights drag" in found and "times as many" in found
+    cliff = next(finding for finding in audited("orc").findings if finding.figure == "hit_wear")
+    assert cliff.point == {"first.damage": "17"} and cliff.value == pytest.approx(17, abs=0.01)
+    assert "from 0 to 17" in cliff.headline
+
+
+def test_it_discovers_the_faults_of_the_other_posts(audited):
+    assert "Weapon classes MCI, MCII, MCIV and RCI are never the best" in headlines(audited("weapon-class"))
+    assert "A shield dominates" in headlines(audited("percentile"))
+    assert "never miss" in headlines(audited("percentile"))
+    assert all(each.reconstructed for each in audited("percentile").findings if each.figure in ("win", "damage"))
+    assert {"parries", "stance"} < {each.setting.key for each in audited("percentile").rulings}
+
+
+@pytest.mark.parametrize("name", POSTS)
+def test_findings_come_worst_first_and_their_commands_reproduce_them(cli, audited, name):
+    findings = audited(name).findings
+    assert [each.severity for each in findings] == sorted((each.severity for each in findings), reverse=True)
+    for finding in findings:
+        code, out, err = cli(*shlex.split(finding.command)[1:], "--json")
+        assert code == 0, err
+        usual, ours = (row[finding.figure] for row in json.loads(out)["rows"] if row["point"] == finding.point)
+        assert (usual, ours) == (finding.baseline, finding.value), finding.command
+
+
+@pytest.mark.parametrize(
+    ("rules", "fault", "check", "headline"),
+    [
+        ("weapon-class", "targets.MCIII.chain = 30", blows.armor_immunities, "immune to a longsword"),
+        ("orc-balanced", "suits.scale_mail.dice = 60", blows.armor_immunities, "Scale mail is all but immune"),
+        ("orc-balanced", "suits.splint_mail.dice = 0", ladders.armor_out_of_order, "Splint mail protects worse"),
+        ("orc-balanced", "threshold_per_die = 9", ladders.damage_cliffs, "One more point of damage"),
+        ("orc-balanced", "dodge_bonus = 15", fights.length, "Fights drag"),
+        ("classic", "max_rounds = 2", fights.stalemates, "of fights never end"),
+        ("classic", 'surprised = "first"', fights.deadliness, "much harder"),
+    ],
+)
+def test_a_planted_fault_is_found_and_was_not_there_before(lab, tmp_path, rules, fault, check, headline):
+    def found(text):
+        path = tmp_path / "house.toml"
+        path.write_text(f'extends = "{rules}"\n{text}')
+        return "\n".join(each.headline for each in check(Probe(lab, str(path), {}, load_rules(path), 16, 60, 1)))
+
+    assert headline in found(fault) and headline not in found("")
+
+
+def test_the_report_is_one_file_with_every_finding_and_chart(audited):
+    page = audit_report([audited("weapon-class")])
+    assert all(finding.command.replace('"', "&#34;") in page for finding in audited("weapon-class").findings)
+    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert len(sources) >= 4 and all(source.startswith("data:image/svg+xml;base64,") for source in sources)
+    assert any(b"MCIV" in base64.b64decode(source.partition(",")[2]) for source in sources)

@@ -1,0 +1,47 @@
+import html
+import re
+
+import pytest
+
+from buckler.rulesets import SYSTEM_NAMES
+
+
+def rows_of(page):
+    rows = re.findall(r"<tr>(.*?)</tr>", page)
+    return [[html.unescape(cell) for cell in re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row)] for row in rows]
+
+
+def sheet(cli, tmp_path, *words):
+    assert cli("rules", *words, "--sheet", "-o", tmp_path / "sheet.html")[0] == 0
+    return rows_of((tmp_path / "sheet.html").read_text(encoding="utf-8"))
+
+
+def test_sheets_hold_the_posts_tables(cli, tmp_path):
+    classic, orc, weapon_class, percentile = (sheet(cli, tmp_path, name) for name in SYSTEM_NAMES)
+    assert ["full plate", "18"] in classic
+    assert ["+3 full plate", "11d10, free up to 22, durability 960"] in orc
+    assert ["MCI", "20", "16", "12", "9"] in weapon_class
+    assert next(row for row in percentile if row[0] == "8")[6] == "8"  # the post's fighter: 5 + 3 against AC 6
+
+
+def test_a_sheet_follows_the_settings(cli, tmp_path):
+    rows = sheet(cli, tmp_path, "orc", "--set", "armor_percent=50", "--set", "threshold_per_die=1")
+    assert ["full plate", "4d10, free up to 4, durability 320"] in rows
+
+
+def test_a_comparison_report_matches_the_terminal_and_keeps_names_as_text(cli, tmp_path):
+    (tmp_path / "foe.toml").write_text('name = "<script>$a^$"\nhp = 30\n[[attack]]\ndamage = "2d6"')
+    files = ["--report", tmp_path / "r.html", "--charts", tmp_path / "charts"]
+    code, out, _ = cli("compare", "fighter-1", "vs", tmp_path / "foe.toml", "-r", "orc", "-n", 100, *files)
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert code == 0 and "<script" not in page and "&lt;script&gt;$a^$" in page
+    assert all(" ".join(row).split() in [line.split() for line in out.splitlines()] for row in rows_of(page))
+    assert (tmp_path / "charts/outcome.png").read_bytes().startswith(b"\x89PNG")
+    assert len(list((tmp_path / "charts").glob("*.svg"))) == page.count("<img") == 4
+
+
+@pytest.mark.parametrize("words", ["audit orc --report", "compare orc vs ogre --report", "rules orc --sheet -o"])
+def test_a_page_never_overwrites_another_kind_of_file(cli, tmp_path, words):
+    (tmp_path / "party.toml").write_text("mine")
+    code, _, err = cli(*words.split(), tmp_path / "party.toml")
+    assert code == 2 and ".html" in err and (tmp_path / "party.toml").read_text() == "mine"

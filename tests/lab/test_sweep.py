@@ -1,0 +1,145 @@
+import csv
+import json
+import shlex
+import xml.etree.ElementTree as ET
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import buckler
+from buckler.lab.axes import parse_axis
+from buckler.lab.commands import as_typed, typed
+from buckler.lab.edits import edited, edited_side
+from buckler.lab.encounters import KINDS, Strengths, draw_encounters, monsters
+from buckler.library import find, read_side
+from buckler.rulesets import load_rules
+
+
+def swept(cli, *words):
+    code, out, err = cli("sweep", *words, "--json")
+    assert code == 0, err
+    return json.loads(out)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "values"),
+    [
+        ("second.count=1..3", "second.count", "1 2 3"),
+        ("Second.Count = 1–3", "second.count", "1 2 3"),
+        ("parry-bonus=-4..-2, 0", "parry_bonus", "-4 -3 -2 0"),
+        ("armor_percent=0..100/50", "armor_percent", "0 50 100"),
+        ("level=3 to 1", "level", "3 2 1"),
+        ("first.damage=2-12;1d8+3;", "first.damage", "2-12 1d8+3"),
+    ],
+)
+def test_axes_as_people_type_them(text, key, values):
+    axis = parse_axis(text)
+    assert (axis.key, axis.values) == (key, tuple(values.split()))
+
+
+@given(st.lists(st.text(min_size=1).filter(str.isprintable), max_size=4))
+def test_a_printed_command_splits_back_into_its_words(words):
+    assert shlex.split(typed(words)) == ["buckler", *words]
+
+
+def test_rules_made_on_the_page_can_be_typed():
+    rules = load_rules("orc", {"suits.full_plate.dice": 2, "no_dodge": "prone", "dodge_bonus": -1})
+    assert as_typed(rules) == ("orc", {"suits.full plate.dice": 2, "no_dodge": ["prone"], "dodge_bonus": -1})
+    shorter = load_rules("orc", {"natural_die": {1: 4}})
+    assert load_rules(*as_typed(shorter)) == shorter
+
+
+def test_each_point_is_the_simulation_of_that_match_up(cli):
+    rows = swept(
+        cli, "party-1", "vs", "ogre", "--vary", "level=1,3", "--vary", "second.count=2,3", "-r", "orc", "-n", 50
+    )["rows"]
+    assert len(rows) == 8
+    for row in rows:
+        level, count = row["point"].values()
+        alone = buckler.simulate(f"party-{level}", f"{count} ogre", row["rules"], n=50, seed=1)
+        assert (row["win"], row["rounds"]) == (alone.wins[0], alone.mean_rounds)
+    assert rows[1]["length"] == rows[1]["rounds"] / rows[0]["rounds"]
+
+
+def test_a_setting_goes_only_to_the_rules_that_have_it(cli):
+    found = swept(cli, "fighter-3", "vs", "goblin", "--vary", "dodge_bonus=-20,20", "-n", 100)
+    assert found["rules"] == ["classic", "orc"]
+    usual, weak, same, strong = (row["rounds"] for row in found["rows"])
+    assert usual == same and strong > 2 * weak
+
+
+def test_one_attack_against_the_weapon_class_post(cli):
+    vary = ["first.weapon=dagger,mace", "second.armor=plate,none", "second.shield=0", "second.dex=10", "first.str=10"]
+    words = [word for axis in vary for word in ("--vary", axis)]
+    rows = swept(cli, "fighter-1", "vs", "fighter-1", "-r", "weapon-class", "--show", "hit", *words)["rows"]
+    assert [row["hit"] for row in rows[1::2]] == pytest.approx([(21 - needs) / 20 for needs in (20, 9, 14, 11)])
+
+
+def test_edits_keep_the_rest_of_the_creature():
+    (fighter,), (troll,) = find("fighter-5"), find("troll")
+    armed = edited(fighter, "weapon", "Great Sword")
+    assert [(attack.count, str(attack.damage)) for attack in armed.attacks] == [
+        (2, f"2d6+{fighter.attacks[0].damage.modifier}")
+    ]
+    assert "action surge" in [action.name for action in armed.actions]
+    assert edited(troll, "natural_armor", "0").ac == 11
+    assert edited(troll, "armor", "leather").ac == troll.ac + 1
+    assert [each.name for each in edited_side(read_side(["ogre", "4 goblin"]), "count", "2")] == [
+        "Ogre",
+        "Goblin",
+        "Goblin",
+    ]
+
+
+def test_encounters_cover_every_level_and_kind_and_can_be_typed():
+    drawn = draw_encounters(monsters("5e"), 16, "5e", 3, Strengths())
+    assert {(each.level, each.kind) for each in drawn} == {(level, kind) for level in (1, 3, 5, 10) for kind in KINDS}
+    assert all(read_side(each.words) == each.foes for each in drawn)
+
+
+def test_all_is_every_monster(cli):
+    rows = swept(cli, "fighter-5", "vs", "all", "-r", "classic", "--show", "hit")["rows"]
+    assert len(rows) == len(monsters("5e"))
+    assert next(row["hit"] for row in rows if row["point"] == {"second": "ogre"}) == pytest.approx(0.85)  # +7, AC 11
+
+
+@pytest.mark.parametrize(
+    "vary", [[], ["second.count=1..3"], ["second.armor=none,plate"], ["second.count=1,2", "first.hp=10,20"]]
+)
+def test_csv_and_charts_keep_names_as_text(cli, tmp_path, vary):
+    (tmp_path / "r.toml").write_text('extends = "orc"\nname = "=_$x^$<b>"')
+    words = ["-r", tmp_path / "r.toml", "-n", 20, *(word for axis in vary for word in ("--vary", axis))]
+    rows = swept(cli, "fighter-3", "vs", "goblin", *words, "--csv", tmp_path / "s.csv", "--chart", tmp_path / "s.svg")[
+        "rows"
+    ]
+    saved = list(csv.DictReader((tmp_path / "s.csv").read_text().splitlines()))
+    assert [float(row["win"]) for row in saved] == [row["win"] for row in rows]
+    assert saved[1]["rules"] == "'=_$x^$<b>"
+    assert "=_$x^$<b>" in "".join(ET.parse(tmp_path / "s.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("orc vs ogre --vary count", "KEY=VALUES"),
+        ("orc vs ogre --vary armor=plate,none", "first.armor or second.armor"),
+        ("orc vs ogre --vary dodge_bonos=1,2", "dodge_bonus"),
+        ("orc vs ogre --vary dodge_bonus=1,lots", "whole number"),
+        ("orc vs ogre --vary second.count=0..2", "from 1 to 1,000"),
+        ("orc vs ogre --vary second.hp=1..9999999", "10,000 steps"),
+        ("orc vs ogre --vary second.hp=1..999 --vary first.hp=1..999", "limit is 200,000"),
+        ("orc vs ogre --vary first.weapon=spoon", "spoon 1d8"),
+        ("orc vs ogre --vary level=1,3", "neither side is of characters"),
+        ("party-1 vs ogre --vary level=1,2", "1,3,5,10"),
+        ("party-1 vs ogre --show hit", "between two creatures"),
+        ("orc vs ogre --show win,hit", "fights and attack"),
+        ("orc vs ogre --chart a.pdf", ".png or .svg"),
+        ("orc vs ogre -n 0", "at least 1"),
+        ("--show hit", "name an attacker"),
+        ("--vary kind=swarm", "single,band,mob,mixed"),
+    ],
+)
+def test_bad_input_is_explained(cli, words, message):
+    code, out, err = cli("sweep", *words.split())
+    assert (code, out) == (2, "") and message in err

@@ -1,0 +1,89 @@
+import json
+import shlex
+from contextlib import nullcontext
+
+import pytest
+
+from buckler.creatures import Creature
+from buckler.lab.bench import open_bench
+from buckler.lab.sweep import Lab, Sweep
+from buckler.lab.tune import Tuning, tune
+from buckler.library import add, find
+from buckler.readers import read_file
+from buckler.rulesets import load_rules
+from buckler.systems.orc import convert
+
+SMALL = ["--encounters", 8, "-n", 60]
+
+
+def test_it_finds_a_known_answer_and_writes_a_file_that_its_command_makes_again(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "off.toml").write_text('extends = "classic"\nsurprised = "first"\nmax_rounds = 2')
+    vary = ["--vary", "surprised=first,none,second", "--vary", "max_rounds=1,2,3,4,200"]
+    code, out, _ = cli("tune", "off.toml", *vary, "--trials", 14, *SMALL, "--json")
+    found = json.loads(out)
+    assert code == 0 and found["found"] == {"surprised": "none", "max_rounds": 200}
+    assert found["held_out"]["after"]["gap"] == 0 < found["held_out"]["before"]["gap"]
+    assert not set(found["monsters"]["tuned_on"]) & set(found["monsters"]["held_out"])
+    assert load_rules("off-tuned.toml").changes() == {}
+
+    text = (tmp_path / "off-tuned.toml").read_text()
+    again = shlex.split(text.splitlines()[0].partition("buckler ")[2])
+    assert cli(*again)[0] == 2  # it would overwrite the file
+    assert cli(*again, "--replace")[0] == 0 and (tmp_path / "off-tuned.toml").read_text() == text
+
+
+def test_it_follows_the_target():
+    def after(**target):
+        return tune(
+            Tuning("orc-balanced", ["dodge_bonus=-12..8/4"], encounters=8, fights=60, **target), bench
+        ).held_out.after
+
+    with open_bench() as bench:
+        assert after(length=0.6)["length"] < 1 < after(length=1.6)["length"]
+
+
+def test_ctrl_c_keeps_the_best_so_far():
+    def progress(label, total):
+        def tell(done):
+            if label == "Tuning" and done == 3:
+                raise KeyboardInterrupt
+
+        return nullcontext(tell)
+
+    with open_bench(progress=progress) as bench:
+        tuned = tune(Tuning("orc", encounters=4, fights=10), bench)
+    assert (tuned.stopped, tuned.trials) == (True, 3) and "stopped early" in tuned.house_rules("x")
+
+
+@pytest.mark.parametrize("percent", [5, 16, 33, 50, 99, 150])
+def test_scaled_armor_is_in_ordinary_dice_and_keeps_its_order(percent):
+    settings = load_rules("orc", {"natural_percent": percent}).settings
+    hides = [Creature.read({"name": "x", "hp": 1, "natural_armor": bonus}) for bonus in range(1, 30)]
+    ratings = [convert.natural_rating(each, settings) for each in hides]
+    means = [rating.dice * (rating.sides + 1) / 2 for rating in ratings]
+    assert means == sorted(means) and {rating.sides for rating in ratings} <= {2, 3, 4, 6, 8, 10, 12}
+    assert means[-1] == pytest.approx(29 * 5.5 * percent / 100, abs=1.75)
+
+
+def test_the_preset_keeps_the_character_of_orc():
+    settings, (fighter,) = load_rules("orc-balanced").settings, find("fighter-5")
+    worn = [fighter.edited(armor=suit) for suit in ("leather", "scale mail", "chain mail", "splint mail", "full plate")]
+    absorbs = [rating.dice * (rating.sides + 1) for rating in (convert.worn_rating(each, settings) for each in worn)]
+    assert absorbs == sorted(set(absorbs)) and all(convert.durability(each, settings) for each in worn)
+    sheets = [convert.sheet(find(name)[0], settings) for name in ("fighter-5", "ogre", "rogue-5")]
+    best = [
+        max(
+            ("dodge", "block", "parry"),
+            key=lambda name: getattr(sheet, name) - 99 * (name == "block" and not sheet.blocks),
+        )
+        for sheet in sheets
+    ]
+    assert best == ["block", "parry", "dodge"]
+
+
+def test_the_preset_plays_like_classic_against_the_whole_srd(data):
+    add([("", read_file(data / "5e-database/2014/5e-SRD-Monsters.json"))])
+    with open_bench() as bench:
+        figures = Lab(bench).sweep(Sweep(rules=["orc-balanced"], encounters=96, fights=200, seed=77)).rows[1].figures
+    assert 0.8 <= figures["length"] <= 1.25 and figures["gap"] <= 0.1 and figures["stalemate"] < 0.001
