@@ -66,8 +66,8 @@ class Audit:
                 each.setting.key,
                 each.values[0].replace("+", ", "),
                 each.values[1],
-                f"{100 * each.win_change:+.1f}",
-                f"{each.length_change:+.0%}",
+                f"{100 * each.win_change:+z.1f}",
+                f"{each.length_change:+z.0%}",
             ]
             for each in self.rulings
         ]
@@ -80,7 +80,7 @@ class Audit:
             missing
             and f"Not modelled: {missing:,} abilities of {len(self.not_modelled):,} creatures in those encounters.",
             self.untried and f"Tables of ours that were not varied: {', '.join(self.untried)}.",
-            self.rules.caveat,
+            self.rules.caveat and f"{self.rules.caveat} Findings marked † depend on that.",
         ]
         return [str(note) for note in notes if note]
 

@@ -11,12 +11,13 @@ from buckler.lab.sweep import ALL
 IMMUNE = 0.1  # of the damage that the baseline lets through
 SURE = 1 - 1e-9
 NO_SHIELD = "second.shield=0"
+NO_SHIELDS = ("first.shield=0", NO_SHIELD)
 
 
 def armor_immunities(probe: Probe) -> Findings:
     level = probe.levels[0]
     fighter = f"fighter-{level}"
-    grid = probe.attack(fighter, fighter, [NO_SHIELD, f"second.armor={ALL}", f"first.weapon={ALL}"], "damage")
+    grid = probe.attack(fighter, fighter, [*NO_SHIELDS, f"second.armor={ALL}", f"first.weapon={ALL}"], "damage")
     probe.exhibit(
         "weapon-against-armor",
         f"Hit points lost an attack: a level {level} fighter's weapons against armor",
@@ -28,7 +29,10 @@ def armor_immunities(probe: Probe) -> Findings:
     swords = [pair for pair in immune if pair.point["first.weapon"] == "longsword"]
     armor, weapon = min(reversed(swords or immune), key=lambda pair: round(pair.ratio("damage"), 3)).point.values()
     (at,) = probe.attack(
-        fighter, fighter, [NO_SHIELD, f"second.armor={armor}", f"first.weapon={weapon}"], "damage,hurts,wear"
+        fighter,
+        fighter,
+        [*NO_SHIELDS, f"second.armor={armor}", f"first.weapon={weapon}"],
+        "damage,hurts,wear,durability",
     )
     wear = f" The suit loses {at.told('wear')} of its {at.told('durability')} durability an attack."
     suits = list(dict.fromkeys(pair.point["second.armor"] for pair in reversed(immune)))
@@ -75,7 +79,8 @@ def harmless_monsters(probe: Probe) -> Findings:
     yield probe.finding(
         "immunity", BREAKS if lost > 0.2 else SERIOUS if lost > 0.01 else ODDITY, lost, at, "damage",
         f"{len(harmless):,} of {len(each):,} monsters can barely hurt a level {level} fighter",
-        f"Their first attack of a round does under a tenth of its damage under classic"
+        f"{'While its armor lasts, their' if at.ours.figures['durability'] else 'Their'} first attack of a round does "
+        "under a tenth of the damage that it does under classic"
         f"{f', and for {never:,} of them it cannot hit at all' * bool(never)}. The strongest is the "
         f"{at.point['first']}: {at.told('damage')} hit points an attack, against {at.told_usual('damage')}.",
     )  # fmt: skip

@@ -17,7 +17,6 @@ CHOICES = (
     ("style", {"shield": "a shield", "free hand": "a free hand", "second weapon": "a second weapon to parry with"}),
     ("style", {"shield": "sword and shield", "two-handed": "a two-handed sword"}),
     ("percentile.stance", {"attack": "the attack stance", "dodge": "the dodge stance"}),
-    ("orc.defence", {"dodge": "only dodging", "block": "blocking first", "parry": "parrying first"}),
     ("orc.give_up", {"never": "keeping every attack", "always": "giving up attacks to parry"}),
 )
 FOES_A_LEVEL = 4  # with one attack, and as many with several
@@ -138,12 +137,11 @@ def decisive_choices(probe: Probe) -> Findings:
     grid = _twins(probe, [f"second.style={plain}", f"first.style={','.join(n for n in names if n != plain)}"], "win")
     for option, name in names.items():
         levels = [pair for pair in grid if pair.point["first.style"] == option]
-        if decisive := [
-            pair for pair in levels if pair.ours.figures["win"] > DECISIVE and pair.change("win") > 4 * LEAD
-        ]:
+        decisive = [pair for pair in levels if pair.ours.figures["win"] > DECISIVE and pair.change("win") > 4 * LEAD]
+        if len(decisive) > 1:
             at = max(decisive, key=lambda pair: pair.change("win"))
             yield probe.finding(
-                "dominant", SERIOUS if len(decisive) > 1 else ODDITY, at.change("win"), at, "win",
+                "dominant", SERIOUS, at.change("win"), at, "win",
                 f"{name} dominates an even duel: it wins {at.told('win')} at level {at.point['level']}",
                 f"Against its twin with {names[plain]}, at levels {listed([pair.point['level'] for pair in levels])}, "
                 f"a fighter with {name} wins {listed([pair.told('win') for pair in levels])}. Under classic it wins "

@@ -70,7 +70,7 @@ def deadliness(probe: Probe) -> Findings:
     for sign, word in ((-1, "harder"), (1, "easier")):
         at = max(levels, key=lambda pair: sign * pair.change("win"))
         if (shift := sign * at.change("win")) > DEADLIER:
-            changes = [f"{100 * pair.change('win'):+.0f}" for pair in levels]
+            changes = [f"{100 * pair.change('win'):+z.0f}" for pair in levels]
             yield probe.finding(
                 "deadliness", SERIOUS if shift > 1.5 * DEADLIER else ODDITY, 2 * shift, at, "win",
                 f"fights are much {word} at level {at.point['level']}: "
@@ -89,9 +89,9 @@ def upsets(probe: Probe) -> Findings:
         yield probe.finding(
             "upsets", SERIOUS if whole.ours.figures["gap"] > DEADLIER else ODDITY, 2 * count / len(sizes), at, "win",
             f"in {count} of {len(sizes)} encounters the odds move by over {100 * UPSET:.0f} points",
-            f"The party does better in {sum(change > UPSET for change in changes)} of them. The largest is {name}: it "
-            f"wins {at.told('win')}, against {at.told_usual('win')} under classic. The mean gap over all encounters is "
-            f"{points(whole.ours.figures['gap'])} points.",
+            f"The party does better in {sum(change > UPSET for change in changes) or 'none'} of them. The largest is "
+            f"{name}: it wins {at.told('win')}, against {at.told_usual('win')} under classic. The mean gap over "
+            f"all encounters is {points(whole.ours.figures['gap'])} points.",
         )  # fmt: skip
 
 

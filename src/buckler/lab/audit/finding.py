@@ -64,7 +64,7 @@ class Finding:
 
     @property
     def text(self) -> str:
-        return self.detail + " This rests on our reconstruction." * self.reconstructed
+        return self.detail + " †" * self.reconstructed
 
     def as_json(self) -> dict[str, Any]:
         plain = {key: None if isinstance(v, float) and not isfinite(v) else v for key, v in asdict(self).items()}

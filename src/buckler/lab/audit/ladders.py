@@ -3,7 +3,7 @@
 from itertools import pairwise, permutations
 
 from buckler.creatures.gear import SUITS
-from buckler.lab.audit.blows import NO_SHIELD
+from buckler.lab.audit.blows import NO_SHIELD, NO_SHIELDS
 from buckler.lab.audit.finding import ODDITY, SERIOUS, Findings, Pair, Probe, listed
 from buckler.lab.sweep import ALL
 
@@ -113,7 +113,7 @@ def armor_out_of_order(probe: Probe) -> Findings:
     fighter = f"fighter-{probe.levels[0]}"
     upsets = []
     for blow in ("1d8+3", "4d10+4"):
-        suits = probe.attack(fighter, fighter, [NO_SHIELD, f"first.damage={blow}", f"second.armor={ALL}"], "damage")
+        suits = probe.attack(fighter, fighter, [*NO_SHIELDS, f"first.damage={blow}", f"second.armor={ALL}"], "damage")
         for light, heavy in permutations(suits, 2):
             loss = (heavy.ours.figures["damage"] - light.ours.figures["damage"]) / light.usual.figures["damage"]
             if loss > 0.1 and heavy.usual.figures["damage"] < 0.85 * light.usual.figures["damage"]:
