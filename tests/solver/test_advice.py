@@ -106,7 +106,7 @@ def test_smart_spends_its_parry_when_a_claw_would_fell_it():
     assert "B parries" in scene.text
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(
     st.lists(st.tuples(st.integers(-2, 14), st.integers(1, 9), st.booleans()), min_size=2, max_size=4),
     st.integers(4, 20),

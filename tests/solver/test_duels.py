@@ -41,6 +41,16 @@ def test_the_sixty_duels(case):
         assert min(chances.values()) > 0
 
 
+@cache
+def totals_of(count, sides, keep, low, high):
+    die = icepool.d(sides).pool(count)
+    die = (die.highest(keep) if keep > 0 else die.lowest(-keep) if keep else die).sum()
+    alike = {}
+    for total, ways in die.items():
+        alike.setdefault(low if total <= low else min(total, high), [total, 0])[1] += ways / die.denominator()
+    return alike.values()
+
+
 class BruteForce(Scripted):
     """Replays whole attacks from every state that a duel reaches. It shares no code with the solver."""
 
@@ -49,12 +59,7 @@ class BruteForce(Scripted):
 
     def roll(self, who, purpose, count, sides, keep, low, high):
         if self.asked == len(self.script):
-            die = icepool.d(sides).pool(count)
-            die = (die.highest(keep) if keep > 0 else die.lowest(-keep) if keep else die).sum()
-            alike = {}
-            for total, ways in die.items():
-                alike.setdefault(low if total <= low else min(total, high), [total, 0])[1] += ways / die.denominator()
-            self.script.append(list(alike.values()))
+            self.script.append(list(totals_of(count, sides, keep, low, high)))
         self.asked += 1
         return self.script[self.asked - 1][-1][0]
 
@@ -199,11 +204,13 @@ def test_duels_agree_with_simulation(name, initiative):
 
 
 def test_a_duel_agrees_with_icepool():
+    @cache
     def blow(needs, dice):
         return icepool.d20.map(
             lambda face: (2 * dice) @ icepool.d4 + 1 if face == 20 else (dice @ icepool.d4 + 1) * (face >= needs)
         )
 
+    @cache
     def a_round(a, b):
         if a <= 0 or b <= 0:
             return a, b

@@ -127,5 +127,7 @@ def advise(first: Creature, second: Creature, rules: RuleSet) -> Advice:
         options.append(
             Option(name, keys, current, *duel.wins, duel.stalemate, duel.mean_rounds, duel.damage_taken[0], averages)
         )
-    options.sort(key=lambda each: (-round(each.wins, 9), round(each.loses, 9), round(each.damage_taken, 6)))
+    options.sort(
+        key=lambda each: (-round(each.wins, 9), round(each.loses, 9), round(each.damage_taken, 6), -each.current)
+    )
     return Advice(options, too_large)

@@ -9,7 +9,8 @@ from buckler.core.driver import Question
 from buckler.core.moves import CRITICAL, GLANCING, HIT, Strike
 from buckler.core.state import Fight, Fighter
 from buckler.fight.attack import edge_in, try_to_hit
-from buckler.solver.explorer import Branches, Explorer, Mode, exploring
+from buckler.solver.explorer import Branches, Explorer, exploring
+from buckler.solver.modes import Mode
 from buckler.solver.stages import Blow, blows, wounds
 from buckler.systems.orc.defence import DEFENCE, NATURAL_TWENTY, roll_defence
 

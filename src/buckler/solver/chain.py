@@ -10,8 +10,9 @@ import numpy as np
 
 from buckler.chances import Chances
 from buckler.core.moves import Strike
-from buckler.solver.explorer import Mode, TooLarge
+from buckler.solver.explorer import TooLarge
 from buckler.solver.kernels import MOST_CELLS, Kernel, Wounds, kernel_of
+from buckler.solver.modes import Mode
 from buckler.solver.rounds import Edge, Node, Round, Weight
 from buckler.solver.stages import Blow, wounds
 
@@ -46,6 +47,7 @@ class Chain:
         }
         if sum(kernel.cells for kernel in self._kernels.values()) > MOST_CELLS:
             raise TooLarge("there are too many kinds of blow for armor that wears")
+        graph.explorer.afford(max((kernel.runs for kernel in self._kernels.values()), default=0))
         self.grids: dict[int, Chances] = {}
         for start, share in zip(graph.starts, shares, strict=True):
             self.grids.setdefault(kinds[start], np.zeros(graph.shape))[-1, 0, -1, 0] += share

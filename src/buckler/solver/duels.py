@@ -14,6 +14,7 @@ from buckler.fight.rounds import order_by_initiative, turn_order
 from buckler.solver.attacks import mean_of
 from buckler.solver.chain import Chain
 from buckler.solver.explorer import Explorer, TooLarge, exploring
+from buckler.solver.modes import Mode
 from buckler.solver.rounds import Coupled, Order, Plan, Round
 
 NEGLIGIBLE = 1e-13  # a chance that rounding could account for
@@ -126,7 +127,7 @@ def solve_duel(fight: Fight, separable: bool, most_seconds: float = MOST_SECONDS
             return _summed(fight, endings)
 
 
-def _half(explorer: Explorer, target: int, mode: tuple[object, ...], plans: dict[Plan, float]) -> Round:
+def _half(explorer: Explorer, target: int, mode: Mode, plans: dict[Plan, float]) -> Round:
     """The attacks on one fighter. They come first if they ever can, since only then may it give up its own."""
     orders = [order for plan in plans for order, _ in plan]
     order = max(orders, key=lambda order: order.index(target))

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
-from functools import cache, lru_cache
-from operator import attrgetter
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import TypeVar
 
 from buckler.chances import pool_chances
 from buckler.core.driver import Question
 from buckler.core.state import Fight, Fighter
 from buckler.errors import BucklerError
+from buckler.solver.modes import Change, Keeper, Mode
 
 End = TypeVar("End", bound=Hashable)
-Mode = tuple[Any, ...]  # all that changes about the fighters, but for hit points and durability
-Change = tuple[object, str, Any]
 Branches = Sequence[tuple[int, float]]
 
 MOST_RUNS = 3_000_000  # of a stage of the rules, in one answer: some ten seconds
@@ -39,37 +36,6 @@ def _totals(count: int, sides: int, keep: int, low: int, high: int) -> Branches:
     return tuple(totals.items())
 
 
-@cache
-def _changing(sheet: type) -> tuple[str, ...]:
-    """A sheet's whole numbers and lists of them, unless it is frozen."""
-    if sheet.__dataclass_params__.frozen:  # type: ignore[attr-defined]
-        return ()
-    return tuple(field.name for field in fields(sheet) if field.type in (int, bool, list[int]))
-
-
-class _Keeper:
-    """Reads and writes one fighter's part of a mode."""
-
-    def __init__(self, fighter: Fighter) -> None:
-        self.fighter, sheet = fighter, fighter.sheet
-        names = _changing(sheet.__class__)
-        self.lists = [name for name in names if isinstance(getattr(sheet, name), list)]
-        self.numbers = [name for name in names if name not in self.lists]
-        self.read_numbers = attrgetter(
-            "given_up", *(f"sheet.{name}" for name in self.numbers), "number"
-        )  # always a tuple
-        self.read: Callable[[Fighter], Any] = self.read_all if self.lists else self.read_numbers
-
-    def read_all(self, fighter: Fighter) -> tuple[Any, ...]:
-        return (*self.read_numbers(fighter), *[tuple(getattr(fighter.sheet, name)) for name in self.lists])
-
-    def changes(self, values: tuple[Any, ...], now: tuple[Any, ...]) -> list[Change]:
-        sheet = self.fighter.sheet
-        places = [(self.fighter, "given_up"), *((sheet, name) for name in self.numbers)]
-        changes = [(*place, value) for place, value, old in zip(places, values, now, strict=False) if value != old]
-        return changes + [(sheet, name, values[place]) for place, name in enumerate(self.lists, len(places) + 1)]
-
-
 class Explorer:
     """Runs stages of the rules on two fighters of a fight, every way that the dice can fall."""
 
@@ -77,21 +43,21 @@ class Explorer:
         self.fight, self.fighters = fight, (first, second)
         self.runs = 0
         self.chooser: Callable[[Question, int, int], int] | None = None  # overrules tactics
-        self._keepers = _Keeper(first), _Keeper(second)
+        self.keepers = Keeper(first), Keeper(second)
         self._changes: dict[tuple[Mode, Mode], list[Change]] = {}
         self._script: tuple[int, ...] = ()
         self._pending: list[tuple[tuple[int, ...], float]] = []
         self._asked, self._chance, self._ways = 0, 1.0, 1
 
     def mode(self) -> Mode:
-        first, second = self._keepers
-        return first.read(first.fighter), second.read(second.fighter)
+        first, second = self.keepers
+        return first.read(first), second.read(second)
 
     def set_mode(self, mode: Mode, now: Mode | None = None) -> None:
         key = mode, now or self.mode()
         if (changes := self._changes.get(key)) is None:
             changes = self._changes[key] = [
-                change for keeper, *both in zip(self._keepers, *key, strict=True) for change in keeper.changes(*both)
+                change for keeper, *both in zip(self.keepers, *key, strict=True) for change in keeper.changes(*both)
             ]
         for record, name, value in changes:
             setattr(record, name, list(value) if value.__class__ is tuple else value)

@@ -29,7 +29,8 @@ class Kernel:
     share: float
     harm: float
     cost = 1.0  # about how many nanoseconds it takes for each cell of a grid
-    cells = 0
+    cells = 0  # in its tables
+    runs = 0  # of the rules, roughly, still needed to fill them
 
     def __call__(self, grid: Chances) -> Chances:
         raise NotImplementedError
@@ -67,14 +68,13 @@ class Armored(Kernel):
 
     def __init__(self, mix: Mapping[Blow, float], wounds: Wounds, hp: int, durability: int, separable: bool) -> None:
         self.mix, self.wounds, self.hp, self.durability, self.separable = mix, wounds, hp, durability, separable
+        self.even = max(map(self._even_from, mix))
+        if self.even**2 * hp // 2 > MOST_CELLS:
+            raise TooLarge("the blows are too big for armor that wears")
         fresh = [(*end, share * p) for blow, share in mix.items() for end, p in wounds(blow, durability).items()]
         self.share, self.harm = sum(mix.values()), sum((wear + wound) * chance for wear, wound, chance in fresh)
-        self.even = max(map(self._even_from, mix))
-        worst = max(wound for blow in mix for _, wound in wounds(blow, 0))
-        self.reach = min(hp, 1 + max(worst, *(wound for _, wound, _ in fresh)))
-        self.cells = self.even**2 * (hp + self.reach) // 2
-        if self.cells > MOST_CELLS:
-            raise TooLarge("the blows are too big for armor that wears")
+        self.cells = self.even**2 * (hp + min(hp, max(mix)[0])) // 2
+        self.runs = len(fresh) * self.even // 2
 
     def _even_from(self, blow: Blow) -> int:
         return min(blow[0] + 1, self.durability + 1) if blow and self.separable else bool(blow) * (self.durability + 1)

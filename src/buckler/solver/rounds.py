@@ -11,14 +11,17 @@ import numpy as np
 from buckler.chances import Chances
 from buckler.core.hooks import open_round, open_turn
 from buckler.core.moves import Strike
-from buckler.solver.explorer import Explorer, Mode, TooLarge
+from buckler.core.state import Fighter
+from buckler.solver.explorer import Explorer, TooLarge
 from buckler.solver.lineup import strikes_of
+from buckler.solver.modes import Mode
 from buckler.solver.stages import Blow, blows, contests
 
 End = TypeVar("End", bound=Hashable)
 Order = tuple[int, ...]  # of turns, by place in the duel
 Plan = tuple[tuple[Order, float], ...]  # the chance of each order, afresh each round
 Weight = float | Chances  # a chance, or one for each cell of the grid
+Contested = list[tuple[tuple[tuple[int, int], Mode], Weight]]
 AXES = tuple(product(range(2), ("durability", "hp")))  # of the grid
 MOST_NODES = 5_000
 
@@ -76,7 +79,7 @@ class Round:
         self.shape = tuple(size if place in targets else 1 for place in range(2) for size in sizes[place])
         self.starts = [Node(plan, None, 0, (), mode) for plan in plans]
         self.edges: dict[Node, list[Edge]] = {}
-        self._contests: dict[Hashable, list[tuple[tuple[tuple[int, int], Mode], Weight]]] = {}
+        self._contests: defaultdict[Hashable, list[tuple[Mode, list[list[int]], Contested]]] = defaultdict(list)
         self._blows: dict[Hashable, dict[Mode, dict[Blow, float]]] = {}
         waiting = list(self.starts)
         while waiting:
@@ -109,15 +112,24 @@ class Round:
         attacker, target = self.fighters[node.attacker], self.fighters[1 - node.attacker]
         explorer.set_mode(node.mode)
         given_up = target.given_up
-        given = node.mode, attacker, target, strike
-        if given not in self._contests:
-            self._contests[given] = self._weighed(lambda: contests(explorer, *given))
-        for ((result, edge), after), weight in self._contests[given]:
+        for ((result, edge), after), weight in self._contested(node.mode, attacker, target, strike):
             explorer.set_mode(after)
             if target.given_up != given_up and len(self.targets) == 1:
                 raise Coupled
             for mode, sizes in self._sizes(after, attacker, target, strike, result, edge).items():
                 yield Edge(weight, _node(node.plan, turns, node.attacker, node.strikes[1:], mode), sizes)
+
+    def _contested(self, mode: Mode, attacker: Fighter, target: Fighter, strike: Strike) -> Contested:
+        """A contest goes the same way in all modes that agree on what it uses."""
+        known = self._contests[attacker, strike]
+        for before, used, ends in known:
+            if _mixed(before, used, mode) == mode:
+                return [((end, _mixed(after, used, mode)), weight) for (end, after), weight in ends]
+        first, second = self.explorer.keepers
+        with first.watching() as ours, second.watching() as theirs:
+            ends = self._weighed(lambda: contests(self.explorer, mode, attacker, target, strike))
+        known.append((mode, [ours, theirs], ends))
+        return ends
 
     def _sizes(self, *given: Any) -> dict[Mode, dict[Blow, float]]:
         if given not in self._blows:
@@ -157,6 +169,15 @@ class Round:
             for end, chance in explore().items():
                 weights[end][cell] = chance
         return [(end, float(each.flat[0]) if np.ptp(each) == 0 else each) for end, each in weights.items()]
+
+
+def _mixed(mode: Mode, places: list[list[int]], rest: Mode) -> Mode:
+    """One mode at some places, and another at the rest."""
+    parts = [list(part) for part in rest]
+    for part, source, taken in zip(parts, mode, places, strict=True):
+        for place in taken:
+            part[place] = source[place]
+    return tuple(map(tuple, parts))
 
 
 def _node(plan: Plan, turns: Order, attacker: int, strikes: tuple[Strike, ...], mode: Mode) -> Node:

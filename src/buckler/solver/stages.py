@@ -5,7 +5,8 @@ from buckler.core.moves import MISS, Strike
 from buckler.core.state import Fighter
 from buckler.core.tags import WARDED
 from buckler.fight.attack import edge_in, past_armor, roll_extras, try_to_hit
-from buckler.solver.explorer import Explorer, Mode
+from buckler.solver.explorer import Explorer
+from buckler.solver.modes import Mode
 
 Blow = tuple[int, ...]  # its size, then that of each extra part if wards may tell them apart
 NO_BLOW: Blow = ()

@@ -1,0 +1,71 @@
+"""A mode is all that changes about two fighters, but for hit points and durability."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from buckler.core.state import Fighter
+
+Part = tuple[Any, ...]  # one fighter's
+Mode = tuple[Part, ...]
+Change = tuple[object, str, Any]
+
+
+@cache
+def _changing(sheet: type) -> tuple[str, ...]:
+    """A sheet's whole numbers and lists of them, unless it is frozen."""
+    if sheet.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        return ()
+    return tuple(field.name for field in fields(sheet) if field.type in (int, bool, list[int]))
+
+
+def _watched(sheet: object, used: set[str]) -> object:
+    class Watched:
+        def __getattribute__(self, name: str) -> Any:
+            used.add(name)
+            return getattr(sheet, name)
+
+        def __setattr__(self, name: str, value: object) -> None:
+            used.add(name)
+            setattr(sheet, name, value)
+
+    return Watched()
+
+
+class Keeper:
+    """Reads and writes one fighter's part of a mode."""
+
+    def __init__(self, fighter: Fighter) -> None:
+        self.fighter, self.sheet = fighter, fighter.sheet
+        names = _changing(self.sheet.__class__)
+        self.lists = [name for name in names if isinstance(getattr(self.sheet, name), list)]
+        numbers = [name for name in names if name not in self.lists]
+        self.names = ["number", "given_up", *numbers, *self.lists]  # with two, attrgetter always gives a tuple
+        self._numbers = attrgetter("fighter.number", "fighter.given_up", *(f"sheet.{name}" for name in numbers))
+        self.read: Callable[[Keeper], Part] = Keeper._with_lists if self.lists else self._numbers
+
+    def _with_lists(self) -> Part:
+        return (*self._numbers(self), *[tuple(getattr(self.sheet, name)) for name in self.lists])
+
+    def changes(self, wanted: Part, now: Part) -> list[Change]:
+        return [
+            (self.fighter if place < 2 else self.sheet, name, wanted[place])
+            for place, name in enumerate(self.names)
+            if wanted[place] != now[place]
+        ]
+
+    @contextmanager
+    def watching(self) -> Iterator[list[int]]:
+        """Afterwards the list holds the places in its part that rules may have read or written."""
+        used: set[str] = set()
+        places = [1]
+        if len(self.names) > 2:
+            self.fighter.sheet = _watched(self.sheet, used)
+        try:
+            yield places
+        finally:
+            self.fighter.sheet = self.sheet
+        places += [place for place, name in enumerate(self.names) if name in used]
