@@ -104,7 +104,7 @@ def test_its_defences_are_the_srds(monster, book):
     assert set(monster.overcome_by) == set(re.findall("silver|adamantine", wording))
 
     immune = {entry["index"].replace("yzed", "ysed") for entry in book["condition_immunities"]}
-    assert set(monster.condition_immune) - {"asleep"} == immune - {"charmed", "deafened", "exhaustion", "unconscious"}
+    assert set(monster.condition_immune) - {"asleep"} == immune - {"deafened", "exhaustion", "unconscious"}
     if monster.type != "undead":  # whom sleep spares anyway
         assert ("asleep" in monster.condition_immune) == bool(immune & {"charmed", "unconscious"})
 

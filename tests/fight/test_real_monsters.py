@@ -65,6 +65,38 @@ def test_all_334_srd_monsters_fight_a_party(srd, rules):
     fight_them_all(list(srd.values()), rules, at_once=6)
 
 
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_all_334_fight_alike_compiled_and_in_plain_python(srd, rules):
+    party, monsters = read_side("party-10", "5e"), list(srd.values())
+    for start in range(0, len(monsters), 4):
+        foes, settings = monsters[start : start + 4], {"seed": start, "max_rounds": 4}
+        simulated = buckler.simulate(party, foes, rules, n=1, threads=1, **settings)
+        played = buckler.narrate(party, foes, rules, **settings)
+        assert [each.hp_left for each in simulated.creatures] == [each.hp for each in played.fighters], start
+
+
+def test_four_in_five_have_all_their_actions_modelled(srd):
+    kinds = ("action", "bonus action", "legendary")
+    assert sum(not any(gap.startswith(kinds) for gap in each.not_modelled) for each in srd.values()) > 0.8 * len(srd)
+
+
+@pytest.mark.parametrize(
+    ("party", "name", "words"),
+    [
+        ("party-5", "Behir", "is blinded and restrained and swallowed"),
+        ("party-5", "Vampire Spawn", "with Bite"),
+        ("party-5", "Wraith", "is drained"),
+        ("party-3", "Gorgon", "is petrified"),
+        ("party-3", "Tiger", "follows up"),
+        ("party-1", "Phase Spider", "is poisoned and paralysed"),
+        ("party-10", "Lich", r"\(Cantrip\) as a legendary action"),
+        ("party-3", "Magmin", "uses Death Burst on dying"),
+    ],
+)
+def test_monsters_use_what_they_are_known_for(srd, party, name, words):
+    assert re.search(words, stories(party, [srd[name]] * 2, "classic"))
+
+
 @pytest.mark.parametrize("source", OTHER_SOURCES)
 def test_the_creatures_of_every_other_source_fight(data, source):
     monsters = [monster for path in sorted(data.glob(source)) for monster in read_file(path).creatures]

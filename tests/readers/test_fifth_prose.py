@@ -267,10 +267,110 @@ def test_resistances():
         ("cold", "nonmagical piercing", "nonmagical slashing"),
         ("silver",),
     )
-    assert (creature.immune, creature.condition_immune) == (("poison",), ("paralysed", "poisoned"))
+    assert (creature.immune, creature.condition_immune) == (("poison",), ("charmed", "paralysed", "poisoned"))
     assert creature.not_modelled == ("resistance: fire while in water",)
 
 
 def test_endless_prose_is_refused_at_once():
     with pytest.raises(BucklerError, match=r"Grue: .* too long"):
         grue({"Claw": HIT * 1000})
+
+
+CON_SAVE = "The target must succeed on a DC 13 Constitution saving throw"
+HOLD = f"{HIT}, and the target is grappled (escape DC 13)."
+
+
+def whole(actions, *entries):
+    creature = grue(actions, *entries)
+    assert creature.not_modelled == ()
+    return creature
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        (f"{CON_SAVE} or its hit point maximum is reduced by an amount equal to the damage taken.", {"drain": True}),
+        (
+            f"{CON_SAVE} or be poisoned. If the saving throw fails by 4 or more, the target is also stunned.",
+            {"conditions": ["poisoned"], "worse": ["stunned"], "worse_by": 4},
+        ),
+        (
+            f"{CON_SAVE} or be poisoned. While poisoned in this way, the target can't regain hit points. {AGAIN}",
+            {"conditions": ["poisoned", "unhealable"], "repeat_save": True},
+        ),
+        (
+            f"{CON_SAVE} or be restrained. Second Failure: The target has the Petrified condition.",
+            {"conditions": ["restrained"], "second_failure": ["petrified"], "repeat_save": True},
+        ),
+        (f"{CON_SAVE} or be charmed. {AGAIN}", {"conditions": ["charmed"], "repeat_save": True, "held": True}),
+    ],
+)
+def test_riders_that_go_further(text, keys):
+    (rider,) = whole({"Bite": f"{HIT}. {text}"}).attacks[0].riders
+    assert rider.written() == {"save": "con", "dc": 13, **keys}
+
+
+def test_a_worse_failure_that_is_not_understood_is_left_out():
+    creature = grue({"Bite": f"{HIT}. {CON_SAVE} or be poisoned. If the saving throw fails by 5 or more, it sings."})
+    assert creature.attacks[0].riders[0].worse == ()
+    assert "it sings" in creature.not_modelled[0]
+
+
+def test_a_stomp_needs_the_prone_and_is_not_the_routine():
+    stomp = HIT.replace("one target", "one prone creature").replace("7 (1d8", "12 (2d8")
+    gore, stomp = whole({"Gore": HIT, "Stomp": stomp}).attacks
+    assert (gore.count, stomp.count, stomp.needs) == (1, 0, ("prone",))
+
+
+def test_advantage_on_the_grappled_is_no_need():
+    text = HIT.replace("to hit", "to hit (with advantage if the target is grappled by the grue)")
+    assert grue({"Bite": text}).attacks[0].needs == ()
+
+
+def test_lesser_damage_at_half_hit_points():
+    text = f"{HIT}, or 2 (1d4) slashing damage if the grue has half of its hit points or fewer."
+    assert str(whole({"Bites": text}).attacks[0].bloodied_damage) == "1d4"
+
+
+def test_a_second_attack_that_needs_the_first_to_hit():
+    text = "The grue makes one claw attack. If that attack hits, it can make one bite attack against the same target."
+    claw = whole({"Multiattack": text, **WEAPONS}).attacks[0]
+    assert (claw.name, claw.riders[0].follow_up) == ("Claw", "Bite")
+
+
+def test_a_swallow():
+    text = (
+        "The grue makes one bite attack against a foe it is grappling. If the attack hits, down it goes. While"
+        " swallowed, it has total cover against attacks and other effects outside the grue."
+        " The grue can have only one foe swallowed at a time."
+    )
+    (swallow,) = whole({"Bite": HOLD, "Swallow": text}).actions
+    assert swallow.one_at_a_time
+    assert (swallow.attacks[0].needs, swallow.attacks[0].riders[0].conditions) == (("grappled",), ("swallowed",))
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "keys"),
+    [
+        ("legendary", "The grue casts a cantrip.", {"cost": "legendary", "casts": "cantrip"}),
+        (
+            "action",
+            "The grue magically turns invisible until it attacks.",
+            {"aim": "self", "conditions": ["invisible"], "ends_on_attack": True},
+        ),
+        (
+            "action",
+            "Another creature regains 7 (2d6) hit points and is freed from any poison or blindness.",
+            {"aim": "allies", "heal": "2d6", "cures": ["poisoned", "blinded"]},
+        ),
+        (
+            "trait",
+            "When the grue dies, it explodes in a puff of soot. Each creature within 5 feet must succeed on a"
+            " DC 9 Dexterity saving throw or take 3 (1d6) fire damage.",
+            {"cost": "on death", "damage": "1d6", "damage_type": "fire", "save": "dex", "dc": 9, "targets": 2},
+        ),
+    ],
+)
+def test_stock_special_actions(kind, text, keys):
+    (action,) = whole(WEAPONS, (kind, "Trick", text)).actions
+    assert action.written() == {"name": "Trick", **keys}

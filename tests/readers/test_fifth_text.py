@@ -235,3 +235,20 @@ def test_a_mangled_block_gives_a_creature_or_a_refusal(text, edits):
     reading = read_text(text)
     assert all(refusal.reason and refusal.line for refusal in reading.refused)
     assert all(Creature.read(creature.written()) == creature for creature in reading.creatures)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        GRID.replace("CHA", "CHA see sidebar"),
+        f"{GRID} see sidebar",
+        "Abilities: STR 16 (+3) DEX 12 (+1) CON 14 (+2) INT 9 (-1) WIS 10 (+0) CHA 8 (-1) as a rule",
+    ],
+)
+def test_stray_words_beside_the_scores_do_not_hide_them(grid):
+    assert read_text(BOOK.replace(GRID, grid)).creatures == read_text(BOOK).creatures
+
+
+def test_scores_whose_labels_cannot_be_read_are_refused():
+    (refusal,) = read_text(BOOK.replace("STR DEX CON", "STR see DEX CON")).refused
+    assert "six ability scores" in refusal.reason

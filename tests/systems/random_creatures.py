@@ -30,6 +30,14 @@ def effect(rng):
     if rng.random() < 0.6:
         keys |= {"save": rng.choice(terms.SAVES)}
         keys |= some(rng, 0.4, dc=rng.randint(5, 20), half=True, repeat_save=True, first_save=False)
+        if keys.get("first_save", True):
+            keys |= some(rng, 0.2, worse=rng.sample(terms.CONDITIONS, 1), worse_by=3)
+        if keys.keys() >= {"repeat_save", "conditions"}:
+            keys |= some(rng, 0.4, second_failure=rng.sample(terms.CONDITIONS, 1))
+    keys |= some(
+        rng, 0.1, needs=rng.sample(terms.CONDITIONS, 8), at_zero=["poisoned", "paralysed"], ends_on_attack=True,
+        cures=rng.sample(terms.CONDITIONS, 8), spat_out_at=2, spat_out_dc=15,
+    )  # fmt: skip
     return keys
 
 
@@ -42,7 +50,7 @@ def attack(rng, name):
     return {"name": name, "damage": rng.choice(DICE), "count": rng.choice((0, 1, 1, 2)), "rider": riders(rng)} | some(
         rng, 0.25, bonus=rng.randint(-2, 12), damage_type=rng.choice(HARMS), ranged=True, spell=True, magic=2,
         qualities=["silver"], crit_range=17, crit_multiplier=3, weapon_class=rng.choice(terms.WEAPON_CLASSES),
-    )  # fmt: skip
+    ) | some(rng, 0.1, bloodied_damage=rng.choice(DICE), needs=rng.sample(terms.CONDITIONS, 8))  # fmt: skip
 
 
 def action(rng, name, weapons):
@@ -52,7 +60,12 @@ def action(rng, name, weapons):
         aim=rng.choice(get_args(actions.Aim)), uses=2, per=rng.choice(get_args(actions.Per)), concentration=True,
         attacks=[*rng.sample(weapons, len(weapons) // 2), attack(rng, "ray")],
     )  # fmt: skip
-    keys |= some(rng, 0.15, recharge=5, slot=rng.randint(1, 4), breath=True, hp_pool="6d8")
+    keys |= some(
+        rng, 0.15, recharge=5, slot=rng.randint(1, 4), breath=True, hp_pool="6d8", gaze=True, one_at_a_time=True
+    )
+    if keys.get("cost") in ("when hit", "on death"):
+        for key in ("attacks", "slot", "uses", "recharge", "concentration", "hp_pool", "aim"):
+            keys.pop(key, None)
     if not keys.keys() & {"damage", "conditions", "attacks"}:
         keys.setdefault("heal", "2d8")
     return keys
@@ -101,7 +114,12 @@ def random_creature(rng, name):
         caster_level=5, spell_modifier=3, spell_dc=14, spell_attack=6,
     )  # fmt: skip
     if keys["action"] and rng.random() < 0.3:
-        keys["action"].append(action(rng, "twin power", weapons) | {"shares": "power 0"})
+        keys["action"].append(action(rng, "twin power", weapons) | {"shares": "power 0", "cost": "action"})
+    if "spells" in keys and rng.random() < 0.3:
+        keys["action"].append({"name": "quick spell", "cost": "bonus", "casts": rng.choice(get_args(actions.Casts))})
+    for made in keys["attack"]:
+        if made["rider"] and rng.random() < 0.3:
+            made["rider"][0]["follow_up"] = rng.choice(weapons)
     if keys.get("can_parry"):
         unshielded = "shield" not in keys and "shield" not in keys["percentile"]
         keys["percentile"]["parry"] = rng.choice(("primary weapon", "second weapon" if unshielded else "none"))

@@ -6,7 +6,7 @@ from typing import Any
 from buckler.dice import Dice
 
 MISS, GLANCING, HIT, CRITICAL = range(4)  # a glancing blow misses, yet may still hurt
-ACTION, BONUS, FREE, LEGENDARY = range(4)
+ACTION, BONUS, FREE, LEGENDARY, WHEN_HIT, ON_DEATH = range(6)
 FOES, ALLIES, SELF = range(3)
 DAY, SHORT_REST, FIGHT = range(3)
 TARGET_ENDS, TARGET_STARTS, SOURCE_ENDS, SOURCE_STARTS = range(4)
@@ -44,6 +44,17 @@ class Outcome(Named):
     only: int  # the creature types that it works on, or 0 for all
     when: int
     once_per_turn: bool
+    needs: int  # of a rider: the conditions of which its target must have one
+    by_blow: bool  # it drains, leeches or spares by the damage of the blow that it rides on
+    follows_up: bool
+    cures: int
+
+    # What it may turn into: none or one of each.
+    worse: tuple["Outcome", ...]
+    worse_by: int
+    second_failure: tuple["Outcome", ...]
+    at_zero: tuple["Outcome", ...]
+    averted: tuple["Outcome", ...]  # for one who looks away from a gaze
 
     lasts: bool
     place: int  # in a fighter's `lasting`, or -1; like effects share one, and so never stack
@@ -61,6 +72,9 @@ class Outcome(Named):
     repeat_save: bool
     first_save: bool
     held: bool
+    ends_on_attack: bool
+    spat_out_at: int
+    spat_out_dc: int
     concentration: bool
 
 
@@ -80,9 +94,13 @@ class Strike(Named):
     spell: bool
     crit_range: int
     crit_multiplier: int
-    has_riders: bool
+    has_riders: bool  # or any of the next five
     extras: tuple[Outcome, ...]  # damage that is part of the blow
     riders: tuple[Outcome, ...]  # what follows a hit
+    needs: int  # the conditions of which its target must have one
+    bloodied: tuple["Strike", ...]  # what it becomes at half hit points, if anything
+    follow_up: tuple["Strike", ...]  # the attack that one of its riders may lead to
+    by_strength: bool
     weapon: Any  # the system's own record
 
 
@@ -105,9 +123,12 @@ class Move(Named):
     concentration: bool
     has_pool: bool
     hp_pool: Dice
+    needs: int  # the conditions of which some foe must have one
+    one_at_a_time: bool
 
     # For tactics only, in hundredths of a hit point.
     mean_damage: int
+    charge: int  # what it is expected to do besides, in the first round
     mean_heal: int
     mean_temp_hp: int
     mean_pool: int
@@ -115,6 +136,7 @@ class Move(Named):
     only: int
     place: int  # of its lasting effect, or -1
     conditions: int
+    lost_on: int  # the conditions that shield a target from it
     reliability: int  # percent of that damage expected to land
     usual_hit: int  # the chance that this assumes for its first strike
     harm: int

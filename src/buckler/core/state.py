@@ -113,12 +113,15 @@ class Fighter:
     options: tuple[Move, ...]  # those that tactics consider
     costs: int  # a bit for each cost among them
     healer: bool
+    wants_a_hold: bool  # it has a move that needs a grappled target
+    triggered: tuple[Move, ...]  # those that happen when it is hit, or dies
     supplies: list[Supply]
     slots: list[int]  # by level; the first is unused
     full_slots: tuple[int, ...]
     acting: bool = False
     rider_used: bool = False
     reacted: bool = False
+    dealt_inside: int = 0  # damage done this turn while swallowed
     legendary: int = 0
     full_legendary: int
     legendary_resistance: int = 0
@@ -198,6 +201,7 @@ class Fight:
     order: list[Fighter]  # by rolled initiative
     legends: list[Fighter]
     has_legends: bool
+    has_bursts: bool
 
     # Working space, since rules allocate nothing.
     turns: list[Fighter]  # one longer than `listed`

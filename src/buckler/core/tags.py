@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, QUALITIES, TRAITS
 
-_STATES = ("dying", "stable", "dead", "fled", "lasting", "sustaining", "busy", "warded", "versatile")
+_STATES = (
+    "dying", "stable", "dead", "fled", "lasting", "sustaining", "busy", "warded", "versatile",
+    "gazes", "retaliates", "bursts",
+)  # fmt: skip
 _TAGS: tuple[str, ...] = (*CONDITIONS, *TRAITS, *_STATES)
 _HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES)
 
@@ -37,6 +40,12 @@ INVISIBLE = tags_of("invisible")
 EXPOSED = tags_of("exposed")
 PETRIFIED = tags_of("petrified")
 SLAIN = tags_of("slain")
+SLOWED = tags_of("slowed")
+WEAKENED = tags_of("weakened")
+CHARMED = tags_of("charmed")
+SWALLOWED = tags_of("swallowed")
+UNHEALABLE = tags_of("unhealable")
+LOOKING_AWAY = tags_of("looking away")
 
 PACK_TACTICS = tags_of("pack tactics")
 BLOOD_FRENZY = tags_of("blood frenzy")
@@ -47,6 +56,7 @@ UNCANNY_DODGE = tags_of("uncanny dodge")
 UNDEAD_FORTITUDE = tags_of("undead fortitude")
 RELENTLESS = tags_of("relentless")
 NO_CRITICALS = tags_of("no criticals")
+SWARM = tags_of("swarm")
 
 DYING = tags_of("dying")
 STABLE = tags_of("stable")  # down, but not getting worse
@@ -57,12 +67,18 @@ SUSTAINING = tags_of("sustaining")  # an effect on someone depends on it
 BUSY = tags_of("busy")  # something may happen as its turn starts or ends
 WARDED = tags_of("warded")  # damage does more or less to it than take hit points
 VERSATILE = tags_of("versatile")  # it has more to choose from than its routine
+GAZES = tags_of("gazes")  # those who look away cannot see it
+RETALIATES = tags_of("retaliates")  # it does something to whoever hits it in melee
+BURSTS = tags_of("bursts")  # it has yet to do what it does on dying
 
 FALLEN = DYING | STABLE
 OUT = FALLEN | DEAD | FLED
 HELPLESS = PARALYSED | ASLEEP | FALLEN
 OVERCOME = HELPLESS | STUNNED | INCAPACITATED | OUT  # it cannot concentrate or hold on
-CANNOT_ACT = OVERCOME | SURPRISED
+CANNOT_ACT = OVERCOME | SURPRISED | CHARMED
+CANNOT_REACT = CANNOT_ACT | SLOWED
+CANNOT_HEAL = UNHEALABLE | SWARM
+LULLED = ASLEEP | CHARMED  # a blow might bring it back into the fight
 OFF_GUARD = HELPLESS | STUNNED | SURPRISED
 PINNED = HELPLESS | STUNNED | RESTRAINED | GRAPPLED  # it cannot stand up
 FATAL = PETRIFIED | SLAIN

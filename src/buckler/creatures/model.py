@@ -261,6 +261,12 @@ class Creature(Record):
         actions = [folded(action.name) for action in self.actions]
         if sum(attack.count for attack in self.attacks) > limits.ATTACKS:
             raise ValueError(f"attack: too many in one round: the limit is {limits.ATTACKS}.")
+        own = [attack for action in self.actions for attack in action.attacks if not isinstance(attack, str)]
+        for attack in (*self.attacks, *own):
+            for name in (rider.follow_up for rider in attack.riders):
+                if name and folded(name) not in attacks:
+                    hint = did_you_mean(folded(name), attacks)
+                    raise ValueError(f"attack {quoted(attack.name)}: follow_up: it has no attack {quoted(name)}.{hint}")
         for action in self.actions:
             wanted = [(name, "attack", attacks) for name in action.attacks if isinstance(name, str)]
             for name, kind, known in wanted + ([(action.shares, "action", actions)] if action.shares else []):

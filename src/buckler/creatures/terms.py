@@ -35,6 +35,7 @@ Bypass = Annotated[str, one_of([*QUALITIES, *DAMAGE_TYPES], _DAMAGE_SYNONYMS)]
 ConditionName = Literal[
     "prone", "poisoned", "frightened", "restrained", "blinded", "stunned", "paralysed", "asleep",
     "surprised", "incapacitated", "grappled", "invisible", "exposed", "petrified", "slain",
+    "slowed", "weakened", "charmed", "swallowed", "unhealable", "looking away",
 ]  # fmt: skip
 CONDITIONS: tuple[ConditionName, ...] = get_args(ConditionName)
 Condition = Annotated[ConditionName, one_of(ConditionName, {"paralyzed": "paralysed", "unconscious": "asleep"})]
@@ -69,6 +70,7 @@ TraitName = Literal[
     "undead fortitude",  # a Constitution save to stay at 1 hit point
     "relentless",  # once between rests, stays at 1 hit point
     "no criticals",  # criticals and sneak attacks do nothing more to it
+    "swarm",  # it cannot regain hit points or gain temporary ones
 ]
 TRAITS: tuple[TraitName, ...] = get_args(TraitName)
 Trait = Annotated[TraitName, one_of(TraitName)]

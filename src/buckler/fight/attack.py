@@ -2,7 +2,7 @@
 
 from buckler.core.driver import note, often
 from buckler.core.hooks import absorb, contest, damage
-from buckler.core.moves import ALLY_NEAR, CHARGE, CRITICAL, HIT, MISS, SNEAK_ATTACK, Outcome, Strike
+from buckler.core.moves import ALLY_NEAR, CHARGE, CRITICAL, HIT, MISS, SNEAK_ATTACK, WHEN_HIT, Outcome, Strike
 from buckler.core.rolls import blessing, roll_pools
 from buckler.core.state import FIFTH, Fight, Fighter
 from buckler.core.tags import (
@@ -10,20 +10,29 @@ from buckler.core.tags import (
     ATTACKS_WELL,
     BLOOD_FRENZY,
     CANNOT_ACT,
+    CANNOT_REACT,
     EASY_TO_HIT,
+    FALLEN,
+    GAZES,
     HARD_TO_HIT,
     LASTING,
+    LOOKING_AWAY,
     NO_CRITICALS,
     OFF_GUARD,
     OUT,
     PACK_TACTICS,
     PRONE,
     RECKLESS,
+    RETALIATES,
+    SLOWED,
     UNCANNY_DODGE,
     WARDED,
+    WEAKENED,
 )
 from buckler.fight.effects import affect, roll_damage, sap
 from buckler.fight.harm import hurt, past_wards
+from buckler.fight.lasting import reveal
+from buckler.fight.openings import gives_opening
 from buckler.fight.ranks import ally_near
 
 SWAYS = ATTACKS_WELL | ATTACKS_BADLY | EASY_TO_HIT | HARD_TO_HIT | PACK_TACTICS | BLOOD_FRENZY | LASTING
@@ -40,6 +49,12 @@ def edge_of(attacker: Fighter, target: Fighter, strike: Strike) -> int:
         good |= target.tags & PRONE | attacker.tags & RECKLESS
         if target.hp < target.max_hp:
             good |= attacker.tags & BLOOD_FRENZY
+    if strike.by_strength:
+        bad |= attacker.tags & WEAKENED
+    if target.tags & GAZES:
+        bad |= attacker.tags & LOOKING_AWAY
+    if attacker.tags & GAZES:
+        good |= target.tags & LOOKING_AWAY
     if ally_near(attacker):
         good |= attacker.tags & PACK_TACTICS
     return (1 if good else 0) - (1 if bad else 0)
@@ -67,21 +82,45 @@ def past_armor(fight: Fight, target: Fighter, strike: Strike, amount: int) -> in
 
 @often
 def attack(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> None:
+    """An attack and its follow-up. A loop, since compiled rules cannot recurse."""
+    while swing(fight, attacker, target, strike):
+        note(fight, "{0} follows up", attacker)
+        strike = strike.follow_up[0]
+
+
+@often
+def swing(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> bool:
+    """One attack roll. Says whether it earns a follow-up."""
+    if strike.has_riders and len(strike.bloodied) and 2 * attacker.hp <= attacker.max_hp:
+        strike = strike.bloodied[0]
     edge = edge_in(attacker, target, strike)
     attacker.tally.attacks += 1
     result = try_to_hit(fight, attacker, target, strike, edge)
+    if attacker.tags & LASTING:
+        reveal(fight, attacker)
     if result == MISS:
-        return
+        return False
     attacker.tally.hits += result >= HIT
     extra = roll_extras(fight, attacker, target, strike, result, edge) if strike.has_riders else 0
     amount = past_armor(fight, target, strike, damage(fight, attacker, target, strike, result, extra))
     hurt(fight, attacker, target, amount, strike.harm, result == CRITICAL)
-    if strike.has_riders and result >= HIT:
-        follow_hit(fight, attacker, target, strike, edge)
+    follows = strike.has_riders and result >= HIT and follow_hit(fight, attacker, target, strike, edge, amount)
+    if target.tags & RETALIATES and result >= HIT and not strike.ranged:
+        retaliate(fight, target, attacker)
+    return follows and not (target.tags & OUT or attacker.tags & (CANNOT_ACT | SLOWED))
+
+
+def retaliate(fight: Fight, fighter: Fighter, attacker: Fighter) -> None:
+    for move in fighter.triggered:
+        if move.cost == WHEN_HIT:
+            note(fight, "* {0} suffers from {1}'s {2}", attacker, fighter, move)
+            saved = False
+            for outcome in move.outcomes:
+                saved = affect(fight, fighter, attacker, outcome, roll_damage(fight, fighter, outcome), saved)
 
 
 def rides(fight: Fight, attacker: Fighter, target: Fighter, rider: Outcome, edge: int) -> bool:
-    if rider.once_per_turn and attacker.rider_used:
+    if (rider.once_per_turn and attacker.rider_used) or not gives_opening(attacker, target, rider.needs):
         return False
     if rider.when == SNEAK_ATTACK:
         opening = edge > 0 or (edge == 0 and (ally_near(attacker) or target.tags & OFF_GUARD != 0))
@@ -108,7 +147,7 @@ def roll_extras(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike
 
 def blow_past_wards(fight: Fight, target: Fighter, strike: Strike, amount: int) -> int:
     """Armor has taken from the weapon's own damage first. Each kind that is left meets the wards alone."""
-    if target.tags & UNCANNY_DODGE and amount and not target.reacted and not target.tags & CANNOT_ACT:
+    if target.tags & UNCANNY_DODGE and amount and not target.reacted and not target.tags & CANNOT_REACT:
         target.reacted = True
         note(fight, "{0} dodges uncannily: {1} becomes {2}", target, amount, amount >> 1)
         amount >>= 1
@@ -126,14 +165,20 @@ def blow_past_wards(fight: Fight, target: Fighter, strike: Strike, amount: int) 
     return total + amount
 
 
-def follow_hit(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int) -> None:
-    used = False
+def follow_hit(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, amount: int) -> bool:
+    """`amount` is what the blow did. Says whether a rider calls for the follow-up."""
+    used = follows = False
     for number in range(len(strike.extras)):
         if fight.amounts[number] != UNROLLED:
             used |= strike.extras[number].once_per_turn
             sap(fight, attacker, target, strike.extras[number], fight.amounts[number])
     for rider in strike.riders:
-        if not target.tags & OUT and rides(fight, attacker, target, rider, edge):
+        gone = OUT & ~FALLEN if rider.by_blow else OUT
+        idle = rider.by_blow and not (amount or rider.lasts)  # the blow did nothing to drain by
+        if not (target.tags & gone or idle) and rides(fight, attacker, target, rider, edge):
             used |= rider.once_per_turn
-            affect(fight, attacker, target, rider, roll_damage(fight, attacker, rider), False)
+            size = amount if rider.by_blow else roll_damage(fight, attacker, rider)
+            saved = affect(fight, attacker, target, rider, size, False)
+            follows |= rider.follows_up and not saved
     attacker.rider_used |= used
+    return follows

@@ -3,7 +3,7 @@
 from buckler.core.driver import ask_roll, note, often
 from buckler.core.rolls import d20
 from buckler.core.state import FIFTH, THIRD, Fight, Fighter
-from buckler.core.tags import BUSY, DEAD, DYING, FALLEN, LASTING, OUT, PRONE, STABLE
+from buckler.core.tags import BUSY, CANNOT_HEAL, DEAD, DYING, FALLEN, LASTING, OUT, PRONE, STABLE
 from buckler.fight.lasting import forget_effects, release
 from buckler.fight.ranks import step_in, step_out
 
@@ -91,6 +91,9 @@ def cling_to_life(fight: Fight, fighter: Fighter) -> None:
 
 def heal(fight: Fight, fighter: Fighter, amount: int) -> None:
     if fighter.tags & DEAD:
+        return
+    if fighter.tags & CANNOT_HEAL:
+        note(fight, "{0} cannot regain hit points", fighter)
         return
     before = fighter.hp
     fighter.hp = max(before, min(fighter.max_hp, before + amount))

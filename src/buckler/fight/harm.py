@@ -1,12 +1,24 @@
 """From damage to lost hit points."""
 
 from buckler.core.driver import note, often
-from buckler.core.moves import Ward
+from buckler.core.moves import NO_SAVE, Ward
 from buckler.core.state import OLD_SCHOOL, Fight, Fighter
-from buckler.core.tags import ASLEEP, DEAD, FLED, OUT, RADIANT, RELENTLESS, SUSTAINING, UNDEAD_FORTITUDE
+from buckler.core.tags import (
+    ASLEEP,
+    CHARMED,
+    DEAD,
+    FLED,
+    LULLED,
+    OUT,
+    RADIANT,
+    RELENTLESS,
+    SUSTAINING,
+    SWALLOWED,
+    UNDEAD_FORTITUDE,
+)
 from buckler.fight.dying import die, drop
-from buckler.fight.lasting import release, wake
-from buckler.fight.saves import CON, saving_throw
+from buckler.fight.lasting import cure, end_effect, release
+from buckler.fight.saves import CON, saves_against, saving_throw
 
 
 def applies(ward: Ward, harm: int) -> bool:
@@ -38,6 +50,8 @@ def hurt(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int,
     hp = target.hp - wound
     source.tally.dealt += wound
     target.hp = hp
+    if source.tags & SWALLOWED and source is not target:
+        source.dealt_inside += amount
     if amount:
         note(fight, "{0} takes {1}: {2} of {3} hp left", target, wound, max(hp, 0), target.max_hp)
     if hp <= 0:
@@ -46,7 +60,7 @@ def hurt(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int,
             fall(fight, target, wound, harm, critical)
         else:
             die(fight, target)
-    elif target.tags & (ASLEEP | SUSTAINING) and amount:
+    elif target.tags & (LULLED | SUSTAINING) and amount:
         jolt(fight, target, amount)
 
 
@@ -85,10 +99,22 @@ def holds_on(fight: Fight, target: Fighter, wound: int, harm: int, critical: boo
 def jolt(fight: Fight, target: Fighter, amount: int) -> None:
     """Damage wakes a sleeper and shakes concentration. In old-school it always breaks it."""
     if target.tags & ASLEEP:
-        wake(fight, target)
+        cure(fight, target, ASLEEP)
+    if target.tags & CHARMED:
+        doubt_charms(fight, target)
     if target.concentrating and (target.edition == OLD_SCHOOL or not keeps_concentration(fight, target, amount)):
         note(fight, "{0} loses concentration", target)
         release(fight, target, False)
+
+
+def doubt_charms(fight: Fight, target: Fighter) -> None:
+    """Harm gives a new save against a charm, and ends one that has none."""
+    for lasting in target.lasting:
+        if lasting.active and lasting.outcome.conditions & CHARMED:
+            if lasting.outcome.save != NO_SAVE:
+                note(fight, "+ against {0}", lasting.outcome)
+            if lasting.outcome.save == NO_SAVE or saves_against(fight, target, lasting.outcome, 0, True):
+                end_effect(fight, target, lasting)
 
 
 def keeps_concentration(fight: Fight, target: Fighter, amount: int) -> bool:

@@ -3,7 +3,7 @@
 from buckler.core.driver import note
 from buckler.core.moves import SOURCE_ENDS, TARGET_ENDS, Outcome
 from buckler.core.state import Fight, Fighter, Lasting
-from buckler.core.tags import ASLEEP, LASTING, SUSTAINING, TIMED
+from buckler.core.tags import LASTING, SUSTAINING, TIMED
 
 
 def begin_effect(fight: Fight, source: Fighter, target: Fighter, outcome: Outcome) -> None:
@@ -64,9 +64,17 @@ def release(fight: Fight, source: Fighter, holds_too: bool) -> None:
                     end_effect(fight, bearer, lasting)
 
 
-def wake(fight: Fight, fighter: Fighter) -> None:
+def cure(fight: Fight, fighter: Fighter, conditions: int) -> None:
+    """End every effect that gives it one of these."""
     for lasting in fighter.lasting:
-        if lasting.active and lasting.outcome.conditions & ASLEEP:
+        if lasting.active and lasting.outcome.conditions & conditions:
+            end_effect(fight, fighter, lasting)
+
+
+def reveal(fight: Fight, fighter: Fighter) -> None:
+    """It has attacked."""
+    for lasting in fighter.lasting:
+        if lasting.active and lasting.outcome.ends_on_attack:
             end_effect(fight, fighter, lasting)
 
 

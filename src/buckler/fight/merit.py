@@ -3,19 +3,35 @@
 from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.moves import ACTION, BONUS, FOES, SELF, Move
 from buckler.core.state import NEVER_HEAL, NEVER_SPEND, Fight, Fighter, Side
-from buckler.core.tags import ASLEEP, FALLEN, WARDED
+from buckler.core.tags import ASLEEP, CANNOT_HEAL, FALLEN, GRAPPLED, SLOWED, SWALLOWED, WARDED
 from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.moves import slot_for
-from buckler.fight.targeting import NEARBY, gather_patients, gather_strongest, is_open_to, likely_target, to_burn
+from buckler.fight.openings import has_victim
+from buckler.fight.targeting import (
+    NEARBY,
+    gather_openings,
+    gather_patients,
+    gather_strongest,
+    is_choosy,
+    is_open_to,
+    likely_target,
+    to_burn,
+)
 
 RESCUE = 10_000  # getting an ally up comes before nearly anything
 EARLY_ROUNDS = 2  # later than this, a blessing would not pay for its turn
 
 
 def merit(fight: Fight, fighter: Fighter, move: Move) -> int:
+    if move.one_at_a_time and has_victim(fighter, move.place):
+        return 0
     if move.aim == FOES:
         worth = harm_done(fight, fighter, move)
+        if fighter.tags & SLOWED and len(move.strikes) > 1 and not move.spell:
+            worth //= len(move.strikes)
+    elif fighter.tags & SWALLOWED and move.aim != SELF:
+        worth = 0
     elif move.mean_heal:
         worth = healing_done(fight, fighter, move)
     else:
@@ -28,7 +44,13 @@ def merit(fight: Fight, fighter: Fighter, move: Move) -> int:
 
 def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     worth = 0
-    if not move.mean_damage:
+    if is_choosy(fighter, move):
+        gather_openings(fight, fighter, move)
+        for place in range(fight.target_count):
+            worth += harm_to(fight, fighter, fight.targets[place], move)
+        if move.needs:
+            worth *= 2  # an opening may not come again
+    elif not move.mean_damage:
         gather_strongest(fight, fighter, fighter.foes, move)
         pool = move.mean_pool
         for place in range(fight.target_count):
@@ -39,7 +61,12 @@ def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
         troll = fighter.foes.revivers[to_burn(fighter, move)]
         worth = (troll.threat + 100 * troll.regeneration) * move.reliability // 100
     elif move.targets == 1:
-        worth = harm_to(fight, fighter, likely_target(fighter, move.ranged), move)
+        target = likely_target(fighter, move.ranged)
+        worth = 0 if target is fighter else harm_to(fight, fighter, target, move)
+        if worth and fight.round <= 1:
+            worth += move.charge
+        if worth and fighter.wants_a_hold and move.conditions & GRAPPLED and not has_victim(fighter, move.place):
+            worth += fighter.threat >> 1  # for what the hold will let it do
     else:
         for place in range(min(move.targets, fighter.foes.up)):
             worth += harm_to(fight, fighter, fighter.foes.standing[place], move)
@@ -53,6 +80,8 @@ def hindrance_to(target: Fighter, move: Move) -> int:
 
 
 def harm_to(fight: Fight, fighter: Fighter, target: Fighter, move: Move) -> int:
+    if target.tags & (SWALLOWED | move.lost_on):
+        return 0
     if not works_on(move.only, target) or (move.has_pool and 100 * target.hp > move.mean_pool):
         return 0
     precious = move.slot > 0 or move.supply >= 0
@@ -81,7 +110,7 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, move: Move) -> int:
 def healing_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     if move.aim == SELF:
         wanted = 2 * fighter.hp <= fighter.max_hp and fighter.side.healing != NEVER_HEAL
-        return move.mean_heal if wanted else 0
+        return move.mean_heal if wanted and not fighter.tags & CANNOT_HEAL else 0
     gather_patients(fight, fighter, move)
     worth = 0
     for place in range(min(fight.target_count, move.targets)):

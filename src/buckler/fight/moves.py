@@ -4,10 +4,11 @@ from buckler.core.driver import note
 from buckler.core.moves import ACTION, FOES, LEGENDARY, Move
 from buckler.core.rolls import roll_dice
 from buckler.core.state import Fight, Fighter
-from buckler.core.tags import OUT
+from buckler.core.tags import CANNOT_ACT, LASTING, OUT, RETALIATES, SLOWED
 from buckler.fight.attack import attack
 from buckler.fight.effects import affect, is_immune, roll_damage, works_on
-from buckler.fight.lasting import release
+from buckler.fight.lasting import release, reveal
+from buckler.fight.openings import gives_opening, within_reach
 from buckler.fight.ranks import sort_by_rank
 from buckler.fight.saves import resists_spell
 
@@ -41,7 +42,7 @@ def pay(fight: Fight, fighter: Fighter, move: Move) -> None:
         note(fight, "+ a level {0} slot, {1} left", level, fighter.slots[level])
     if move.announced:
         note(
-            fight, "* {0} {1:uses/casts/breathes its} {3}{2:/ as a bonus action// as a legendary action}",
+            fight, "* {0} {1:uses/casts/breathes its} {3}{2:/ as a bonus action// as a legendary action// on dying}",
             fighter, move.verb, move.cost, move,
         )  # fmt: skip
     if move.concentration and fighter.concentrating:
@@ -59,17 +60,27 @@ def carry_out(fight: Fight, fighter: Fighter, move: Move) -> None:
         fight.shared_amounts[number] = roll_damage(fight, fighter, move.outcomes[number])
     for place in range(fight.target_count):
         target = fight.targets[place]
+        if not within_reach(fighter, target):
+            note(fight, "{0} is out of reach", target)
+            continue
         if move.spell and move.aim == FOES and target.spell_resistance and resists_spell(fight, fighter, target):
             continue
         out = target.tags & OUT
         for strike in move.strikes:
             if target.tags & OUT == out:
                 attack(fight, fighter, target, strike)
+                if target.tags & RETALIATES and fighter.tags & CANNOT_ACT:
+                    return
+                if fighter.tags & SLOWED and not move.spell:
+                    break
         saved = False
         for number in range(len(move.outcomes)):
-            if target.tags & OUT == out or move.aim != FOES:  # one blast is not several blows on the fallen
+            fresh = target.tags & OUT == out or move.aim != FOES  # one blast is not several blows on the fallen
+            if fresh and gives_opening(fighter, target, move.outcomes[number].needs):
                 passed = affect(fight, fighter, target, move.outcomes[number], fight.shared_amounts[number], saved)
                 saved = passed if number == 0 else saved
+    if move.aim == FOES and fighter.tags & LASTING:
+        reveal(fight, fighter)
 
 
 def narrow_to_pool(fight: Fight, fighter: Fighter, move: Move) -> None:

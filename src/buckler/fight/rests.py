@@ -112,7 +112,7 @@ def is_gentle(move: Move) -> bool:
     """It heals, and does nothing that could drop someone or last into the next fight."""
     gentle = move.aim != FOES and move.mean_heal > 0 and len(move.strikes) == 0
     for outcome in move.outcomes:
-        gentle = gentle and not (outcome.hurts or outcome.lasts)
+        gentle = gentle and not (outcome.hurts or outcome.lasts or len(outcome.worse) or len(outcome.averted))
     return gentle
 
 

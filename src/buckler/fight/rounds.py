@@ -6,7 +6,7 @@ from buckler.core.rolls import roll
 from buckler.core.state import BY_SIDE, ROLLED, STALEMATE, WEAKEST, Fight, Fighter, Side
 from buckler.core.tags import BUSY, CANNOT_ACT, DEAD, FLED, LASTING, OUT, PRONE, SURPRISED, SUSTAINING, VERSATILE
 from buckler.fight.ranks import sort_by_rank, step_in
-from buckler.fight.tactics import act, act_legendarily, make_attacks
+from buckler.fight.tactics import act, act_legendarily, burst, make_attacks
 from buckler.fight.targeting import TIES
 from buckler.fight.upkeep import end_turn, start_turn
 
@@ -106,6 +106,8 @@ def take_turn(fight: Fight, fighter: Fighter) -> None:
         end_turn(fight, fighter)
     if fight.has_legends and not fighter.tags & OUT:
         act_legendarily(fight, fighter)
+    if fight.has_bursts:
+        burst(fight)
 
 
 @often

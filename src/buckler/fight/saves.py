@@ -4,7 +4,7 @@ from buckler.core.driver import note
 from buckler.core.moves import Outcome
 from buckler.core.rolls import blessing, d20, flat_edge, natural_needs
 from buckler.core.state import FIFTH, OLD_SCHOOL, THIRD, Fight, Fighter
-from buckler.core.tags import HELPLESS, MAGIC_RESISTANCE, RESTRAINED, STUNNED
+from buckler.core.tags import HELPLESS, MAGIC_RESISTANCE, RESTRAINED, STUNNED, WEAKENED
 from buckler.creatures.terms import SAVES
 
 STR, DEX, CON, REF = (SAVES.index(name) for name in ("str", "dex", "con", "ref"))
@@ -15,37 +15,46 @@ def is_reflex(kind: int) -> bool:
 
 
 def saving_throw(fight: Fight, who: Fighter, kind: int, dc: int, edge: int) -> bool:
-    """An old-school creature rolls for its own number, whatever the DC."""
+    return not shortfall(fight, who, kind, dc, edge, 1)
+
+
+def shortfall(fight: Fight, who: Fighter, kind: int, dc: int, edge: int, most: int) -> int:
+    """By how much a save fails, up to `most`; 0 if it is made. The old-school roll for their own number."""
     bonus = who.save_bonus + blessing(fight, who) + flat_edge(fight, who, edge)
     if who.edition == OLD_SCHOOL:
         dc = who.saves[kind]
     else:
         bonus += who.saves[kind]
     needs = natural_needs(dc - bonus) if who.edition == THIRD else dc - bonus
-    die = d20(fight, who, "save", edge, needs - 1, needs)
+    die = d20(fight, who, "save", edge, min(needs - 1, dc - bonus - most), needs)
     note(
         fight, "{0} {1:fails/makes} the {2:save} save: {dice}{3:term} = {4} against {5}",
         who, die >= needs, kind, bonus, die + bonus, dc,
     )  # fmt: skip
-    return die >= needs
+    return 0 if die >= needs else min(most, max(1, dc - bonus - die))
 
 
 def saves_against(fight: Fight, target: Fighter, outcome: Outcome, damage: int, escaping: bool) -> bool:
+    return not fails_by(fight, target, outcome, damage, escaping)
+
+
+def fails_by(fight: Fight, target: Fighter, outcome: Outcome, damage: int, escaping: bool) -> int:
     kind = outcome.old_save if target.edition == OLD_SCHOOL else outcome.save
     bodily = target.edition == FIFTH and (kind == STR or is_reflex(kind))
     if bodily and target.tags & (HELPLESS | STUNNED):
         note(fight, "{0} cannot make the {1:save} save", target, kind)
-        passed = False
+        short = 1
     else:
         edge = 1 if outcome.spell and target.tags & MAGIC_RESISTANCE else 0
-        if is_reflex(kind) and target.tags & RESTRAINED and not escaping:
+        hampered = is_reflex(kind) and target.tags & RESTRAINED != 0 and not escaping
+        if hampered or (outcome.save == STR and target.tags & WEAKENED):
             edge -= 1
-        passed = saving_throw(fight, target, kind, outcome.dc, edge)
-    if not passed and target.legendary_resistance and (outcome.lasts or 4 * damage >= target.hp):
+        short = shortfall(fight, target, kind, outcome.dc, edge, outcome.worse_by if len(outcome.worse) else 1)
+    if short and target.legendary_resistance and (outcome.lasts or 4 * damage >= target.hp):
         target.legendary_resistance -= 1
         note(fight, "{0} saves anyway: legendary resistance, {1} left", target, target.legendary_resistance)
-        return True
-    return passed
+        return 0
+    return short
 
 
 def resists_spell(fight: Fight, caster: Fighter, target: Fighter) -> bool:

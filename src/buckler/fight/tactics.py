@@ -1,12 +1,13 @@
 """Tactics: spending a turn as a sensible table would."""
 
-from buckler.core.driver import often
-from buckler.core.moves import ACTION, BONUS, FREE, LEGENDARY, Move, Strike
+from buckler.core.driver import note, often
+from buckler.core.moves import ACTION, BONUS, FREE, LEGENDARY, ON_DEATH, Move, Strike
 from buckler.core.state import Fight, Fighter
-from buckler.core.tags import CANNOT_ACT
+from buckler.core.tags import BURSTS, CANNOT_ACT, DEAD, RETALIATES, SLOWED, SWALLOWED
 from buckler.fight.attack import attack
 from buckler.fight.merit import merit
 from buckler.fight.moves import can_afford, carry_out, pay
+from buckler.fight.openings import fitting_target
 from buckler.fight.targeting import gather_targets, pick_target, to_burn
 
 NOTHING = -1
@@ -17,8 +18,15 @@ def make_attacks(fight: Fight, fighter: Fighter, strikes: tuple[Strike, ...], gi
     """Each attack picks its own target. Those given up are the last."""
     for number in range(len(strikes) - given_up):
         strike = strikes[number]
-        attack(fight, fighter, pick_target(fight, fighter, strike.ranged), strike)
-        if fight.over:
+        target = pick_target(fight, fighter, strike.ranged)
+        if (strike.has_riders and strike.needs) or (fighter.tags | target.tags) & SWALLOWED:
+            target = fitting_target(fighter, target, strike.needs, strike.ranged)
+            if target is fighter:
+                note(fight, "* {0} has no opening for {1}", fighter, strike)
+                continue
+        attack(fight, fighter, target, strike)
+        felled = target.tags & RETALIATES and fighter.tags & CANNOT_ACT
+        if fight.over or felled or (fighter.tags & SLOWED and not strike.spell):
             return
 
 
@@ -69,7 +77,7 @@ def act(fight: Fight, fighter: Fighter) -> None:
         if best == NOTHING:
             return
         move = fighter.options[best]
-        costs &= ~(1 << move.cost)
+        costs = 0 if fighter.tags & SLOWED else costs & ~(1 << move.cost)
         slots = slots and not move.slot
         perform(fight, fighter, move)
 
@@ -80,3 +88,17 @@ def act_legendarily(fight: Fight, after: Fighter) -> None:
             best = best_option(fight, legend, 1 << LEGENDARY, True)
             if best != NOTHING:
                 perform(fight, legend, legend.options[best])
+
+
+def burst(fight: Fight) -> None:
+    """Those who died in the turn just ended do what they do on dying, which may kill another such."""
+    place = 0
+    while place < len(fight.listed):
+        fighter = fight.listed[place]
+        place += 1
+        if fighter.tags & DEAD and fighter.tags & BURSTS:
+            fighter.tags &= ~BURSTS
+            place = 0
+            for move in fighter.triggered:
+                if move.cost == ON_DEATH and fighter.foes.up:
+                    perform(fight, fighter, move)

@@ -3,8 +3,9 @@
 from buckler.core.driver import often, pick
 from buckler.core.moves import FOES, SELF, Move
 from buckler.core.state import FIFTH, HEAL_HURT, NEVER_HEAL, RANDOM, WEAKEST, Fight, Fighter, Side
-from buckler.core.tags import ASLEEP, FALLEN, OUT
+from buckler.core.tags import CANNOT_HEAL, FALLEN, LULLED, OUT, PARALYSED, STABLE, SWALLOWED
 from buckler.fight.effects import works_on
+from buckler.fight.openings import can_get_at, fitting_target
 from buckler.fight.ranks import sort_by_rank
 
 TIES = 1 << 12  # more than there are fighters
@@ -28,13 +29,13 @@ def pick_target(fight: Fight, fighter: Fighter, ranged: bool) -> Fighter:
 
 @often
 def first_in_line(side: Side, any_rank: bool) -> Fighter:
-    """Sleepers are left until last, since a blow would wake them."""
+    """Sleepers and the charmed are left until last, since a blow would rouse them."""
     first = first_standing(side, any_rank)
-    if first.tags & ASLEEP:
+    if first.tags & LULLED:
         start = side.far if any_rank else side.near
         for place in range(start, min(start + 4 * NEARBY, len(side.priority))):
             foe = side.priority[place]
-            if not foe.tags & (OUT | ASLEEP) and (any_rank or not foe.back):
+            if not foe.tags & (OUT | LULLED) and (any_rank or not foe.back):
                 return foe
     return first
 
@@ -63,10 +64,11 @@ def line_up(side: Side) -> None:
 
 
 def likely_target(fighter: Fighter, ranged: bool) -> Fighter:
-    """For weighing a move, without drawing on the dice."""
-    if fighter.side.targeting == RANDOM:
-        return fighter.foes.standing[0]
-    return first_in_line(fighter.side, reaches_all(fighter.foes, ranged))
+    """For weighing a move, without drawing on the dice. The fighter itself if it can reach nobody."""
+    target = fighter.foes.standing[0]
+    if fighter.side.targeting != RANDOM:
+        target = first_in_line(fighter.side, reaches_all(fighter.foes, ranged))
+    return fitting_target(fighter, target, 0, ranged) if target.tags & SWALLOWED else target
 
 
 @often
@@ -85,7 +87,7 @@ def to_burn(fighter: Fighter, move: Move) -> int:
 
 def is_open_to(target: Fighter, move: Move) -> bool:
     """Whether the move's lasting effect would be news to it."""
-    if target.tags & OUT or (move.place >= 0 and target.lasting[move.place].active):
+    if target.tags & (OUT | SWALLOWED | move.lost_on) or (move.place >= 0 and target.lasting[move.place].active):
         return False
     if not works_on(move.only, target):
         return False
@@ -115,6 +117,25 @@ def gather_strongest(fight: Fight, fighter: Fighter, side: Side, move: Move) -> 
                 return
 
 
+def is_choosy(fighter: Fighter, move: Move) -> bool:
+    return move.aim == FOES and (move.needs != 0 or fighter.tags & SWALLOWED != 0)
+
+
+def gather_openings(fight: Fight, fighter: Fighter, move: Move) -> None:
+    """For a move that can be used on only some of its foes."""
+    fight.target_count = 0
+    for place in range(fighter.foes.up):
+        foe = fighter.foes.standing[place]
+        useful = move.mean_damage > 0 or is_open_to(foe, move)
+        if fight.target_count < move.targets and useful and can_get_at(fighter, foe, move.needs, move.ranged):
+            add_target(fight, foe)
+
+
+def is_past_help(member: Fighter) -> bool:
+    """Healing would not reach it, or would leave it lying paralysed."""
+    return member.tags & (CANNOT_HEAL | SWALLOWED) != 0 or member.tags & (STABLE | PARALYSED) == STABLE | PARALYSED
+
+
 def gather_patients(fight: Fight, healer: Fighter, move: Move) -> None:
     """The fallen first, then the worst hurt."""
     fight.target_count = 0
@@ -123,7 +144,8 @@ def gather_patients(fight: Fight, healer: Fighter, move: Move) -> None:
     for step in range(min(size, NEARBY)):
         member = around(side.members, start, step)
         hurt = side.healing == HEAL_HURT and not member.tags & OUT and 3 * member.hp <= member.max_hp
-        if (hurt or (side.healing != NEVER_HEAL and member.tags & FALLEN)) and works_on(move.only, member):
+        needy = hurt or (side.healing != NEVER_HEAL and member.tags & FALLEN != 0)
+        if needy and works_on(move.only, member) and not is_past_help(member):
             member.rank = -(TIES * member.hp // member.max_hp) * TIES - member.number
             add_target(fight, member)
     sort_by_rank(fight.targets, fight.target_count)
@@ -134,6 +156,8 @@ def gather_targets(fight: Fight, fighter: Fighter, move: Move) -> None:
     foes = fighter.foes
     if move.aim == SELF:
         add_target(fight, fighter)
+    elif is_choosy(fighter, move):
+        gather_openings(fight, fighter, move)
     elif move.aim != FOES and move.mean_heal:
         gather_patients(fight, fighter, move)
         fight.target_count = min(fight.target_count, move.targets)
@@ -142,7 +166,9 @@ def gather_targets(fight: Fight, fighter: Fighter, move: Move) -> None:
     elif to_burn(fighter, move) >= 0:
         add_target(fight, foes.revivers[to_burn(fighter, move)])
     elif move.targets == 1:
-        add_target(fight, pick_target(fight, fighter, move.ranged))
+        target = fitting_target(fighter, pick_target(fight, fighter, move.ranged), 0, move.ranged)
+        if target is not fighter:
+            add_target(fight, target)
     else:
         first = pick(fight, foes.up) if move.targets < foes.up else 0
         for step in range(min(move.targets, foes.up)):

@@ -3,17 +3,18 @@
 from buckler.core.driver import ask_roll, note
 from buckler.core.moves import SOURCE_ENDS, SOURCE_STARTS, TARGET_ENDS, TARGET_STARTS
 from buckler.core.rolls import roll_dice
-from buckler.core.state import FIFTH, Fight, Fighter
-from buckler.core.tags import DEAD, DYING, FALLEN, FLED, LASTING, OUT, OVERCOME, PINNED, PRONE, SURPRISED
+from buckler.core.state import FIFTH, Fight, Fighter, Lasting
+from buckler.core.tags import DEAD, DYING, FALLEN, FLED, LASTING, OUT, OVERCOME, PINNED, PRONE, SURPRISED, SWALLOWED
 from buckler.fight.dying import cling_to_life, die, heal, put_out
-from buckler.fight.effects import harm_with
+from buckler.fight.effects import harm_with, inflict_next
 from buckler.fight.lasting import end_effect, pass_time
-from buckler.fight.saves import saves_against
+from buckler.fight.saves import CON, saves_against, saving_throw
 
 
 def start_turn(fight: Fight, fighter: Fighter) -> None:
     fighter.acting = True
     fighter.rider_used = fighter.reacted = False
+    fighter.dealt_inside = 0
     fighter.legendary = fighter.full_legendary
     if fighter.tags & LASTING:
         burn(fight, fighter)
@@ -45,7 +46,31 @@ def end_turn(fight: Fight, fighter: Fighter) -> None:
                 note(fight, "* {0} tries to shake off {1}", fighter, lasting.outcome)
                 if saves_against(fight, fighter, lasting.outcome, 0, True):
                     end_effect(fight, fighter, lasting)
+                elif len(lasting.outcome.second_failure):
+                    worsen(fight, fighter, lasting)
+    if fighter.tags & SWALLOWED:
+        upset_stomach(fight, fighter)
     pass_time(fight, fighter, TARGET_ENDS, SOURCE_ENDS)
+
+
+def worsen(fight: Fight, fighter: Fighter, lasting: Lasting) -> None:
+    inflict_next(fight, lasting.source, fighter, lasting.outcome.second_failure)
+    if lasting.active:
+        end_effect(fight, fighter, lasting)
+
+
+def upset_stomach(fight: Fight, fighter: Fighter) -> None:
+    """Hurt badly enough from within, a swallower brings up all that it has swallowed."""
+    for lasting in fighter.lasting:
+        outcome, source = lasting.outcome, lasting.source
+        if lasting.active and 0 < outcome.spat_out_at <= fighter.dealt_inside:
+            note(fight, "* {0} tries to keep {1} down", source, fighter)
+            if not saving_throw(fight, source, CON, outcome.spat_out_dc, 0):
+                for victim in fighter.side.members:
+                    borne = victim.lasting[outcome.place]
+                    if borne.active and borne.source is source:
+                        end_effect(fight, victim, borne)
+                        victim.tags |= PRONE & ~victim.condition_immune
 
 
 def burn(fight: Fight, fighter: Fighter) -> None:

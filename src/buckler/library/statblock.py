@@ -95,6 +95,8 @@ def _attack(attack: Attack, creature: Creature) -> str:
     critical = _joined(threat, attack.crit_multiplier != 2 and f"x{attack.crit_multiplier}", by="/")
     facts = _joined(
         f"{attack.damage} {derived.damage_type_of(attack)}" * bool(attack.damage.highest),
+        attack.bloodied_damage and f"{attack.bloodied_damage} at half hit points",
+        _needs(attack.needs),
         derived.is_missile(attack) and "ranged",
         attack.spell and "spell",
         attack.magic and f"{attack.magic:+} magic",
@@ -105,6 +107,10 @@ def _attack(attack: Attack, creature: Creature) -> str:
     times = f"{attack.count} x " * (attack.count > 1)
     first = _joined(f"{times}{attack.name} {derived.attack_bonus(creature, attack):+}", facts)
     return _joined(first, *map(_rider, attack.riders), by="; ")
+
+
+def _needs(conditions: tuple[str, ...]) -> str:
+    return f"only on the {' or '.join(conditions)}" * bool(conditions)
 
 
 def _rider(rider: Rider) -> str:
@@ -119,8 +125,12 @@ def _effect(effect: Effect) -> str:
     bonuses = {"to hit": e.attack_bonus, "damage": e.damage_bonus, "AC": e.ac_bonus, "on saves": e.save_bonus}
     result = _joined(
         e.damage and f"{e.damage} {e.damage_type or 'damage'}",
+        e.by_damage and not (e.damage or e.each_turn) and "the blow's damage",
         e.drain and "off its maximum",
         e.leech and "which heals the source",
+        e.at_zero and f"leaving it stable, {' and '.join(e.at_zero)} at 0",
+        isinstance(e, Rider) and e.follow_up and f"an attack with {e.follow_up}",
+        e.cures and f"cures the {' or '.join(e.cures)}",
         e.heal and f"heals {e.heal}",
         e.temp_hp and f"{e.temp_hp} temporary hit points",
         *e.conditions,
@@ -129,6 +139,13 @@ def _effect(effect: Effect) -> str:
         e.bonus_die and f"{'-+'[e.bonus_die > 0]}d{abs(e.bonus_die)} on attacks and saves",
     )
     result += f" for {counted(e.rounds, 'round')}" * bool(e.rounds and e.lasts)
+    result = _joined(
+        result + " until it attacks" * e.ends_on_attack,
+        e.worse and f"{' and '.join(e.worse)} on failing by {e.worse_by}",
+        e.second_failure and f"{' and '.join(e.second_failure)} on a second failure",
+        e.spat_out_at and f"spat out on dealing {e.spat_out_at} in a turn (DC {e.spat_out_dc})",
+        _needs(e.needs),
+    )
     if e.save is None:
         return result
     outcome = "escapes" if not e.first_save else "halves" if e.half else "negates"
@@ -138,17 +155,23 @@ def _effect(effect: Effect) -> str:
 def _action(action: Action, creature: Creature) -> str:
     a = action
     terms = _joined(
-        a.cost != "action" and f"{a.cost} action" + f" x{a.legendary_cost}" * (a.legendary_cost > 1),
+        a.cost in ("when hit", "on death") and a.cost,
+        a.cost in ("bonus", "free", "legendary")
+        and f"{a.cost} action" + f" x{a.legendary_cost}" * (a.legendary_cost > 1),
         a.uses and f"{a.uses}/{a.per}",
         a.recharge and f"recharge {a.recharge}" + "-6" * (a.recharge < 6),
         a.shares and f"in place of {a.shares}",
         a.slot and f"level {a.slot} slot",
+        a.gaze and "gaze",
+        a.one_at_a_time and "one at a time",
         a.concentration and "concentration",
         a.targets > 1 and f"{a.targets} targets",
         a.hp_pool and f"up to {a.hp_pool} hit points",
     )
     attacks = _joined(*(entry if isinstance(entry, str) else _attack(entry, creature) for entry in a.attacks))
-    does = _joined(attacks, a.does_something and _effect(a), *map(_rider, a.riders), by="; ")
+    does = _joined(
+        a.casts and f"casts a {a.casts}", attacks, a.does_something and _effect(a), *map(_rider, a.riders), by="; "
+    )
     return f"{a.name}{f' ({terms})' * bool(terms)}: {does}"
 
 

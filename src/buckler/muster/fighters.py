@@ -3,9 +3,21 @@
 from copy import deepcopy
 from dataclasses import replace
 
-from buckler.core.moves import ACTION, FOES, Move, Ward
+from buckler.core.moves import ACTION, FOES, ON_DEATH, WHEN_HIT, Move, Ward
 from buckler.core.state import Fighter, Tally
-from buckler.core.tags import BUSY, MAGIC, UNCANNY_DODGE, VERSATILE, WARDED, harm_of, tags_of
+from buckler.core.tags import (
+    BURSTS,
+    BUSY,
+    GAZES,
+    GRAPPLED,
+    MAGIC,
+    RETALIATES,
+    UNCANNY_DODGE,
+    VERSATILE,
+    WARDED,
+    harm_of,
+    tags_of,
+)
 from buckler.creatures import Creature
 from buckler.creatures.derived import armor_parts, column_of, nature_of, rank_of
 from buckler.creatures.editions import hit_points_from_dice
@@ -13,6 +25,7 @@ from buckler.creatures.terms import EDITIONS, NONMAGICAL
 from buckler.muster.moves import NO_DICE, Repertoire, nature_bits, worthwhile
 from buckler.muster.saves import saves_of
 
+_TRIGGERS = {WHEN_HIT: RETALIATES, ON_DEATH: BURSTS}
 _HIT_DIE = {"fighter": 10, "cleric": 8, "magic-user": 6}
 
 
@@ -48,16 +61,21 @@ def _threat(options: tuple[Move, ...]) -> int:
         at_will = move.supply < 0 and not move.slot
         return move.mean_damage * move.reliability * min(move.targets, 3) // (100 if at_will else 200)
 
-    return max([100, *(expected(move) for move in options if move.aim == FOES and move.cost == ACTION)])
+    return max(
+        [100, *(expected(move) for move in options if move.aim == FOES and move.cost == ACTION and not move.needs)]
+    )
 
 
 def new_fighter(repertoire: Repertoire) -> Fighter:
     creature, rules = repertoire.creature, repertoire.rules
     moves = repertoire.moves()
-    options = worthwhile(moves, creature.rank == "back")
+    triggered = tuple(move for move in moves if move.cost in _TRIGGERS)
+    options = worthwhile([move for move in moves if move not in triggered], creature.rank == "back")
     wards, regeneration = wards_of(creature), creature.regeneration
     morale = creature.morale if rules.settings.morale and creature.morale else 0
-    traits = tags_of(*creature.traits)
+    traits = tags_of(*creature.traits) | sum({_TRIGGERS[move.cost] for move in triggered})
+    if any(action.gaze for action in creature.actions):
+        traits |= GAZES
     if wards or regeneration or traits & UNCANNY_DODGE:
         traits |= WARDED
     if any(move is not moves[0] for move in options):
@@ -98,6 +116,8 @@ def new_fighter(repertoire: Repertoire) -> Fighter:
         options=options,
         costs=sum({1 << move.cost for move in options}),
         healer=any(move.mean_heal for move in options),
+        wants_a_hold=any(move.needs & GRAPPLED for move in options),
+        triggered=triggered,
         supplies=repertoire.supplies,
         slots=list(slots),
         full_slots=slots,

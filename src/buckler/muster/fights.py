@@ -25,6 +25,7 @@ from buckler.core.state import (
     Side,
     Tally,
 )
+from buckler.core.tags import BURSTS
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.fight.day import Day, Encounter
@@ -110,6 +111,7 @@ class Muster:
             order=list(listed),
             legends=legends,
             has_legends=bool(legends),
+            has_bursts=any(fighter.traits & BURSTS for fighter in listed),
             turns=[*listed, *listed[:1]],
             targets=list(listed),
             amounts=[0] * MOST_PARTS,

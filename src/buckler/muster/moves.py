@@ -2,16 +2,29 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import get_args
+from typing import Any, get_args
 
 from buckler.core.moves import ACTION, ALLIES, FIGHT, FOES, NO_SAVE, Move, Outcome, Strike
 from buckler.core.state import Supply
-from buckler.core.tags import FATAL, MAGIC, PRONE, SURPRISED, harm_of, tags_of
+from buckler.core.tags import (
+    ASLEEP,
+    BLINDED,
+    FATAL,
+    HELPLESS,
+    INCAPACITATED,
+    LOOKING_AWAY,
+    MAGIC,
+    PRONE,
+    STUNNED,
+    SURPRISED,
+    harm_of,
+    tags_of,
+)
 from buckler.creatures import Action, Attack, Creature, Effect, Rider
 from buckler.creatures.actions import Aim, Cost, Per, Until, When
 from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
 from buckler.creatures.spells import spell_actions
-from buckler.creatures.terms import NATURES, NatureName
+from buckler.creatures.terms import NATURES, ConditionName, NatureName
 from buckler.dice import Dice, Pool
 from buckler.muster.saves import save_numbers
 from buckler.muster.worth import sway, worth_of
@@ -28,6 +41,34 @@ def nature_bits(*natures: NatureName) -> int:
 
 def _label(effect: Effect, name: str) -> str:
     return " and ".join(effect.conditions) or f"under {name}"
+
+
+def _openings(needs: tuple[ConditionName, ...]) -> int:
+    """The conditions that meet a need: a sleeper lies prone, and the stunned are incapacitated."""
+    tags = tags_of(*needs)
+    return tags | (ASLEEP if tags & PRONE else 0) | (HELPLESS | STUNNED if tags & INCAPACITATED else 0)
+
+
+def _needs_of(strikes: tuple[Strike, ...]) -> int:
+    """The first need among some attacks that none before it sets up."""
+    caused = 0
+    for strike in strikes:
+        if strike.needs and not strike.needs & caused:
+            return strike.needs
+        for rider in strike.riders:
+            caused |= rider.conditions
+    return 0
+
+
+def _with_casts(creature: Creature) -> list[Action]:
+    """Its actions and spells. An action that `casts` stands for each spell that it could."""
+    actions = [action for action in creature.actions if not action.casts] + spell_actions(creature)
+    for way in (action for action in creature.actions if action.casts):
+        for spell in spell_actions(creature.model_copy(update={"innate_spells": {}})):
+            if way.casts == "spell" or not spell.slot:
+                cost = {"cost": way.cost, "legendary_cost": way.legendary_cost}
+                actions.append(spell.model_copy(update=cost | {"name": f"{spell.name} ({way.name})"}))
+    return actions
 
 
 @dataclass
@@ -49,10 +90,10 @@ class Repertoire:
                 Action.model_construct(name=" and ".join(dict.fromkeys(a.name for a in usual)) or "nothing"), usual
             )
         ]
+        if not all(strike.needs for strike in moves[0].strikes):  # it can always make the rest of its routine
+            moves[0] = replace(moves[0], needs=0)
         moves += [self.move(Action.model_construct(name=a.name), [a]) for a in attacks_of(creature) if not a.count]
-        actions = [
-            self.rules.system.adapt(a, self.rules.settings) for a in (*creature.actions, *spell_actions(creature))
-        ]
+        actions = [self.rules.system.adapt(a, self.rules.settings) for a in _with_casts(creature)]
         supplies = [-1 if action.shares else self._supply(action) for action in actions]
         shared = {folded(action.name): supply for action, supply in zip(actions, supplies, strict=True) if supply >= 0}
         for action, own in zip(actions, supplies, strict=True):
@@ -80,15 +121,16 @@ class Repertoire:
             outcomes.append(outcome)
         worth = worth_of(strikes, outcomes)
         harmless = not strikes and all(not (o.hurts or o.burns) and sway(o) <= 0 for o in outcomes)
-        helps = harmless and worth["mean_heal"] + worth["mean_temp_hp"] + worth["help"] > 0
+        helps = harmless and (worth["mean_heal"] + worth["mean_temp_hp"] + worth["help"] > 0 or bool(action.cures))
         lasting = [o for o in (*outcomes, *(rider for strike in strikes for rider in strike.riders)) if o.lasts]
+        helps &= action.cost not in ("when hit", "on death")
         return Move(
             name=action.name,
             cost=get_args(Cost).index(action.cost),
             legendary_cost=action.legendary_cost,
             strikes=strikes,
             outcomes=tuple(outcomes),
-            only_attacks=not (outcomes or action.hp_pool)
+            only_attacks=not (outcomes or action.hp_pool or action.needs)
             and action.targets == 1
             and not self._meets_resistance(action),
             announced=False,
@@ -101,6 +143,9 @@ class Repertoire:
             concentration=action.concentration,
             has_pool=action.hp_pool is not None,
             hp_pool=action.hp_pool or NO_DICE,
+            needs=_openings(action.needs) or _needs_of(strikes),
+            one_at_a_time=action.one_at_a_time and bool(lasting) and lasting[0].place >= 0,
+            lost_on=BLINDED | LOOKING_AWAY if action.gaze else 0,
             mean_pool=round(100 * (action.hp_pool or NO_DICE).mean),
             ranged=all(strike.ranged for strike in strikes),
             only=outcomes[0].only if outcomes else 0,
@@ -131,8 +176,12 @@ class Repertoire:
             if outcome.hurts and not (outcome.only or (rider.save and rider.first_save)):
                 extras.append(outcome)
                 outcome = replace(outcome, hurts=False, damage=NO_DICE)
-            if outcome.hurts or outcome.lasts or outcome.heals or outcome.shields:
+            besides_damage = rider.model_copy(update={"damage": None}).does_something
+            if outcome.hurts or outcome.by_blow or outcome.follows_up or besides_damage:
                 riders.append(outcome)
+        lesser = [attack.model_copy(update={"damage": attack.bloodied_damage, "bloodied_damage": None})]
+        bloodied = tuple(self.strike(each, concentration) for each in lesser if attack.bloodied_damage)
+        follow_up = tuple(self._follow_up(rider.follow_up) for rider in attack.riders if rider.follow_up)
         pool = next(iter(attack.damage.pools), Pool(0, 0))
         return Strike(
             name=attack.name,
@@ -148,11 +197,25 @@ class Repertoire:
             spell=attack.spell,
             crit_range=attack.crit_range,
             crit_multiplier=attack.crit_multiplier,
-            has_riders=bool(extras or riders),
+            has_riders=bool(extras or riders or attack.needs or bloodied),
             extras=tuple(extras),
             riders=tuple(riders),
+            needs=_openings(attack.needs),
+            bloodied=bloodied,
+            follow_up=follow_up,
+            by_strength=not (attack.spell or is_missile(attack)) and creature.strength >= creature.dexterity,
             weapon=self.rules.system.weapon(creature, attack, self.rules.settings),
         )
+
+    def _follow_up(self, name: str) -> Strike:
+        """It leads to no follow-up of its own, and is no second charge."""
+        (attack,) = attacks_in(Action.model_construct(name=name, attacks=(name,)), self.creature)
+        riders = tuple(rider for rider in attack.riders if not rider.follow_up and rider.when != "charge")
+        return self.strike(attack.model_copy(update={"riders": riders}))
+
+    def _later(self, conditions: tuple[ConditionName, ...], name: str, **keys: Any) -> tuple[Outcome, ...]:
+        """What an effect may turn into."""
+        return (self.outcome(Effect.model_construct(conditions=conditions, **keys), name),) if conditions else ()
 
     def outcome(self, effect: Effect, name: str, within: Action | None = None) -> Outcome:
         """`within` is the action that it is part of."""
@@ -164,6 +227,11 @@ class Repertoire:
         timed = bool(conditions & ~(PRONE | SURPRISED | FATAL) or effect.each_turn or any(bonuses))
         kind = (name.split(" (")[0].casefold(), conditions, effect.each_turn is None, bonuses)
         barred = nature_bits(*effect.not_on)
+        ending = {key: getattr(effect, key) for key in ("save", "dc", "rounds", "until", "repeat_save", "held")}
+        # These take their places first.
+        worse, at_zero = self._later(effect.worse, name, **ending), self._later(effect.at_zero, name)
+        second_failure = self._later(effect.second_failure, name)
+        averted = self._later(("looking away",) if within and within.gaze else (), "a gaze", held=True)
         outcome = Outcome(
             name=name,
             hurts=effect.damage is not None,
@@ -184,6 +252,15 @@ class Repertoire:
             only=(nature_bits(*(effect.only or NATURES)) & ~barred or NOBODY) if effect.only or barred else 0,
             when=get_args(When).index(effect.when) if isinstance(effect, Rider) else 0,
             once_per_turn=isinstance(effect, Rider) and effect.once_per_turn,
+            needs=_openings(effect.needs) if isinstance(effect, Rider) else 0,
+            by_blow=effect.damage is None and effect.each_turn is None and effect.by_damage,
+            follows_up=isinstance(effect, Rider) and effect.follow_up is not None,
+            cures=tags_of(*effect.cures),
+            worse=worse,
+            worse_by=effect.worse_by,
+            second_failure=second_failure,
+            at_zero=at_zero,
+            averted=averted,
             lasts=effect.lasts,
             place=(self.places[kind].place if kind in self.places else len(self.places)) if timed else -1,
             label=_label(effect, name),
@@ -200,6 +277,9 @@ class Repertoire:
             repeat_save=effect.repeat_save,
             first_save=effect.first_save,
             held=effect.held,
+            ends_on_attack=effect.ends_on_attack,
+            spat_out_at=effect.spat_out_at,
+            spat_out_dc=effect.spat_out_dc,
             concentration=bool(within and within.concentration),
         )
         if timed:
@@ -212,7 +292,7 @@ def worthwhile(moves: list[Move], back: bool) -> tuple[Move, ...]:
 
     def is_plain(move: Move) -> bool:
         weapons = move.only_attacks and not any(strike.spell for strike in move.strikes)
-        return weapons and move.cost == ACTION and move.supply < 0 and not move.slot
+        return weapons and move.cost == ACTION and move.supply < 0 and not (move.slot or move.needs)
 
     plain = [move for move in moves if is_plain(move) and move.strikes]
     fitting = [move for move in plain if move.ranged == back or (move is moves[0] and not back)] or plain

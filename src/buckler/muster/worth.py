@@ -16,12 +16,14 @@ MOST_SWAY = 10_000  # so that no product of these figures overflows
 _HINDRANCE = {
     "slain": 130, "petrified": 130, "paralysed": 130, "stunned": 120, "asleep": 100, "incapacitated": 100,
     "surprised": 35, "restrained": 50, "blinded": 50, "frightened": 30, "poisoned": 30, "exposed": 25, "prone": 15,
-    "grappled": 0, "invisible": -50,
+    "grappled": 0, "invisible": -50, "slowed": 35, "weakened": 25, "charmed": 60, "swallowed": 30, "unhealable": 5,
+    "looking away": 30,
 }  # fmt: skip
 
 
 class Worth(TypedDict):
     mean_damage: int
+    charge: int
     mean_heal: int
     mean_temp_hp: int
     reliability: int
@@ -36,17 +38,24 @@ def sway(outcome: Outcome) -> float:
     die = (abs(outcome.bonus_die) + 1) / 2 * (outcome.bonus_die > 0 or -(outcome.bonus_die < 0))
     points = 8 * outcome.attack_bonus + 10 * outcome.damage_bonus + 5 * outcome.ac_bonus + 2 * outcome.save_bonus
     each_round = sum(_HINDRANCE[name] for name in names_in(outcome.conditions)) - points - 10 * die
-    return each_round * _rounds(outcome)
+    later = (*outcome.worse, *outcome.second_failure)
+    return each_round * _rounds(outcome) + FAILED_SAVE * sum(map(sway, later))
 
 
 def _rounds(outcome: Outcome) -> float:
-    if outcome.conditions == PRONE:
+    if outcome.conditions == PRONE or outcome.ends_on_attack or outcome.second_failure:
         return 1
     return min(outcome.rounds or USUAL_ROUNDS, 1.8 if outcome.repeat_save else USUAL_ROUNDS)
 
 
 def _lands(outcome: Outcome) -> float:
     return FAILED_SAVE if outcome.save != NO_SAVE and outcome.first_save else 1
+
+
+def _charge(strike: Strike) -> float:
+    riders = [rider for rider in (*strike.extras, *strike.riders) if rider.when == CHARGE]
+    pounce = sum(then.damage.mean for rider in riders if rider.follows_up for then in strike.follow_up)
+    return USUAL_HIT * max(0, sum(rider.damage.mean for rider in riders) + pounce * USUAL_HIT * FAILED_SAVE)
 
 
 def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
@@ -61,6 +70,8 @@ def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
         ]
         effects += [(rider, chance) for rider in riders]
         seen.update(riders)
+        if any(rider.follows_up and not rider.needs for rider in riders):
+            blows += [(then.damage.mean, chance * chance, then.harm) for then in strike.follow_up]
     for outcome, chance in effects:
         lands = _lands(outcome)
         blows.append((max(0, outcome.damage.mean), chance * (lands + (1 - lands) * outcome.half / 2), outcome.harm))
@@ -69,6 +80,7 @@ def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
     swayed = sum(sway(outcome) * chance * _lands(outcome) for outcome, chance in dict(effects).items())
     return Worth(
         mean_damage=round(100 * damage),
+        charge=round(100 * max(map(_charge, strikes), default=0)),
         mean_heal=round(100 * sum(max(0.01, outcome.heal.mean) for outcome in outcomes if outcome.heals)),
         mean_temp_hp=round(100 * sum(outcome.temp_hp.mean for outcome in outcomes)),
         reliability=round(100 * sum(mean * share for mean, share, _ in blows) / damage) if damage else 0,

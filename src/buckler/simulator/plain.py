@@ -22,7 +22,7 @@ PLAIN: dict[type, dict[str, int]] = {
     },
     Strike: {"has_riders": 0, "odd_dice": 0},
     Side: {"surprised": 0, "has_back": 0},
-    Fight: {"has_legends": 0},
+    Fight: {"has_legends": 0, "has_bursts": 0},
 }  # fmt: skip
 
 

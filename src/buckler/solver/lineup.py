@@ -21,7 +21,7 @@ LATE_ROUND = 1_000  # too late for a charge
 
 def is_plain(move: Move) -> bool:
     """Attack rolls that can be made every round."""
-    at_will = move.supply < 0 and not move.slot
+    at_will = move.supply < 0 and not (move.slot or move.needs)
     return bool(move.strikes) and move.only_attacks and move.aim == FOES and move.cost == ACTION and at_will
 
 
@@ -33,7 +33,8 @@ def strikes_of(fight: Fight, fighter: Fighter) -> tuple[Strike, ...]:
         if best == NOTHING:
             return ()
         move = fighter.options[best]
-    return move.strikes[: max(0, len(move.strikes) - fighter.given_up * (move is fighter.routine))]
+    made = move.strikes[: max(0, len(move.strikes) - fighter.given_up * (move is fighter.routine))]
+    return tuple(strike for strike in made if not strike.needs)
 
 
 def move_of(fighter: Fighter) -> Move:
@@ -85,7 +86,7 @@ def _settle(fighter: Fighter) -> list[str]:
     }
     fighter.rolls_hp = fighter.side.surprised = False
     traits = names_in(fighter.traits & (UNCANNY_DODGE | UNDEAD_FORTITUDE | RELENTLESS), TRAITS)
-    return [name for name, present in features.items() if present] + traits
+    return [name for name, present in features.items() if present] + traits + [move.name for move in fighter.triggered]
 
 
 def _keep_to_one_move(fight: Fight, fighter: Fighter) -> list[str]:
@@ -110,13 +111,21 @@ def _riders_left_out(fighter: Fighter, foe: Fighter) -> list[str]:
 
     missing = []
     for strike in move_of(fighter).strikes:
+        if strike.needs:
+            missing.append(f"{strike} (it needs an opening)")
+            continue
+        if strike.bloodied:
+            missing.append(f"{strike}'s lesser damage at half hit points")
         for rider in filter(can_ride, strike.extras):
-            if rider.when == CHARGE or rider.once_per_turn:
+            if rider.needs:
+                missing.append(f"{strike}'s damage that needs an opening")
+            elif rider.when == CHARGE or rider.once_per_turn:
                 missing.append(f"{strike}'s {'charge' if rider.when == CHARGE else 'once-a-turn'} damage")
             elif rider.drain or rider.leech:
                 missing.append(f"{strike}'s drain")
         for rider in filter(can_ride, strike.riders):
             what = rider.label if rider.conditions else "further damage" if rider.hurts else "effect"
+            what = "follow-up attack" if rider.follows_up else "drain" if rider.by_blow and rider.drain else what
             missing.append(f"{strike}'s rider ({what})")
     return missing
 

@@ -8,6 +8,7 @@ from buckler.readers.fifth.names import Names, is_multiattack
 from buckler.readers.fifth.powers import limits_of, read_leadership, read_power, read_reference, read_swallow
 from buckler.readers.fifth.routines import read_routines
 from buckler.readers.fifth.sheet import Entry, Sheet
+from buckler.readers.fifth.specials import read_special
 from buckler.readers.fifth.strikes import ATTACK_LABEL, claims_to_attack, read_strike
 from buckler.readers.fifth.traits import has_no_effect, read_trait
 
@@ -77,7 +78,7 @@ def _is_optional(entry: Entry) -> bool:
 
 def _read_alone(entry: Entry, sheet: Sheet) -> bool:
     """Read an entry that does not refer to the others."""
-    if read_spells(entry, sheet):
+    if read_special(entry, sheet) or read_spells(entry, sheet):
         return True
     if entry.kind not in _ON_ITS_TURN:
         return False

@@ -5,20 +5,11 @@ words, is reported as left out, and nothing under a condition that is not unders
 """
 
 import re
-from dataclasses import dataclass, field
 
 from buckler.readers.fifth import phrasing
 from buckler.readers.fifth.prose import number, roll_in, sentences
-from buckler.readers.fifth.sheet import Table
-
-
-@dataclass
-class Outcome:
-    effects: list[Table] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
-    assumed: list[str] = field(default_factory=list)
-    immune_after: bool = False  # one passed save lasts the whole fight
-    once_a_round: bool = False
+from buckler.readers.fifth.sequels import read_sequel
+from buckler.readers.fifth.sheet import Outcome, Table
 
 
 def read_effects(text: str, outcome: Outcome | None = None) -> Outcome:
@@ -53,6 +44,8 @@ class _Reader:
 
     def read(self, sentence: str) -> None:
         outcome = self.outcome
+        if not self.adrift_save and read_sequel(sentence, outcome):
+            return
         if phrasing.IMMUNE_AFTER.search(sentence):
             outcome.immune_after = True
         elif phrasing.ONCE_A_ROUND.search(sentence):
@@ -134,7 +127,7 @@ class _Reader:
             if kind != "condition":  # "3 damage against undead"
                 clause += re.split(r",|\band\b", text[phrase.end() :], maxsplit=1)[0]
             if (
-                kind in ("condition", "damage", "bleed")
+                kind in ("condition", "damage", "bleed", *phrasing.SPELLED_OUT)
                 and set(re.findall(r"[\w']+", phrasing.PHRASE.sub(" ", clause))) - phrasing.JOINING_WORDS
             ):
                 continue  # such as "can't be frightened", or "the ogre takes 3 damage"
@@ -147,12 +140,17 @@ class _Reader:
             self.hurt(roll_in(phrase["amount"] or phrase["lost"]), phrase["harm"], each_turn)
             if phrase["choice"]:
                 self.outcome.assumed.append(f"of its damage types it chooses {phrase['harm']}")
-        elif kind in ("condition", "dies"):
+        elif kind in ("condition", *phrasing.SPELLED_OUT):
             if self.effect.get("shared"):
                 self.effect = self.last_save()
             elif "save" not in self.effect and ("damage" in self.effect or (phrase[0] == "grappled" and escapable)):
                 self.start()
-            self.current().setdefault("conditions", []).append("slain" if kind == "dies" else phrase[0])
+            self.current().setdefault("conditions", []).append(phrase[0] if kind == "condition" else kind)
+            if kind == "swallowed" or phrase[0] == "charmed":
+                self.effect["held"] = True
+        elif kind == "cure":
+            cured = (name for word, name in phrasing.AILMENTS.items() if word in phrase[0])
+            self.current()["cures"] = list(cured)
         elif kind == "escape":
             self.hold(int(phrase["escape_dc"] or phrase["check_dc"]), held=bool(phrase["escape_dc"]))
         elif kind == "half" and self.last_save():
@@ -207,9 +205,9 @@ class _Reader:
             if not lasts:
                 effect.pop("rounds", None)
                 effect.pop("until", None)
-            elif not effect.keys() & {"rounds", "repeat_save"} and phrasing.A_WAY_OUT.search(
-                " ".join(self.outcome.left_out)
-            ):
+            elif not (
+                effect.keys() & {"rounds", "repeat_save"} or "swallowed" in effect.get("conditions", ())
+            ) and phrasing.A_WAY_OUT.search(" ".join(self.outcome.left_out)):
                 # It must not last the whole fight only because its ending was not understood.
                 effect.update(repeat_save="save" in effect, held="save" not in effect)
                 ending = "on a repeated save" if "save" in effect else "when its source drops"

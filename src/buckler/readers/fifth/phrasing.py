@@ -8,11 +8,13 @@ from buckler.readers.fifth.sheet import Table
 
 CONDITION = (
     "prone|poisoned|frightened|restrained|blinded|stunned|paraly[sz]ed"
-    "|unconscious|asleep|incapacitated|grappled|petrified"
+    "|unconscious|asleep|incapacitated|grappled|petrified|charmed"
 )
 SAVE = rf"dc ?(?P<dc>\d{{1,2}}) (?P<ability>{ABILITY})(?: or (?:{ABILITY}))? sav(?:ing throw|e)\b"
 ROUNDS_A_MINUTE = 10
-DEEDS = {"damage", "each_turn", "conditions", "heal", "temp_hp", "ac_bonus", "drain"}
+DEEDS = {"damage", "each_turn", "conditions", "heal", "temp_hp", "ac_bonus", "drain", "at_zero", "cures"}
+SPELLED_OUT = ("slain", "slowed", "weakened", "unhealable", "swallowed")  # conditions that 5e has no one word for
+AILMENTS = {"poison": "poisoned", "blindness": "blinded", "curse": "unhealable"}
 
 _WHO = r"(?:the |that |a )?(?:target|creature|it)"
 _OWNER = r"(?:its|their|her|his|the [\w' -]{1,30}?'s?)"
@@ -31,6 +33,23 @@ _REWORDINGS = [
         (r"\bsuccess:", "On a success,"),
         (r"\bhas the (\w+(?:,? (?:and )?\w+){0,3}?) conditions?\b", r"is \1"),
         (r", and if\b", ". If"),
+        (r"(?<=repeat the saving throw )on (?=each of its turns)", "at the end of "),
+        (
+            r"(?:magically )?begins to turn to stone and is restrained\. [\w ]{1,24} must repeat the saving throw"
+            r" at the end of its next turn\. On a success, the effect ends[\w ]{0,16}\. On a failure,"
+            r" [\w ]{1,12} is petrified[\w ]{0,80}",
+            "is restrained. Second failure: it is petrified",
+        ),
+        (
+            r"(?: and|\. The target) repeats the save at the end of its next turn if it is still restrained,"
+            r" ending the effect on itself on a success(?=\. Second Failure: The target is petrified)",
+            "",
+        ),
+        (
+            r"be cursed with [\w ]{1,20}\. The cursed target can't regain hit points, and its hit point maximum[^.]*",
+            "it can't regain hit points. The curse outlasts the fight",
+        ),
+        (r"\bif the target can see the [\w' -]{1,30}, (?=(?:it|the target) must succeed)", ""),
     ]
 ]
 
@@ -62,8 +81,9 @@ REMEDY = re.compile(
 IMMUNE_AFTER = re.compile(r"\bimmune to [\w' ()-]{1,80} for (?:the next )?(?:24 hours|1 hour)")
 ONCE_A_ROUND = re.compile(r"can't take this action again until the start of its next turn")
 REPEATS = re.compile(
-    rf"(?:{EACH_TURN}, )?(?:[\w ]{{0,24}}(?:can|may|must) repeat|(?:the target |it )?repeats) the sav(?:ing throw|e)"
-    rf"(?: {EACH_TURN})?(?P<twist>, with disadvantage[^,]*)?(?:,? ending [\w ]{{1,50}} on a success(?:ful save)?)?"
+    rf"(?:{EACH_TURN}, )?(?:[\w ]{{0,24}}(?:can|may|must)(?: also)? repeat|(?:the target |it )?repeats)"
+    rf" the sav(?:ing throw|e)(?: {EACH_TURN})?(?P<twist>, with disadvantage[^,]*)?"
+    r"(?:,? ending [\w ]{1,50} (?:on|with) a success(?:ful save)?)?"
 )
 AFTERMATH = re.compile(
     # Matters of movement, of objects, or of the hours after a fight.
@@ -83,6 +103,12 @@ _PHRASES = {
     "half": r"half (?:as much|the|that)?(?: \w+)? ?damage(?: only)?(?: on a success(?:ful (?:one|save))?)?"
     r"|half (?:as much )?on a success(?:ful (?:one|save))?",
     "each": EACH_TURN,
+    "slowed": r"can't use reactions, its speed is halved, and it can't make more than one attack on its turn",
+    "weakened": r"disadvantage on strength-based attack rolls, strength checks, and strength saving throws",
+    "unhealable": r"can't regain hit points(?! except)",
+    "swallowed": r"total cover against attacks and other effects outside (?:of )?the [\w' -]{1,24}(?=,|$)",
+    "cure": r"freed from any (?:(?:curse|disease|poison|blindness|deafness),? ?(?:or )?)+"
+    r"|the touch removes all diseases and neutralizes all poisons afflicting the target",
     "heal": rf"regains (?P<healed>{AMOUNT}) hit points",
     "temp": rf"gains (?P<temp_hp>{AMOUNT}) temporary hit points",
     "bleed": rf"loses? (?P<lost>{AMOUNT}) hit points",
@@ -93,7 +119,9 @@ _PHRASES = {
     "ac": r"(?:gains a \+|its ac increases by )(?P<ac_bonus>\d)(?: bonus to (?:its )?ac|(?= until))",
     "turn": rf"until the (?P<edge>start|end) of (?P<whose>{_OWNER}) next turn",
     "time": rf"(?:lasts? )?for (?P<length>{NUMBER}) (?P<unit>round|minute|hour|day)s?",
-    "skip": rf"(?:while|until) (?:{_WHO} is )?(?:{CONDITION}|swallowed|engulfed)(?: in this way)?"
+    "skip": r"(?<=charmed) (?:by the [\w'-]+|until the song ends)|and ignores the songs of other \w+"
+    r"|(?:the target takes|takes) the bite's damage|while charmed by the [\w'-]+"
+    rf"|(?:while|until) (?:{_WHO} is )?(?:{CONDITION}|swallowed|engulfed)(?: in this way)?"
     r"|until (?:this|the) (?:grapple|poison) ends|until the disease is cured|until magic such as.*"
     rf"|\b(?:the|a) (?:{CONDITION}|swallowed|engulfed) (?:target|creature)|and the grapple ends"
     r"|(?:pushed|pulled|flung|thrown|(?:the [\w ]{1,20} )?(?:pushes|pulls) the target) "
@@ -103,7 +131,7 @@ _PHRASES = {
     r"|(?:swallowed|engulfed)(?: by the \w+)?|deafened|by webbing|on a fail(?:ed (?:save|saving throw)|ure)"
     r"|it is subjected to the following effect|in addition|either way|due to [\w ]{1,30}|it ignites",
     "condition": rf"\b(?:{CONDITION})\b",
-    "dies": r"(?<=or )(?:die|drop to 0 hit points)$",
+    "slain": r"(?<=or )(?:die|drop to 0 hit points)$",
 }
 PHRASE = re.compile("|".join(f"(?P<is_{kind}>{pattern})" for kind, pattern in _PHRASES.items()))
 CLAUSE = re.compile(r",|\b(?:and|or) (?=(?:the|it|is|be|becomes?|falls?|takes?|knocked)\b)")

@@ -4,11 +4,11 @@ import re
 from copy import deepcopy
 from math import ceil
 
-from buckler.readers.fifth.effects import Outcome, read_effects
+from buckler.readers.fifth.effects import read_effects
 from buckler.readers.fifth.names import Names
 from buckler.readers.fifth.phrasing import CONDITION, ROUNDS_A_MINUTE, SAVE, natures_in, reworded
 from buckler.readers.fifth.prose import AMOUNT, NUMBER, number, sentences
-from buckler.readers.fifth.sheet import Entry, Sheet, Table
+from buckler.readers.fifth.sheet import Entry, Outcome, Sheet, Table
 from buckler.readers.fifth.strikes import report, riders_from
 
 MOST_TARGETS = 10
@@ -31,7 +31,8 @@ _EFFECT_STARTS = re.compile(
 )
 _HELD = re.compile(r"(?<!not )grappled by|it is grappling|that is grappled|\bis grappled,")
 _OUT_OF_REACH = re.compile(
-    rf"charmed(?! or grappled)|(?:one|each) (?:{CONDITION}) |that is (?:{CONDITION}), |that is (?:prone|frightened)"
+    rf"charmed(?! or grappled| by (?:it|the))|(?:one|each) (?:{CONDITION}) |that is (?:{CONDITION}), "
+    r"|that is (?:prone|frightened)"
     r"|underwater|ethereal|\bdies\b|\bobject\b|hit points|trigger:|\bconcentrat|\bwall\b|small or smaller|\beach time\b"
 )
 _UNREAD_LEAD = re.compile(
@@ -77,7 +78,9 @@ def read_power(entry: Entry, sheet: Sheet) -> bool:
     if start["dc"] and "save" not in first:
         return False
     if _HELD.search(lead):
-        outcome.left_out.insert(0, "it needs a grappled target")
+        first["needs"] = ["grappled"]
+    if re.search(r"charmed (?:by|or grappled)", lead):
+        first["needs"] = [*first.get("needs", ()), "charmed"]
     outcome.left_out += [part.strip() for part in lead.split(". ") if _UNREAD_LEAD.search(part)]
     action: Table = {"name": entry.title, **limits_of(entry), **first}
     if first.keys() & {"heal", "temp_hp", "ac_bonus"}:
@@ -88,7 +91,8 @@ def read_power(entry: Entry, sheet: Sheet) -> bool:
     for effect in (action, *riders):
         effect.pop("shared", None)
         effect |= natures_in(lead)
-    action["targets"] = 1 if _HELD.search(lead) else _targets(lead, outcome)
+    action["targets"] = _targets(lead, outcome)
+    action["one_at_a_time"] = outcome.one_at_a_time
     action["breath"] = bool(re.search(r"\bbreath\b", entry.name.lower()) or re.search("exhales|breathes", lead))
     if outcome.once_a_round:
         action.setdefault("recharge", 1)
@@ -141,13 +145,15 @@ def read_swallow(entry: Entry, names: Names, sheet: Sheet) -> bool:
     strike = next(iter(names.strikes_in(found[1])), None) if found else None
     if not found or not strike or "small or smaller" in found[2].lower():
         return False
-    outcome = read_effects(reworded(entry.text[found.end() :]), Outcome(left_out=["it needs a grappled target"]))
+    outcome = read_effects(reworded(entry.text[found.end() :]))
     riders = [rider | {"held": True} for rider in riders_from(outcome)]
     if not riders:
         return False
     extra_damage = [rider for rider in strike.attack["rider"] if "conditions" not in rider]
-    attack = deepcopy(strike.attack) | {"count": 1, "rider": extra_damage + riders}
-    sheet.actions.append({"name": entry.title, **limits_of(entry), "attacks": [attack]})
+    needs = ["grappled"] if "grappl" in found[2] else []
+    attack = deepcopy(strike.attack) | {"count": 1, "needs": needs, "rider": extra_damage + riders}
+    action = {"name": entry.title, **limits_of(entry), "attacks": [attack]}
+    sheet.actions.append(action | {"one_at_a_time": outcome.one_at_a_time})
     report(entry, outcome, sheet)
     return True
 

@@ -154,6 +154,7 @@ class _Reader:
             if item.unknown:
                 return None
             choices = item.choices or self.any_of(item.reach)
+            choices = choices + [name for name in only_once if not item.choices and name not in choices]
             if not item.choices and len(choices) > 1:
                 self.sheet.assume("attack", "Multiattack leaves the choice open, so the hardest-hitting in melee")
             strikes = sorted(filter(None, map(self.names.strike, choices)), key=_preference)
@@ -189,8 +190,16 @@ class _Reader:
         proviso, _, deed = sentence.partition(", ") if sentence.startswith("if") else ("", "", sentence)
         strikes = self.names.strikes_in(deed)
         count = re.search(rf"makes? ({NUMBER}|an?) ", deed)
+        powers = [
+            name for name in self.names.find(deed) if "grappled" in (self.names.action(name) or {}).get("needs", ())
+        ]
+        first = self.names.strike(self.routines[0][0]) if len(self.routines[0]) == 1 else None
         if strikes and count and (not proviso or "drawn" in proviso):
             self.routines[0] += [strikes[0].name] * number(count[1])
+        elif strikes and first and proviso == "if that attack hits" and re.search("makes? one .* same target$", deed):
+            first.attack["rider"].append({"follow_up": strikes[0].name})
+        elif powers and re.fullmatch(r"if the [\w ]{1,24} is grappling a creature", proviso):
+            self.use_alongside(powers)
         elif proviso or strikes or not self.use_alongside(self.names.find(deed)):
             self.left_out.append(sentence)
 
@@ -250,6 +259,7 @@ def read_routines(multiattacks: list[Entry], entries: list[Entry], names: Names,
         routines = [[min(sheet.strikes, key=_preference).name]]
         if len(sheet.strikes) > 1:
             sheet.assume("attack", "with one attack a round, the hardest-hitting in melee is its usual one")
+    routines += [grab for routine in routines if (grab := _grabbing(routine, names))]
     counted = list({frozenset(c.items()): c for c in (Counter(_gripped(r, names, sheet)) for r in routines)}.values())
     attacks = [form for strike in sheet.strikes for form in strike.forms]
     for attack in attacks:
@@ -259,6 +269,16 @@ def read_routines(multiattacks: list[Entry], entries: list[Entry], names: Names,
         if routine.total() > 1:
             name = ", ".join(f"{count} {name}" for name, count in routine.items())[:150]
             sheet.actions.append({"name": f"Multiattack: {name}", "attacks": list(routine.elements())})
+
+
+def _grabbing(routine: Routine, names: Names) -> Routine:
+    """A vampire's other way with a bite and a blow: the blow grapples, and then it bites."""
+    strikes = [strike for name in routine if (strike := names.strike(name))]
+    grabber = next((strike for strike in strikes if strike.grab), None)
+    if not (grabber and grabber.grab and any("grappled" in strike.attack.get("needs", ()) for strike in strikes)):
+        return []
+    strikes.remove(grabber)
+    return [grabber.grab["name"], *(strike.name for strike in strikes)]
 
 
 def _gripped(routine: Routine, names: Names, sheet: Sheet) -> Routine:

@@ -31,7 +31,7 @@ class Strike:
     attack: Table
     thrown: Table | None = None
     two_handed: Table | None = None
-    needs_opening: bool = False  # only against a prone or held target
+    grab: Table | None = None  # a grapple in place of its damage
 
     @property
     def name(self) -> str:
@@ -42,13 +42,27 @@ class Strike:
         return bool(self.attack.get("ranged"))
 
     @property
+    def needs_opening(self) -> bool:
+        return bool(self.attack.get("needs"))
+
+    @property
     def forms(self) -> list[Table]:
-        return [form for form in (self.attack, self.two_handed, self.thrown) if form]
+        return [form for form in (self.attack, self.two_handed, self.thrown, self.grab) if form]
 
     @property
     def mean(self) -> float:
         parts = [self.attack, *(rider for rider in self.attack["rider"] if "when" not in rider)]
         return sum(parse_dice(part["damage"]).mean for part in parts if "damage" in part)
+
+
+@dataclass
+class Outcome:
+    effects: list[Table] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    immune_after: bool = False  # one passed save lasts the whole fight
+    once_a_round: bool = False
+    one_at_a_time: bool = False
 
 
 @dataclass

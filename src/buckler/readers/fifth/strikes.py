@@ -4,10 +4,10 @@ import re
 from copy import deepcopy
 
 from buckler.dice import parse_dice
-from buckler.readers.fifth.effects import Outcome, read_effects
-from buckler.readers.fifth.phrasing import reworded
+from buckler.readers.fifth.effects import read_effects
+from buckler.readers.fifth.phrasing import CONDITION, reworded
 from buckler.readers.fifth.prose import AMOUNT, DAMAGE, roll_in
-from buckler.readers.fifth.sheet import Entry, Sheet, Strike, Table
+from buckler.readers.fifth.sheet import Entry, Outcome, Sheet, Strike, Table
 
 ATTACK_LABEL = r"(?:melee|ranged)(?: or (?:melee|ranged))?(?: weapon| spell)?(?: or (?:weapon|spell))? attack(?: roll)?"
 
@@ -25,6 +25,7 @@ _OTHER_DAMAGE = re.compile(
 )
 _TRIPLE = re.compile(r"If the [\w ]{1,30} scores a critical hit, it rolls damage dice three times, instead of twice\.")
 _OPENING = re.compile(r"\bone (?:\w+ )?(?:prone|willing|grappled|restrained|incapacitated)\b|(?<!not )grappled by")
+_GRAB = re.compile(r"Instead of dealing damage, the [\w ]{1,24} can grapple the target \(escape DC (\d\d?)\)\.")
 
 
 def claims_to_attack(entry: Entry) -> bool:
@@ -49,10 +50,14 @@ def read_strike(entry: Entry, sheet: Sheet) -> Strike | None:
     attack |= {"damage": "0", "count": 0, "ranged": ranged and not melee, "spell": "spell attack" in reach}
     if magic := re.search(r"\+ ?(\d)\b", entry.name):
         attack["magic"] = int(magic[1])
-    strike = Strike(attack, needs_opening=bool(_OPENING.search(reach)))
+    strike = Strike(attack)
     outcome = Outcome(left_out=re.findall(r"\((with advantage[^()]*)\)", reach))
-    if strike.needs_opening:
-        outcome.left_out.append("it needs a prone or helpless target")
+    if _OPENING.search(target := re.sub(r"\([^()]*\)", "", reach)):
+        attack["needs"] = [word.replace("willing", "charmed") for word in re.findall(f"willing|{CONDITION}", target)]
+    if grab := _GRAB.search(text):
+        text = text.replace(grab[0], "")
+        hold = read_effects(f"it is grappled (escape DC {grab[1]})").effects
+        strike.grab = attack | {"name": f"{entry.title} (grapple)", "rider": hold}
 
     text, others = _read_damage(text, attack, outcome)
     text, triples = _TRIPLE.subn("", text)
@@ -98,6 +103,8 @@ def _read_damage(text: str, attack: Table, outcome: Outcome) -> tuple[str, dict[
             others["hands"] = roll
         elif re.search("at range|ranged attack|thrown", when):
             others["range"] = roll
+        elif re.fullmatch(r"if the [\w ]{1,24} (?:has half of its hit points or fewer|is bloodied)", when):
+            attack["bloodied_damage"] = roll
         else:
             outcome.left_out.append(f"{roll} damage {when}")
         at = other.end()
@@ -110,9 +117,6 @@ def riders_from(outcome: Outcome) -> list[Table]:
     for effect in outcome.effects:
         if effect.keys() & {"heal", "temp_hp", "ac_bonus"}:
             outcome.left_out.append("what it gains by a hit")
-            continue
-        if effect.get("drain") and "damage" not in effect:
-            outcome.left_out.append("the blow lowers the target's hit point maximum")
             continue
         if effect.pop("shared", False) and riders:
             effect |= {key: riders[-1][key] for key in ("save", "dc", "half") if key in riders[-1]}

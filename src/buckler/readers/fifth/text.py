@@ -20,6 +20,9 @@ _SCORES = re.compile(
 _SCORE_PART = re.compile(
     rf"(?<![a-z])(?P<label>{ABILITY})(?![a-z])|(?P<signed>[+-] ?\d{{1,2}}|(?<=\()0(?=\)))|(?P<score>\d{{1,4}})", re.I
 )
+_SCORES_AMID_WORDS = re.compile(
+    rf"\b(?:(?:{ABILITY})(?![a-z])[-+\d .,;:()/]*+){{6}}|(?:\b\d{{1,2}} ?\([+-]? ?\d{{1,2}}\)[ ,;]*+){{6}}", re.I
+)
 _FIFTH = re.compile(
     r"(?:weapon|spell|melee|ranged) attack(?: roll)?: ?[+-]|passive perception"
     r"|\b(?:challenge|cr):? \S{1,5} ?\((?:xp|[\d,]+ ?xp)",
@@ -152,8 +155,8 @@ def _head(lines: list[Line]) -> tuple[dict[str, str], str, list[Line]]:
             and ("+" in line.text or "-" in line.text)
         ):
             last.append(line.text)
-        elif _SCORES.fullmatch(line.text):
-            scores.append(line.text)
+        elif figures := _SCORES.fullmatch(line.text) or (not key and _SCORES_AMID_WORDS.search(line.text)):
+            scores.append(figures[0])
             last = []
         elif "type" not in fields and "ac" not in fields and (kind := _type_line(line)):
             fields |= {"size": [kind["size"]], "type": [kind["type"]]}
@@ -220,7 +223,9 @@ def _abilities(text: str) -> tuple[dict[str, int], dict[str, int]]:
             signed.append(int(part["signed"].replace(" ", "")))
         elif waiting:
             scores[waiting.popleft()] = int(part["score"])
-    if (scores or waiting) and (len(scores) < len(ABILITIES) or max(scores.values()) > 50):
+    if (scores or waiting or len(signed) >= len(ABILITIES)) and (
+        len(scores) < len(ABILITIES) or max(scores.values()) > 50
+    ):
         raise BucklerError("its six ability scores cannot all be read. Give them like this: STR 13 (+1) DEX 14 (+2).")
     modifiers = [(score - 10) // 2 for score in scores.values()]
     if len(signed) != 2 * len(modifiers):

@@ -3,12 +3,12 @@
 import re
 
 from buckler.creatures.terms import TRAITS
-from buckler.readers.fifth.effects import Outcome, read_effects
+from buckler.readers.fifth.effects import read_effects
 from buckler.readers.fifth.names import Names
 from buckler.readers.fifth.phrasing import reworded
 from buckler.readers.fifth.powers import limits_of, read_power
 from buckler.readers.fifth.prose import AMOUNT, HARM, roll_in, sentences
-from buckler.readers.fifth.sheet import Entry, Sheet, Strike, Table
+from buckler.readers.fifth.sheet import Entry, Outcome, Sheet, Strike, Table
 from buckler.readers.fifth.strikes import report, riders_from
 
 _SAME_TRAIT = {"reckless attack": "reckless", "relentless endurance": "relentless", "magical weapons": "magic weapons"}
@@ -28,6 +28,9 @@ _RULES = re.compile(
 )
 _ONLY_MOVES = re.compile(
     r"\b(?:moves?|teleports?|flies|swims|jumps)\b|\([\w ]+\) checks?|\bcan breathe\b|\bcommunicate"
+)
+_BONUS_ATTACK = re.compile(
+    r"If the target is prone, the [\w' -]{1,24} can make (?:one|another) ([\w ]{1,40}) against it as a bonus action\."
 )
 _SAME_SHAPE = re.compile(r"statistics(?:, other than its (?:size|speed)[\w ]*,)? are the same in each form")
 
@@ -94,8 +97,12 @@ def _read_charge(entry: Entry, names: Names, sheet: Sheet) -> bool:
         return False
     strikes = names.strikes_in(found[1]) or (_melee(sheet) if "melee" in found[1] else [])
     text = re.sub(r"the attack deals", "it takes", entry.text[found.end() :]).replace(" to the target", "")
+    bonus = _BONUS_ATTACK.search(text)
+    follow_ups = [{"follow_up": each.name, "needs": ["prone"]} for each in names.strikes_in(bonus[1] if bonus else "")]
+    text = _BONUS_ATTACK.sub("", text) if follow_ups else text
     outcome = read_effects(reworded(text), Outcome(assumed=["a charge is a hit in the first round"]))
-    riders = [rider | {"name": entry.title, "when": "charge", "once_per_turn": True} for rider in riders_from(outcome)]
+    charging = {"name": entry.title, "when": "charge", "once_per_turn": True}
+    riders = [rider | charging for rider in riders_from(outcome) + follow_ups[:1]]
     if not (strikes and riders):
         return False
     _attach(riders, [form for strike in strikes for form in strike.forms if not form["ranged"]])

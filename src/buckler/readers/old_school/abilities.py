@@ -100,8 +100,9 @@ def _read_effect(
         modelled = _breathe(draft, effect, f"{' '.join(title for title, _ in about)} {text}")
     elif stem == "gaze" and "petrified" in conditions_in(text):
         modelled = True
-        draft.actions.append({"name": "gaze", "cost": "free", "save": "paralysis", "conditions": ["petrified"]})
-        draft.infer("action", "one foe a round meets its gaze")
+        gaze = {"name": "gaze", "cost": "free", "gaze": True}
+        draft.actions.append(gaze | {"save": "paralysis", "conditions": ["petrified"]})
+        draft.infer("action", "one foe a round meets its gaze, or after the first round looks away")
     elif modelled := bool(attacks and (rider := _rider(draft, stem, text))):
         for attack in attacks:
             attack["rider"].append(rider)
@@ -170,7 +171,7 @@ def _read_defence(draft: Draft, title: str, text: str, said: str) -> bool:
     if title == "undead":
         draft.fields["type"] = "undead"
         draft.add("immune", "poison")
-        draft.add("condition_immune", "poisoned", "asleep", "paralysed")
+        draft.add("condition_immune", "poisoned", "asleep", "paralysed", "charmed")
         return True
     if title == "charge" and "double damage" in text and "lance" not in text and draft.attacks:
         named = [attack for attack in draft.attacks if attack["name"] in text] or draft.attacks[:1]

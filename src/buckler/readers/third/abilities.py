@@ -131,6 +131,7 @@ def _area(draft: Draft, name: str, note: Note) -> bool:
     if not (damage or conditions) or conditions == ["poisoned"] or not (save := _saving_throw(draft, name, note)):
         return False
     action = save | {"name": name, "targets": draft.area_targets(text), "breath": "breath" in name}
+    action["gaze"] = "gaze" in name
     if damage:
         kinds = energies_in(damage[2]) or energies_in(text.partition(".")[0])
         action |= {"damage": damage[1], "damage_type": kinds[0] if kinds else None}

@@ -28,9 +28,9 @@ _TYPE_TRAITS = re.compile(r"\b(?:undead|construct|plant|ooze|elemental|vermin|sw
 
 _LIFELESS = ("poisoned", "asleep", "paralysed", "stunned")
 _TYPE_IMMUNITIES = {
-    **dict.fromkeys(["undead", "construct", "plant", "ooze"], (*_LIFELESS, "frightened")),
+    **dict.fromkeys(["undead", "construct", "plant", "ooze"], (*_LIFELESS, "frightened", "charmed")),
     "elemental": _LIFELESS,
-    "vermin": ("frightened",),
+    "vermin": ("frightened", "charmed"),
     "dragon": ("asleep", "paralysed"),
 }
 

@@ -105,14 +105,16 @@ def adapt(action: Action, settings: WeaponClassSettings) -> Action:
     if not (action.breath and settings.breath_attacks) or action.attacks:
         return action
     effect = {name: getattr(action, name) for name in Effect.model_fields}
-    after = effect | {"damage": None, "half": False}
+    after = effect | {"damage": None, "half": False, "worse": (), "needs": ()}
     after |= {"first_save": False} if action.repeat_save else {"save": None, "first_save": True}
-    riders = [rider for rider in (Rider(name=action.name, **after), *action.riders) if rider.does_something]
+    riders = [
+        rider for rider in (Rider(name=action.name, **after), *action.riders) if rider.does_something or rider.by_damage
+    ]
     attack = Attack.read(
         {"name": action.name, "damage": action.damage or 0, "damage_type": action.damage_type or "force"}
         | {"ranged": True, "weapon_class": "RCII", "rider": riders}
     )
-    return action.model_copy(update=dict(Effect()) | {"attacks": (attack,), "riders": ()})
+    return action.model_copy(update=dict(Effect()) | {"attacks": (attack,), "riders": (), "needs": action.needs})
 
 
 def describe(creature: Creature, settings: WeaponClassSettings) -> list[Line]:
