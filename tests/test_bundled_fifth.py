@@ -149,6 +149,7 @@ def test_no_ability_is_dropped_in_silence(monster, book):
     riders = [rider.name for attack in monster.attacks for rider in attack.riders]
     modelled = {*(part.name for part in (*monster.attacks, *monster.actions)), *riders, *monster.traits}
     modelled |= {key.replace("_", " ") for key in ("regeneration", "legendary_resistance") if getattr(monster, key)}
+    modelled |= {"parry"} if monster.parry_reaction else set()
     owned_up = {plain(entry.partition(": ")[2]) for entry in (*monster.not_modelled, *monster.no_effect)}
     names = {plain(ability["name"]) for ability in abilities_in(book)}
     assert not {name for name in names - modelled - owned_up if not UNLISTED.fullmatch(name)}

@@ -222,6 +222,26 @@ def test_a_legendary_action_casts_one_of_its_spells_with_a_slot(under):
     assert (duel.b.hp, duel.a.slots[1], duel.a.legendary) == (21, 1, 0)
 
 
+# Against AC 10: the rolls that land by the last of two points, and by one more than a Parry of 2 can turn.
+NARROW_AND_CLEAR = {
+    "classic": (["attack 1d20 6"], ["attack 1d20 7"]),
+    "orc": (["attack 1d20 10", "defence 1d20 13"], ["attack 1d20 10", "defence 1d20 12"]),
+    "weapon-class": (["attack 1d20 6"], ["attack 1d20 7"]),
+    "percentile": (["attack 1d100 21"], ["attack 1d100 20"]),
+}
+
+
+def test_a_parry_reaction_turns_one_narrow_hit_a_round(under):
+    duel = under(pikeman(weapon_class={"attack_bonus": 5}), idle("B", parry_reaction=2))
+    narrow, clear = NARROW_AND_CLEAR[under.name]
+    assert duel.attack(*clear, "damage 1d10 3") == 3
+    assert duel.attack(*narrow) == 0
+    assert "B turns it aside with a Parry reaction" in duel.text
+    assert duel.attack(*narrow, "damage 1d10 3") == 3
+    duel.turn(duel.b)
+    assert duel.attack(*narrow) == 0
+
+
 def test_a_heated_body_burns_those_who_hit_it_in_melee(under):
     attacker = creature(hp=8, attack=[blow("longbow"), blow("pike", count=3)])
     duel = under([attacker, idle("Ally")], idle("B", action={"name": "heat", "cost": "when hit", "damage": "4"}))

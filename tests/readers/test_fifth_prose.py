@@ -374,3 +374,8 @@ def test_a_swallow():
 def test_stock_special_actions(kind, text, keys):
     (action,) = whole(WEAPONS, (kind, "Trick", text)).actions
     assert action.written() == {"name": "Trick", **keys}
+
+
+def test_a_parry_reaction():
+    text = "The grue adds 3 to its AC against one melee attack that would hit it."
+    assert whole(WEAPONS, ("reaction", "Parry", text)).parry_reaction == 3

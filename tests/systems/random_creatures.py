@@ -111,7 +111,7 @@ def random_creature(rng, name):
         damage_reduction=[{"amount": 3, "unless": ["silver", "magic"], "needs_all": rng.random() < 0.5}],
         regeneration={"amount": 5} | some(rng, 0.6, stopped_by=["fire", "slashing"], revives=True, delay=2),
         legendary_actions=3, legendary_resistance=1, innate_spells={rng.choice(SPELLS): rng.randint(0, 2)},
-        caster_level=5, spell_modifier=3, spell_dc=14, spell_attack=6,
+        caster_level=5, spell_modifier=3, spell_dc=14, parry_reaction=3, spell_attack=6,
     )  # fmt: skip
     if keys["action"] and rng.random() < 0.3:
         keys["action"].append(action(rng, "twin power", weapons) | {"shares": "power 0", "cost": "action"})

@@ -3,7 +3,7 @@
 from buckler.core.driver import ANY_TOTAL, ask_roll, note, often
 from buckler.core.moves import CRITICAL, HIT, Strike
 from buckler.core.state import FIFTH, OLD_SCHOOL, THIRD, Fight, Fighter
-from buckler.core.tags import HELPLESS, NO_CRITICALS
+from buckler.core.tags import BLINDED, CANNOT_REACT, HELPLESS, NO_CRITICALS
 from buckler.dice import Dice
 
 
@@ -70,6 +70,20 @@ def only_by_nature(needs: int) -> int:
 @often
 def at_mercy(target: Fighter, strike: Strike) -> bool:
     return target.tags & HELPLESS != 0 and not strike.ranged
+
+
+@often
+def reaction_bonus(target: Fighter, strike: Strike) -> int:
+    """What its Parry reaction could add against this attack, in points of a d20."""
+    if not target.parry_reaction or target.reacted or strike.ranged or target.tags & (CANNOT_REACT | BLINDED):
+        return 0
+    return target.parry_reaction
+
+
+def react(fight: Fight, target: Fighter) -> None:
+    """It parries only when that turns a hit into a miss."""
+    target.reacted = True
+    note(fight, "{0} turns it aside with a Parry reaction: {1:+}", target, target.parry_reaction)
 
 
 @often

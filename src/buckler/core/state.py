@@ -132,6 +132,7 @@ class Fighter:
     condition_immune: int
     nature: int  # its creature type, as a bit
     spell_resistance: int
+    parry_reaction: int
     caster_level: int
     guard_bonus: int  # the DEX in its AC, which 3.5 takes away when it is off guard
     regeneration: int

@@ -148,6 +148,7 @@ class Creature(Record):
     damage_reduction: Annotated[tuple[DamageReduction, ...], COMMAS] = Field((), max_length=20)
     regeneration: Regeneration | None = None
     spell_resistance: Count = 0
+    parry_reaction: Count = 0  # added to its AC against one melee attack a round that would hit
     traits: Annotated[tuple[Trait, ...], COMMAS] = ()
     legendary_actions: Annotated[int, Field(ge=0, le=20), NUMBER] = 0
     legendary_resistance: Count = 0

@@ -52,7 +52,7 @@ def stat_block(creature: Creature) -> list[Line]:
         "Also hurt by": _joined(*c.overcome_by),
         "Reduces damage": [_reduction(reduction) for reduction in c.damage_reduction],
         "Regenerates": c.regeneration and _regeneration(c.regeneration),
-        "Traits": _joined(*c.traits),
+        "Traits": _joined(*c.traits, c.parry_reaction and f"Parry reaction ({c.parry_reaction:+})"),
         "Legendary": _joined(
             c.legendary_actions and counted(c.legendary_actions, "action") + " a round",
             c.legendary_resistance and counted(c.legendary_resistance, "resistance"),

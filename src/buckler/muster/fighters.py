@@ -88,6 +88,7 @@ def new_fighter(repertoire: Repertoire) -> Fighter:
         or held
         or regeneration
         or morale
+        or creature.parry_reaction
         or {"uncanny dodge", "relentless"} & {*creature.traits}
     ):
         traits |= BUSY
@@ -127,6 +128,7 @@ def new_fighter(repertoire: Repertoire) -> Fighter:
         wards=wards,
         condition_immune=tags_of(*creature.condition_immune),
         nature=nature_bits(nature_of(creature)),
+        parry_reaction=creature.parry_reaction,
         spell_resistance=creature.spell_resistance,
         caster_level=level if creature.caster_level is None else creature.caster_level,
         guard_bonus=max(0, armor_parts(creature).dex) if creature.edition == "3.5" else 0,

@@ -138,7 +138,7 @@ def defence_odds(fight: Fight, target: Fighter, allowed: int, about: int) -> dic
         mode = explorer.mode()
 
         def stops(defence: int) -> float:
-            ends = explorer.moves(mode, lambda: roll_defence(fight, target, defence, total, twenty))
+            ends = explorer.moves(mode, lambda: roll_defence(fight, target, defence, total, twenty, 0))
             return min(1.0, sum((chance for (stopped, _), chance in ends.items() if stopped), 0.0))
 
         return {DEFENCE.options[defence]: stops(defence) for defence, _ in _options(len(DEFENCE.options), allowed)}

@@ -81,6 +81,7 @@ def _settle(fighter: Fighter) -> list[str]:
     features = {
         "regeneration": fighter.regeneration,
         "morale": fighter.morale,
+        "its Parry reaction": fighter.parry_reaction,
         "rolled hit points": fighter.rolls_hp,
         "being surprised": fighter.side.surprised,
     }

@@ -24,6 +24,11 @@ _BURNS_ATTACKERS = re.compile(
     rf" takes {DAMAGE}\.",
     re.IGNORECASE,
 )
+_PARRY = re.compile(
+    r"(?:trigger: the [\w' -]{1,30} is hit by a melee attack roll while holding a weapon\. response: )?"
+    r"the [\w' -]{1,30} adds (\d) to its ac against (?:one melee attack that would hit it|that attack, possibly"
+    r" causing it to miss)\.(?: to do so, the [\w' -]{1,30} must see the attacker and be wielding a melee weapon\.)?"
+)
 _ON_DYING = re.compile(r"When the [\w' -]{1,30} dies, it explodes(?: in a [\w ]{1,40}\.|, and) ")
 _SETS_ALIGHT = re.compile(r" (?:Flammable objects|The explosion ignites flammable objects) [^.]*\.")
 
@@ -34,7 +39,9 @@ def read_special(entry: Entry, sheet: Sheet) -> bool:
     if entry.kind == "trait":
         return _read_gaze(entry, sheet) or _read_burst(entry, sheet) or _read_retaliation(entry, sheet)
     if entry.kind == "reaction":
-        return False
+        found = _PARRY.fullmatch(text)
+        sheet.record |= {"parry_reaction": int(found[1])} if found else {}
+        return bool(found)
     action = {"name": entry.title, **limits_of(entry)}
     if _VANISHES.fullmatch(text):
         ending = {"ends_on_attack": True, "concentration": "concentrat" in text}

@@ -2,7 +2,7 @@
 
 from buckler.core.driver import note
 from buckler.core.moves import HIT, MISS, Strike
-from buckler.core.rolls import at_mercy, d20, flat_edge, hit_or_critical, natural_needs
+from buckler.core.rolls import at_mercy, d20, flat_edge, hit_or_critical, natural_needs, react, reaction_bonus
 from buckler.core.state import OLD_SCHOOL, THIRD, Fight, Fighter
 from buckler.core.tags import BLINDED, NO_CRITICALS, OFF_GUARD
 
@@ -18,12 +18,16 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
         ac -= target.guard_bonus
     bonus = strike.bonus + shift + flat_edge(fight, attacker, edge)
     needs = natural_needs(ac - bonus)
-    die = d20(fight, attacker, "attack", edge, needs - 1, max(needs, strike.crit_range))
+    spare = reaction_bonus(target, strike)
+    die = d20(fight, attacker, "attack", edge, needs - 1, max(needs + spare, strike.crit_range))
     note(
         fight, "* {0} {3:misses/hits} {1} with {2}: {dice}{4:term} = {5} against AC {6}",
         attacker, target, strike, die >= needs, bonus, die + bonus, ac,
     )  # fmt: skip
     if die < needs:
+        return MISS
+    if spare and die < natural_needs(ac + spare - bonus):
+        react(fight, target)
         return MISS
     critical = die >= strike.crit_range
     if attacker.edition == THIRD and critical and not target.tags & NO_CRITICALS:

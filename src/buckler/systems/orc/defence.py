@@ -2,7 +2,7 @@
 
 from buckler.core.driver import ANY_TOTAL, Question, choose, note, often
 from buckler.core.moves import MISS, Strike
-from buckler.core.rolls import d20, flat_edge, hit_or_critical, natural_needs
+from buckler.core.rolls import d20, flat_edge, hit_or_critical, natural_needs, react, reaction_bonus
 from buckler.core.state import RANDOM, Fight, Fighter
 from buckler.core.tags import CANNOT_ACT, VERSATILE
 from buckler.systems.orc.sheet import (
@@ -197,6 +197,9 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
             fight, "* {0} {3:misses/hits} {1} with {2}: {dice}{4:term} = {5} against AC {6}",
             attacker, target, strike, lands, bonus, total, ac,
         )  # fmt: skip
+        if lands and die < natural_needs(ac + reaction_bonus(target, strike) - bonus):
+            react(fight, target)
+            lands = False
     elif die == 1 and rules_of(fight).natural_one_misses:
         note(fight, "* {0} misses {1} with {2}: {dice}", attacker, target, strike)
         lands = False
@@ -213,22 +216,26 @@ def defend(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, tot
     if sheet_of(target).tactic == SMART and BLOCK <= usual <= PARRY:
         usual = thinking_ahead(fight, attacker, target, strike, usual, total, twenty)
     defence = choose(fight, target, DEFENCE, allowed, usual, total + NATURAL_TWENTY * twenty)
-    return roll_defence(fight, target, defence, total, twenty)
+    return roll_defence(fight, target, defence, total, twenty, reaction_bonus(target, strike))
 
 
 @often
-def roll_defence(fight: Fight, target: Fighter, defence: int, total: int, twenty: bool) -> bool:
+def roll_defence(fight: Fight, target: Fighter, defence: int, total: int, twenty: bool, spare: int) -> bool:
+    """`spare` is what a Parry reaction could add to the roll."""
     if defence == NO_DEFENCE:
         note(fight, "{0} makes no defence", target)
         return False
     spend(target, defence)
     bonus = defence_bonus(target, defence)
     needs = defence_needs(bonus, total, twenty)
-    die = d20(fight, target, "defence", 0, needs - 1, needs)
+    least = defence_needs(bonus + spare, total, twenty)
+    die = d20(fight, target, "defence", 0, least - 1, needs)
     note(
         fight,
         "{0} {1:/gives up an attack and }{2:fails to dodge/fails to block/fails to parry/dodges/blocks/parries}"
         ": {dice}{3:term} = {4} against {5}{6:/, which only a natural 20 can stop}",
         target, defence == GIVE_UP, min(defence, PARRY) - DODGE + 3 * (die >= needs), bonus, die + bonus, total, twenty,
     )  # fmt: skip
-    return die >= needs
+    if least <= die < needs:
+        react(fight, target)
+    return die >= least

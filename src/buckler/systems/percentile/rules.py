@@ -2,7 +2,7 @@
 
 from buckler.core.driver import Question, ask_roll, choose, note, often
 from buckler.core.moves import GLANCING, HIT, MISS, Strike
-from buckler.core.rolls import roll
+from buckler.core.rolls import react, reaction_bonus, roll
 from buckler.core.state import Fight, Fighter
 from buckler.core.tags import HELPLESS, OUT
 from buckler.systems.percentile.sheet import (
@@ -104,8 +104,10 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
     rating, hand, stance = combat_rating(fight, attacker), sheet.hand_penalty[sheet.parry], stance_bonus(sheet)
     stunned, effects = stun_bonus(fight, sheet, target), edge * rules.advantage + shift * rules.points
     penalty, parried = combat_penalty(fight, target), parry_rating(fight, target, parry)
-    chance = min(max(rating - hand + stance + stunned + effects + penalty - parried, 0), 100)
-    die = ask_roll(fight, attacker, "attack", 1, 100, 0, chance, chance + 1)
+    whole = rating - hand + stance + stunned + effects + penalty - parried
+    chance = min(max(whole, 0), 100)
+    sure = min(max(whole - reaction_bonus(target, strike) * rules.points, 0), 100)
+    die = ask_roll(fight, attacker, "attack", 1, 100, 0, sure, chance + 1)
     result = HIT if die <= chance else GLANCING if parry == SHIELD else MISS
     note(
         fight,
@@ -114,6 +116,9 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
         " + CP {6}{7:term parry})",
         attacker, target, strike, result, chance, rating, penalty, -parried, -hand, stance, stunned, effects,
     )  # fmt: skip
+    if sure < die <= chance:
+        react(fight, target)
+        return MISS
     return result
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from buckler.core.driver import note, often
 from buckler.core.moves import CRITICAL, HIT, MISS, Strike
-from buckler.core.rolls import at_mercy, d20, flat_edge, natural_needs
+from buckler.core.rolls import at_mercy, d20, flat_edge, natural_needs, react, reaction_bonus
 from buckler.core.state import Fight, Fighter
 from buckler.core.tags import NO_CRITICALS
 
@@ -74,7 +74,8 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
     row, armor, criticals = row_of(strike), sheet_of(target).armor, rules_of(fight).criticals
     bonus = row.bonus + shift + flat_edge(fight, attacker, edge)
     needs, defence = face_needed(fight, target, strike, bonus), defensive_bonus(fight, target)
-    die = d20(fight, attacker, "attack", edge, needs - 1, max(needs, 20) if criticals else needs)
+    spare = reaction_bonus(target, strike)
+    die = d20(fight, attacker, "attack", edge, needs - 1, max(needs, 20) if criticals else needs + spare)
     note(
         fight,
         "* {0} {3:fails to hurt/hurts} {1} with {2}: "
@@ -82,5 +83,8 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
         attacker, target, strike, die >= needs, bonus, -defence, die + bonus - defence, row.targets[armor], row, armor,
     )  # fmt: skip
     if die < needs:
+        return MISS
+    if spare and die < face_needed(fight, target, strike, bonus - spare):
+        react(fight, target)
         return MISS
     return CRITICAL if criticals and die == 20 and not target.tags & NO_CRITICALS else HIT
