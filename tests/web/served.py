@@ -40,8 +40,9 @@ class Served:
         return self
 
     def __exit__(self, *_):
+        self.process.terminate()
+        self.process.join(10)
         self.process.kill()
-        self.process.join()
 
     def get(self, path="/", **headers):
         """The response, with its text."""

@@ -36,6 +36,8 @@ def serve(port: Port = PORT, share: Share = False, no_open: NoOpen = False) -> N
 
 def announce(addresses: "Addresses") -> None:
     print(f"The table is at {addresses.master}" + "  (keep this link to yourself)" * bool(addresses.secret))
+    for name in addresses.network[:1]:
+        print(f"  or, from your own tablet, at {addresses.master_at(name)}")
     print(f"The players' view is at {' or '.join(addresses.players)}")
     if addresses.secret and not addresses.network:
         print("This computer is on no network, so only it can open the players' view.")

@@ -13,6 +13,7 @@ from buckler.dice import Pool
 from buckler.errors import BucklerError, quoted
 from buckler.play.log import HEADING, Log
 from buckler.table.scene import Answer, Line, Prompt, RollKind, Scene, Seat
+from buckler.table.state import stance_bonus
 
 _PURPOSES: dict[RollKind, tuple[str, ...]] = {
     "initiative": ("initiative", "side initiative"),
@@ -33,9 +34,10 @@ class Waiting(Exception):
         self.prompt = prompt
 
 
-def standing_of(seat: Seat, question: str) -> str:
-    """Players choose their own defence and stance; everything else is left to tactics until someone says."""
-    return seat.standing.get(question, ASK if seat.side == "party" and question in ("defence", "stance") else USUAL)
+def standing_of(seat: Seat, fighter: Fighter, question: str) -> str:
+    """Players choose their defence, and their stance if it matters. The rest is left to tactics until someone says."""
+    theirs = question == "defence" or (question == "stance" and stance_bonus(fighter) > 0)
+    return seat.standing.get(question, ASK if seat.side == "party" and theirs else USUAL)
 
 
 def total_of(faces: Sequence[int], keep: int) -> int:
@@ -120,7 +122,7 @@ class Asker:
         seat, usually = self.seats[who], question.options[usual]
         options = [option for number, option in enumerate(question.options) if allowed >> number & 1]
         if not (answer := self._known(question.name)):
-            standing = standing_of(seat, question.name)
+            standing = standing_of(seat, who, question.name)
             if standing == ASK and len(options) > 1:
                 self._ask(Prompt(who=seat.id, purpose=question.name, options=options, usual=usually, about=about))
             answer = self._own(Answer(to=question.name, option=standing if standing in options else usually))

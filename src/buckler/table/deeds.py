@@ -76,7 +76,8 @@ def improvise(sitting: Sitting, action: actions.Improvise) -> None:
     source = targets[0] if sitting.scene.turn is None else sitting[sitting.scene.turn]
     move = sitting.muster.repertoire(source.creature).move(made_up, [])
     sitting.muster.make_room()
-    sitting.note("* The game master brings {0} on {1}", made_up.name, ", ".join(each.name for each in targets))
+    tell = sitting.note if sitting.scene.round else sitting.asker.aside
+    tell("* The game master brings {0} on {1}", made_up.name, ", ".join(each.name for each in targets))
     _carry_out(sitting, source, move, targets)
 
 

@@ -12,8 +12,10 @@ from buckler.core.tags import DEAD, FLED, OUT
 from buckler.fight.attack import edge_in
 from buckler.solver import TooLarge, attack_odds, defence_odds
 from buckler.systems.orc.defence import DEFENCE, defence_bonus
+from buckler.systems.percentile.rules import STANCE
 from buckler.table.scene import Prompt
 from buckler.table.sitting import Sitting
+from buckler.table.state import stance_bonus
 
 OPPOSED = "orc"  # no one number says what its attacks need
 
@@ -93,7 +95,9 @@ def target_odds(
 def option_odds(sitting: Sitting, prompt: Prompt) -> list[dict[str, Any]]:
     """A prompt's options, each with its bonus and its chance if it is a defence."""
     if prompt.purpose != DEFENCE.name:
-        return [{"name": option} for option in prompt.options]
+        bonus = stance_bonus(sitting[prompt.who]) if prompt.purpose == STANCE.name else 0
+        gains = {"attack": f"CR {bonus:+}", "dodge": f"CP {-bonus:+}"}
+        return [{"name": option, "gain": gains.get(option)} for option in prompt.options]
     fighter, numbers = sitting[prompt.who], {option: DEFENCE.options.index(option) for option in prompt.options}
     chances = defence_odds(sitting.fight, fighter, sum(1 << number for number in numbers.values()), prompt.about)
     options = [

@@ -1,8 +1,8 @@
 """The stored form of a moment at the table. Campaigns on disk hold these, so fields may be added, never renamed."""
 
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, Self, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from buckler.dice import Pool
 from buckler.errors import BucklerError
@@ -134,6 +134,13 @@ class Scene(BaseModel):
     turn: int | None = None
     progress: dict[int, Progress] = {}
     pending: Pending | None = None
+
+    @model_validator(mode="after")
+    def _names_only_those_seated(self) -> Self:
+        named = {*self.order, *self.done, *self.delayed, self.turn, self.pending and self.pending.prompt.who}
+        if named - {None, *(seat.id for seat in self.seats)}:
+            raise ValueError("the turn order names a creature that is not at the table")
+        return self
 
     def seat(self, who: int) -> Seat:
         for seat in self.seats:

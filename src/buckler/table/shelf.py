@@ -4,6 +4,7 @@ import secrets
 import sqlite3
 from contextlib import closing
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,9 +72,10 @@ def import_campaign(data: bytes, filename: str) -> Path:
             rows = given.execute(f"SELECT * FROM {table}")
             copy.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
         campaign = Campaign(Store(copy, where))
-        for (number,) in copy.execute("SELECT number FROM entries").fetchall():
-            for seat in Scene.model_validate_json(campaign.store.scene(number)).seats:
-                campaign.cast.creature(seat.creature)
+        for number in range(1, copy.execute("SELECT count(*) FROM entries").fetchone()[0] + 1):
+            scene = Scene.model_validate_json(campaign.store.scene(number))
+            for key in chain((seat.creature for seat in scene.seats), *scene.kept.values()):
+                campaign.cast.creature(key)
         campaign.log()
         campaign.rename(f"{name[:180]} (imported)" if name in [each.name for each in campaigns()] else name)
         return _shelve(copy)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 
 from buckler.core import hooks
@@ -26,8 +27,7 @@ class Cast:
         self._muster = lru_cache(maxsize=4)(lambda text: Muster(Rules.model_validate_json(text).load()))
 
     def muster(self, rules: Rules) -> Muster:
-        known = self._muster(rules.model_dump_json())
-        return Muster(known.rules, known.places, [], known._patterns)
+        return replace(self._muster(rules.model_dump_json()), enlisted=[])
 
 
 class Sitting:

@@ -47,6 +47,10 @@ def choices_of(fighter: Fighter) -> dict[str, str]:
     return {name: asked.options[getattr(fighter.sheet, field)] for name, (field, asked) in SHEET_CHOICES.items()}
 
 
+def stance_bonus(fighter: Fighter) -> int:
+    return int(fighter.sheet.dex_bonus)
+
+
 def set_choice(fighter: Fighter, name: str, option: str) -> None:
     field, asked = SHEET_CHOICES[name]
     setattr(fighter.sheet, field, asked.options.index(option))

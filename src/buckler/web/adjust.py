@@ -99,14 +99,17 @@ def _conditions(form: _Form, who: int) -> None:
 
 def _standing_choices(form: _Form, who: int) -> None:
     scene, seat = form.desk.campaign.scene, form.desk.campaign.scene.seat(who)
+    fighter = form.desk.campaign.sitting[who]
     alike = [other.id for other in scene.side(seat.side) if other.creature == seat.creature]
 
     def keep(question: str, option: str) -> None:
         form.do("standing", stay=True, targets=alike, question=question, option=option)
 
+    if not (questions := standing_options(form.desk.campaign.sitting, who)):
+        return
     with line():
-        for question, options in standing_options(form.desk.campaign.sitting, who).items():
-            now = seat.standing.get(question, BY_HAND) if BY_HAND in options else standing_of(seat, question)
+        for question, options in questions.items():
+            now = seat.standing.get(question, BY_HAND) if BY_HAND in options else standing_of(seat, fighter, question)
             label = f"Standing {question}" + f", for all {len(alike)}" * (len(alike) > 1)
             menu = ui.select({o: _STANDING.get(o, o) for o in options}, value=now if now in options else "usual")
             menu.set_label(label)

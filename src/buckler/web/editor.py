@@ -21,12 +21,22 @@ from buckler.web.frame import FIELD, button, dialog, icon_button, line, reportin
 from buckler.web.rules_picker import choices_of
 
 _BASICS = (
-    "name", "edition", "hp", "ac", "armor", "shield", "natural_armor", "class", "level", "hit_dice", "initiative",
-    "str", "dex", "con", "int", "wis", "cha", "rank", "morale", "repair_ranks", "spells", "slots",
-)  # fmt: skip
-_OF_AN_ATTACK = ("name", "bonus", "damage", "count", "damage_type", "ranged", "weapon_class")
-_LABELS = {"hp": "hit points", "ac": "AC (ascending)", "shield": "shield's bonus", "count": "times a round"}
-_WIDE = ("name", "armor", "spells")
+    ("name", "edition", "class", "level", "hit_dice"),
+    ("hp", "ac", "armor", "shield", "natural_armor"),
+    ("str", "dex", "con", "int", "wis", "cha"),
+    ("initiative", "rank", "morale", "repair_ranks"),
+    ("spells", "slots"),
+)
+_OF_AN_ATTACK = ("name", "bonus", "damage", "count", "ranged", "damage_type", "weapon_class")
+_LABELS = {
+    "Creature.hp": "hit points",
+    "Creature.ac": "AC, ascending",
+    "Creature.shield": "shield's bonus",
+    "Creature.slots": "slots: 4, 2",
+    "Attack.count": "times a round",
+    "PercentileOverrules.ac": "AC, descending",
+}
+_WIDE = ("name", "armor", "spells", "damage_type", "weapon_class", "parry", "pieces", "stance")
 
 
 def creature_facts(creature: Creature, rules: RuleSet) -> None:
@@ -51,8 +61,9 @@ class _Editor:
     def __init__(self, creature: Creature, rules: RuleSet) -> None:
         self.rules = rules
         self.tabs = ui.toggle(["Form", "Text"], value="Form", on_change=self._switch).props("no-caps dense unelevated")
-        self.body = ui.element("div").classes("stack")
-        self.preview = ui.element("div").classes("stack")
+        with ui.element("div").classes("beside"):
+            self.body = ui.element("div").classes("stack")
+            self.preview = ui.element("div").classes("stack")
         self.text: ui.textarea | None = None
         self._start(creature)
 
@@ -88,7 +99,8 @@ class _Editor:
         self._show()
 
     def _form(self) -> None:
-        self._fields(Creature, self.record, _BASICS)
+        for keys in _BASICS:
+            self._fields(Creature, self.record, keys)
         attacks = self.record.setdefault("attack", [])
         for attack in attacks:
             with line():
@@ -116,15 +128,23 @@ class _Editor:
 
         with ui.element("div").classes("fields"):
             for key in keys:
-                about, value = known[key], record.get(key)
-                label = _LABELS.get(key) or (key.upper() if len(key) == 3 else key.replace("_", " "))
+                about = known[key]
+                value = record.get(key, None if about.is_required() else about.default)
+                plain = key.upper() if len(key) == 3 else key.replace("_", " ")
+                label = _LABELS.get(f"{model.__name__}.{key}", plain)
                 field: ui.checkbox | ui.select | ui.input
                 if about.annotation is bool:
-                    field = ui.checkbox(label, value=record.get(key, about.default)).props("dense")
+                    field = ui.checkbox(label, value=value).props("dense")
                 elif words := choices_of(about.annotation):
-                    field = ui.select(words, label=label, value=value, clearable=key != "edition").props(FIELD)
+                    field = ui.select(words, label=label, value=value, clearable=about.default is None).props(FIELD)
                 else:
-                    text = ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else value
+                    text = (
+                        ", ".join(map(str, value))
+                        if isinstance(value, list | tuple)
+                        else ""
+                        if value is None
+                        else value
+                    )
                     hints = list(SUITS) if key == "armor" else None
                     field = ui.input(label, value=str(text), autocomplete=hints).props(FIELD)
                 field.classes("double" * (key in _WIDE)).on_value_change(lambda e, key=key: put(key, e.value))

@@ -35,7 +35,7 @@ def theme_button() -> None:
 @contextmanager
 def panel(title: str = "", hint: str = "") -> Iterator[ui.element]:
     """A box with a heading."""
-    with ui.element("section").classes("panel") as box:
+    with ui.element("div").classes("panel") as box:
         if title:
             ui.label(title).classes("panel-title").props("role=heading aria-level=2")
         if hint:
@@ -84,10 +84,12 @@ def on_enter(field: ui.input, then: Callable[[], object]) -> ui.input:
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show a `BucklerError` as a message, and go on."""
+    client = ui.context.client  # now, as what was clicked may be gone by the end
     try:
         yield
     except BucklerError as error:
-        say(str(error), trouble=True)
+        with client:
+            say(str(error), trouble=True)
 
 
 def say(message: str, trouble: bool = False) -> None:

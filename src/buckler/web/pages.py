@@ -20,8 +20,8 @@ TABS = ("Prepare", "Fight", "Campaign", "Lab")
 
 def add_pages(desk: Desk, addresses: Addresses) -> None:
     @ui.page("/")
-    def master() -> None:
-        MasterPage(desk, addresses)
+    def master(tab: str = "") -> None:
+        MasterPage(desk, addresses, tab)
 
     @ui.page(PLAYERS, title="Buckler: the players' view")
     def players() -> None:
@@ -39,7 +39,7 @@ def _lab() -> Refresh:
 class MasterPage:
     """A tab is built when it is first shown, and kept up to date only while it shows."""
 
-    def __init__(self, desk: Desk, addresses: Addresses) -> None:
+    def __init__(self, desk: Desk, addresses: Addresses, tab: str) -> None:
         self.desk, self.addresses = desk, addresses
         self.built: dict[str, Refresh] = {}
         scene = desk.campaign.scene
@@ -49,7 +49,7 @@ class MasterPage:
             with ui.tabs().props("no-caps") as self.tabs:
                 for name in TABS:
                     ui.tab(name)
-            self.tabs.value = "Fight" if scene.round or scene.pending else "Prepare"
+            self.tabs.value = tab if tab in TABS else "Fight" if scene.round or scene.pending else "Prepare"
             self.title = ui.label().classes("campaign")
             self.undo, self.undo_hint = self._stepper("undo", Campaign.undo)
             self.redo, self.redo_hint = self._stepper("redo", Campaign.redo)
@@ -57,8 +57,16 @@ class MasterPage:
             theme_button()
         self.panels = {name: ui.element("div").classes("page") for name in TABS}
         self.tabs.on_value_change(self.refresh)
+        self.tabs.on_value_change(lambda event: ui.navigate.history.replace(f"/?tab={event.value}"))  # for a reload
         self.refresh()
-        desk.watch(self.refresh)
+        desk.watch(self._changed)
+
+    def _changed(self) -> None:
+        pending = self.desk.campaign.scene.pending
+        if pending and pending.action["do"] in ("add", "bring") and self.tabs.value == "Prepare":
+            self.tabs.value = "Fight"  # where a newcomer's initiative is asked for
+        else:
+            self.refresh()
 
     def _stepper(self, name: str, step: Callable[[Campaign], None]) -> tuple[ui.button, ui.tooltip]:
         def clicked() -> None:

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from nicegui import ui
 
+from buckler.errors import BucklerError
 from buckler.rulesets import RuleSet
 from buckler.table.scene import SIDES, RollKind, Rules, Seat, SideName
 from buckler.table.seating import listing
@@ -52,7 +53,11 @@ class _Prepare:
 
     def _do(self, do: str, mark: str | None = None, **fields: Any) -> None:
         with reporting():
-            self.desk.do(do, mark, **fields)
+            try:
+                self.desk.do(do, mark, **fields)
+            except BucklerError:
+                self.refresh()  # to put back a tick that was refused
+                raise
 
     def _set_rules(self, rules: RuleSet) -> None:
         self.desk.do("rules", rules=Rules.of(rules))

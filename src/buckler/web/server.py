@@ -1,6 +1,7 @@
 """Listening, and running the pages."""
 
 import errno
+import gc
 import secrets
 import socket
 import sys
@@ -25,7 +26,10 @@ class Addresses:
 
     @property
     def master(self) -> str:
-        return f"http://{LOOPBACK[0]}:{self.port}/" + (f"?key={self.secret}" if self.secret else "")
+        return self.master_at(LOOPBACK[0])
+
+    def master_at(self, name: str) -> str:
+        return f"http://{name}:{self.port}/" + (f"?key={self.secret}" if self.secret else "")
 
     @property
     def players(self) -> list[str]:
@@ -75,11 +79,14 @@ def serve(listener: socket.socket, share: bool, on_ready: Callable[[Addresses], 
         dark=None,
         language="en-US",
         reconnect_timeout=30,
-        binding_refresh_interval=None,
         show_welcome_message=False,
     )
     guard = Guard(app, LOOPBACK + addresses.network, port, addresses.secret, f"/_nicegui/{nicegui.__version__}/")
     sys.setswitchinterval(0.001)  # so that the table stays brisk while a thread compiles or solves
-    config = uvicorn.Config(guard, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    gc.freeze()  # a full collection of all that has been imported would be a visible pause
+    config = uvicorn.Config(
+        guard, log_level="warning", proxy_headers=False, ws_per_message_deflate=False, timeout_graceful_shutdown=1
+    )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -12,13 +12,13 @@ export const PromptBox = {
   components: { Key },
   props: ["prompt", "mark", "against", "refusal"],
   emits: ["answer", "cancel"],
-  data: () => ({ typed: "", always: false }),
+  data: () => ({ typed: "", submitted: null, always: false }),
   template: `
     <div class="prompt">
       <div v-for="[, text, arithmetic] in prompt.after" class="muted">
         {{ text }}<template v-if="arithmetic">: {{ arithmetic }}</template>
       </div>
-      <form v-if="prompt.dice" class="line" @submit.prevent="typed.trim() && $emit('answer', {text: typed})">
+      <form v-if="prompt.dice" class="line" @submit.prevent="submit">
         <label for="dice" class="headline">{{ prompt.name }} rolls <em>{{ prompt.dice }}</em> for {{ prompt.purpose }}{{ against }}</label>
         <input id="dice" ref="dice" v-model="typed" inputmode="numeric" autocomplete="off" maxlength="400"
                :placeholder="prompt.count > 1 ? 'total or faces' : 'the face'" :class="{wrong: refusal}">
@@ -31,8 +31,8 @@ export const PromptBox = {
       <template v-else>
         <div class="line">
           <div class="headline grow">{{ prompt.name }} chooses a {{ prompt.purpose }}</div>
-          <label class="muted"><input type="checkbox" v-model="always"> and keeps to it</label>
-          <Key label="Leave the rest as usual" hotkey="⇧R" @click="$emit('answer', {rest: true})" />
+          <label class="muted"><input type="checkbox" v-model="always"> and always will</label>
+          <Key label="As usual, for all" title="Buckler makes this choice, and any like it that follow in this action" hotkey="⇧R" @click="$emit('answer', {rest: true})" />
           <Key label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
         </div>
         <div class="line options">
@@ -41,6 +41,7 @@ export const PromptBox = {
             <kbd aria-hidden="true">{{ place + 1 }}</kbd>
             <span class="name">{{ option.name }}{{ option.bonus == null ? "" : " " + signed(option.bonus) }}</span>
             <span v-if="option.bonus != null" class="chance">{{ percent(option.chance) }}</span>
+            <span v-if="option.gain" class="muted">{{ option.gain }}</span>
           </button>
         </div>
       </template>
@@ -52,12 +53,16 @@ export const PromptBox = {
   },
   watch: {
     mark() {
-      this.typed = "";
+      // What was typed while the last roll was on its way belongs to this one.
+      this.typed = this.submitted && this.typed.startsWith(this.submitted) ? this.typed.slice(this.submitted.length) : "";
+      this.submitted = null;
       this.always = false;
       this.$nextTick(this.focus);
     },
     refusal(text) {
-      if (text) this.$refs.dice?.select();
+      if (!text) return;
+      this.submitted = null;
+      this.$refs.dice?.select();
     },
   },
   mounted() {
@@ -66,6 +71,11 @@ export const PromptBox = {
   methods: {
     percent,
     signed,
+    submit() {
+      if (!this.typed.trim()) return;
+      this.submitted ??= this.typed;
+      this.$emit("answer", { text: this.typed });
+    },
     focus() {
       this.$refs.dice?.focus({ preventScroll: true });
     },

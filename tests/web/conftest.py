@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (program := next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)):
+        pytest.skip("the browser tests need chromium on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(chromium, home):
+    """Open a page of a server of this test's own. It fails on a script error or a request to anywhere else."""
+    from web.served import Served
+
+    servers, faults = [], []
+    context = chromium.new_context(viewport={"width": 1366, "height": 768})
+
+    def open_page(path="/", share=False):
+        if not servers:
+            servers.append(Served(home, share))
+        own = (servers[0].url, "data:", "blob:")
+        page = context.new_page()
+        page.received = []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: page.received.append(frame)))
+        if share:
+            context.request.get(servers[0].addresses.master, max_redirects=0)
+        page.received.append(page.goto(servers[0].url + path).text())
+        page.wait_for_function("window.did_handshake")
+        return page
+
+    yield open_page
+    context.close()
+    for served in servers:
+        served.__exit__()
+    assert not faults
