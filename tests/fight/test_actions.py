@@ -120,6 +120,15 @@ def test_a_pool_takes_the_weakest_first_and_passes_over_those_it_cannot_touch(un
     assert [bool(state(each)) for each in melee.fight.second.members] == [True, False, True, False, False]
 
 
+def test_a_pool_of_hit_dice_spares_the_mighty_however_wounded(under):
+    sleep = {"name": "sleep", "hp_pool": "2d8", "max_hit_dice": 4, "conditions": "asleep", "targets": 6}
+    melee = under(
+        creature(action=sleep), [pikeman(hit_dice=dice, hp=hp) for dice, hp in ((6, 1), (4, 9), (1, 30), (4, 9))]
+    )
+    melee.use("sleep", "Hit Dice affected 2d8 8", on=melee.fight.second.members)
+    assert [bool(state(each)) for each in melee.fight.second.members] == [False, True, True, False]
+
+
 def test_healing_stops_at_the_maximum(under):
     duel = under(hero(action={"name": "cure", "heal": "1d8+3"}), pikeman("B"))
     duel.a.hp = 20

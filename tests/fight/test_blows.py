@@ -60,6 +60,8 @@ def test_drain_lowers_the_maximum_and_a_leech_feeds(under):
         ({"resist": "piercing, nonmagical piercing"}, {}, 4),
         ({"resist": "slashing"}, {}, 9),
         ({"vulnerable": "piercing"}, {}, 18),
+        ({"vulnerable": "piercing", "edition": "3.5"}, {}, 13),
+        ({"damage_reduction": {"amount": 5}}, {"spell": True, "damage_type": "bludgeoning"}, 9),
         ({"resist": "piercing", "vulnerable": "piercing"}, {}, 8),
         ({"immune": "nonmagical piercing"}, {}, 0),
         ({"immune": "nonmagical piercing"}, {"magic": 1}, 9),

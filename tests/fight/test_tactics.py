@@ -168,3 +168,11 @@ def test_a_cure_is_not_wasted_on_those_it_cannot_heal(under):
     melee = under([mage(CURE | {"heal": "4d8", "not_on": "undead"}), hero(type="undead", hp=90)], pikeman("B"))
     melee.fight.listed[1].hp = 1
     assert choice(melee) == "pike"
+
+
+@pytest.mark.parametrize(
+    ("keys", "name"), [({}, "hold"), ({"saves": {"wis": 15}}, "flame"), ({"spell_resistance": 30}, "flame")]
+)
+def test_a_spell_is_not_tried_on_one_who_would_shrug_it_off(under, keys, name):
+    spells = HOLD | {"spell": True, "dc": 14}, {"name": "flame", "damage": "2d8"}
+    assert choice(under(mage(*spells), brute(hp=90, type="humanoid", **keys))) == name

@@ -12,6 +12,7 @@ DAY, SHORT_REST, FIGHT = range(3)
 TARGET_ENDS, TARGET_STARTS, SOURCE_ENDS, SOURCE_STARTS = range(4)
 ALWAYS, SNEAK_ATTACK, ALLY_NEAR, CHARGE = range(4)
 NO_SAVE = -1
+USUAL_FAILURES = 55  # the percent of saves that a move's figures for tactics assume will fail
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -123,6 +124,7 @@ class Move(Named):
     concentration: bool
     has_pool: bool
     hp_pool: Dice
+    max_hit_dice: int
     needs: int  # the conditions of which some foe must have one
     one_at_a_time: bool
 
@@ -154,6 +156,7 @@ class Ward:
     needs_all: bool
     less: int
     halves: int  # what is left is multiplied by this many halves
+    spares: int = 0  # harm that it never applies to, whatever else it is
 
     def __str__(self) -> str:
         return self.name

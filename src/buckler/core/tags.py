@@ -9,7 +9,7 @@ _STATES = (
     "gazes", "retaliates", "bursts",
 )  # fmt: skip
 _TAGS: tuple[str, ...] = (*CONDITIONS, *TRAITS, *_STATES)
-_HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES)
+_HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES, "spell")
 
 
 def tags_of(*names: str) -> int:
@@ -91,4 +91,5 @@ EASY_TO_HIT = HELPLESS | STUNNED | RESTRAINED | BLINDED | EXPOSED | RECKLESS
 HARD_TO_HIT = INVISIBLE
 
 MAGIC = harm_of("magic")
+SPELL = harm_of("spell")
 RADIANT = harm_of("radiant")

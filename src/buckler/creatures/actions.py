@@ -152,6 +152,7 @@ class Action(Effect):
     casts: Annotated[Casts, one_of(Casts)] | None = None  # any one of its `spells`, at this action's cost
     concentration: bool = False
     hp_pool: Roll | None = None  # like sleep: takes the weakest first while this many hit points last
+    max_hit_dice: Count = 0  # with it the pool is of Hit Dice, and takes none that has more
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:

@@ -23,7 +23,8 @@ from buckler.fight.saves import CON, saves_against, saving_throw
 
 def applies(ward: Ward, harm: int) -> bool:
     met = harm & ward.unless
-    return harm & ward.against != 0 and not (met == ward.unless if ward.needs_all else met != 0)
+    bypassed = (met == ward.unless if ward.needs_all else met != 0) or harm & ward.spares != 0
+    return harm & ward.against != 0 and not bypassed
 
 
 def past_ward(ward: Ward, amount: int) -> int:

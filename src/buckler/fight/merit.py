@@ -1,15 +1,17 @@
 """Tactics: what a move is worth just now, in hundredths of a hit point."""
 
 from buckler.core.hooks import usual_share, usual_soak
-from buckler.core.moves import ACTION, BONUS, FOES, SELF, Move
+from buckler.core.moves import ACTION, BONUS, FOES, NO_SAVE, SELF, USUAL_FAILURES, Move
 from buckler.core.state import NEVER_HEAL, NEVER_SPEND, Fight, Fighter, Side
 from buckler.core.tags import ASLEEP, CANNOT_HEAL, FALLEN, GRAPPLED, SLOWED, SWALLOWED, WARDED
 from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
-from buckler.fight.moves import slot_for
+from buckler.fight.moves import share_of_pool, slot_for
 from buckler.fight.openings import has_victim
+from buckler.fight.saves import save_bonus, save_dc, save_kind
 from buckler.fight.targeting import (
     NEARBY,
+    fits_pool,
     gather_openings,
     gather_patients,
     gather_strongest,
@@ -54,9 +56,9 @@ def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
         gather_strongest(fight, fighter, fighter.foes, move)
         pool = move.mean_pool
         for place in range(fight.target_count):
-            pool -= 100 * fight.targets[place].hp
+            pool -= 100 * share_of_pool(fight.targets[place], move)
             if pool >= 0 or not move.has_pool:
-                worth += hindrance_to(fight.targets[place], move)
+                worth += hindrance_to(fighter, fight.targets[place], move)
     elif to_burn(fighter, move) >= 0:
         troll = fighter.foes.revivers[to_burn(fighter, move)]
         worth = (troll.threat + 100 * troll.regeneration) * move.reliability // 100
@@ -73,16 +75,32 @@ def harm_done(fight: Fight, fighter: Fighter, move: Move) -> int:
     return worth
 
 
-def hindrance_to(target: Fighter, move: Move) -> int:
+def against_saves(fighter: Fighter, target: Fighter, move: Move, worth: int, half: bool) -> int:
+    """A move's own figures assume a usual save. Allow for this target's, and for its spell resistance."""
+    if move.spell and target.spell_resistance:
+        worth = worth * min(max(21 + fighter.caster_level - target.spell_resistance, 0), 20) // 20
+    if len(move.strikes) or not len(move.outcomes):
+        return worth
+    outcome = move.outcomes[0]
+    if outcome.save == NO_SAVE or not outcome.first_save:
+        return worth
+    kind = save_kind(target, outcome)
+    fails = 5 * min(max(save_dc(target, kind, outcome.dc) - save_bonus(target, kind) - 1, 1), 20)
+    if half and outcome.half:
+        return worth * (100 + fails) // (100 + USUAL_FAILURES)
+    return worth * fails // USUAL_FAILURES
+
+
+def hindrance_to(fighter: Fighter, target: Fighter, move: Move) -> int:
     """No more than killing it would be worth, and little while it can choose to save."""
-    worth = min(move.hindrance * target.threat // 100, 100 * target.hp)
+    worth = against_saves(fighter, target, move, min(move.hindrance * target.threat // 100, 100 * target.hp), False)
     return worth >> 2 if target.legendary_resistance else worth
 
 
 def harm_to(fight: Fight, fighter: Fighter, target: Fighter, move: Move) -> int:
     if target.tags & (SWALLOWED | move.lost_on):
         return 0
-    if not works_on(move.only, target) or (move.has_pool and 100 * target.hp > move.mean_pool):
+    if not works_on(move.only, target) or not fits_pool(target, move):
         return 0
     precious = move.slot > 0 or move.supply >= 0
     if precious and target.tags & ASLEEP:
@@ -99,11 +117,11 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, move: Move) -> int:
     if len(move.strikes) < 2 or target.side.up == 1:  # several attacks can go on to another foe
         amount = min(amount, 100 * target.hp + min(amount >> 3, 25 * target.hp))
     share = usual_share(fight, fighter, target, move.strikes[0]) if len(move.strikes) else 0
-    worth = amount * move.reliability // 100
+    worth = against_saves(fighter, target, move, amount * move.reliability // 100, True)
     if share:
         worth = worth * share // move.usual_hit
     if move.hindrance and is_open_to(target, move):
-        worth += hindrance_to(target, move)
+        worth += hindrance_to(fighter, target, move)
     return 0 if precious and not worth else 2 + worth
 
 

@@ -1,6 +1,6 @@
 """Paying for a move, and carrying it out on the targets chosen."""
 
-from buckler.core.driver import note
+from buckler.core.driver import ANY_TOTAL, note
 from buckler.core.moves import ACTION, FOES, LEGENDARY, Move
 from buckler.core.rolls import roll_dice
 from buckler.core.state import Fight, Fighter
@@ -83,17 +83,26 @@ def carry_out(fight: Fight, fighter: Fighter, move: Move) -> None:
         reveal(fight, fighter)
 
 
+def share_of_pool(target: Fighter, move: Move) -> int:
+    if not move.max_hit_dice:
+        return target.hp
+    return target.level if target.level <= move.max_hit_dice else ANY_TOTAL
+
+
 def narrow_to_pool(fight: Fight, fighter: Fighter, move: Move) -> None:
-    pool = roll_dice(fight, fighter, "hit points affected", move.hp_pool)
+    if move.max_hit_dice:
+        pool = roll_dice(fight, fighter, "Hit Dice affected", move.hp_pool)
+    else:
+        pool = roll_dice(fight, fighter, "hit points affected", move.hp_pool)
     for place in range(fight.target_count):
-        fight.targets[place].rank = -fight.targets[place].hp
+        fight.targets[place].rank = -share_of_pool(fight.targets[place], move)
     sort_by_rank(fight.targets, fight.target_count)
     reached = 0
     for place in range(fight.target_count):
         target = fight.targets[place]
         spared = len(move.outcomes) > 0 and is_immune(target, move.outcomes[0])
-        if target.hp <= pool and not spared and works_on(move.only, target):
-            pool -= target.hp
+        if share_of_pool(target, move) <= pool and not spared and works_on(move.only, target):
+            pool -= share_of_pool(target, move)
             fight.targets[reached] = target
             reached += 1
     fight.target_count = reached

@@ -14,17 +14,26 @@ def is_reflex(kind: int) -> bool:
     return (kind == DEX) | (kind == REF)
 
 
+def save_kind(target: Fighter, outcome: Outcome) -> int:
+    return outcome.old_save if target.edition == OLD_SCHOOL else outcome.save
+
+
+def save_dc(who: Fighter, kind: int, dc: int) -> int:
+    """An old-school creature rolls for its own number, whatever the DC."""
+    return who.saves[kind] if who.edition == OLD_SCHOOL else dc
+
+
+def save_bonus(who: Fighter, kind: int) -> int:
+    return who.save_bonus + (0 if who.edition == OLD_SCHOOL else who.saves[kind])
+
+
 def saving_throw(fight: Fight, who: Fighter, kind: int, dc: int, edge: int) -> bool:
     return not shortfall(fight, who, kind, dc, edge, 1)
 
 
 def shortfall(fight: Fight, who: Fighter, kind: int, dc: int, edge: int, most: int) -> int:
-    """By how much a save fails, up to `most`; 0 if it is made. The old-school roll for their own number."""
-    bonus = who.save_bonus + blessing(fight, who) + flat_edge(fight, who, edge)
-    if who.edition == OLD_SCHOOL:
-        dc = who.saves[kind]
-    else:
-        bonus += who.saves[kind]
+    """By how much a save fails, up to `most`; 0 if it is made."""
+    bonus, dc = save_bonus(who, kind) + blessing(fight, who) + flat_edge(fight, who, edge), save_dc(who, kind, dc)
     needs = natural_needs(dc - bonus) if who.edition == THIRD else dc - bonus
     die = d20(fight, who, "save", edge, min(needs - 1, dc - bonus - most), needs)
     note(
@@ -39,7 +48,7 @@ def saves_against(fight: Fight, target: Fighter, outcome: Outcome, damage: int, 
 
 
 def fails_by(fight: Fight, target: Fighter, outcome: Outcome, damage: int, escaping: bool) -> int:
-    kind = outcome.old_save if target.edition == OLD_SCHOOL else outcome.save
+    kind = save_kind(target, outcome)
     bodily = target.edition == FIFTH and (kind == STR or is_reflex(kind))
     if bodily and target.tags & (HELPLESS | STUNNED):
         note(fight, "{0} cannot make the {1:save} save", target, kind)

@@ -5,6 +5,7 @@ from buckler.core.moves import FOES, SELF, Move
 from buckler.core.state import FIFTH, HEAL_HURT, NEVER_HEAL, RANDOM, WEAKEST, Fight, Fighter, Side
 from buckler.core.tags import CANNOT_HEAL, FALLEN, LULLED, OUT, PARALYSED, STABLE, SWALLOWED
 from buckler.fight.effects import works_on
+from buckler.fight.moves import share_of_pool
 from buckler.fight.openings import can_get_at, fitting_target
 from buckler.fight.ranks import sort_by_rank
 
@@ -94,6 +95,10 @@ def is_open_to(target: Fighter, move: Move) -> bool:
     return not move.conditions or move.conditions & ~(target.condition_immune | target.tags) != 0
 
 
+def fits_pool(target: Fighter, move: Move) -> bool:
+    return not move.has_pool or 100 * share_of_pool(target, move) <= move.mean_pool
+
+
 def add_target(fight: Fight, target: Fighter) -> None:
     fight.targets[fight.target_count] = target
     fight.target_count += 1
@@ -111,7 +116,7 @@ def gather_strongest(fight: Fight, fighter: Fighter, side: Side, move: Move) -> 
     start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
     for step in range(min(size, seen)):
         member = around(side.by_threat, start, step)
-        if is_open_to(member, move) and not (move.has_pool and 100 * member.hp > move.mean_pool):
+        if is_open_to(member, move) and fits_pool(member, move):
             add_target(fight, member)
             if fight.target_count == move.targets:
                 return

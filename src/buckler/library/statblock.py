@@ -166,7 +166,7 @@ def _action(action: Action, creature: Creature) -> str:
         a.one_at_a_time and "one at a time",
         a.concentration and "concentration",
         a.targets > 1 and f"{a.targets} targets",
-        a.hp_pool and f"up to {a.hp_pool} hit points",
+        a.hp_pool and f"up to {a.hp_pool} {'Hit Dice' if a.max_hit_dice else 'hit points'}",
     )
     attacks = _joined(*(entry if isinstance(entry, str) else _attack(entry, creature) for entry in a.attacks))
     does = _joined(

@@ -12,6 +12,7 @@ from buckler.core.tags import (
     GRAPPLED,
     MAGIC,
     RETALIATES,
+    SPELL,
     UNCANNY_DODGE,
     VERSATILE,
     WARDED,
@@ -21,7 +22,7 @@ from buckler.core.tags import (
 from buckler.creatures import Creature
 from buckler.creatures.derived import armor_parts, column_of, nature_of, rank_of
 from buckler.creatures.editions import hit_points_from_dice
-from buckler.creatures.terms import EDITIONS, NONMAGICAL
+from buckler.creatures.terms import EDITIONS, NONMAGICAL, WEAPON_DAMAGE
 from buckler.muster.moves import NO_DICE, Repertoire, nature_bits, worthwhile
 from buckler.muster.saves import saves_of
 
@@ -39,13 +40,14 @@ def wards_of(creature: Creature) -> tuple[Ward, ...]:
             cut.needs_all and bool(cut.unless),
             cut.amount,
             2,
+            spares=SPELL if set(cut.against) <= set(WEAPON_DAMAGE) else 0,
         )
         for cut in creature.damage_reduction
     ]
     kinds = (
         ("immunity", creature.immune, 0),
         ("resistance", creature.resist, 1),
-        ("vulnerability", creature.vulnerable, 4),
+        ("vulnerability", creature.vulnerable, 3 if creature.edition == "3.5" else 4),
     )
     for name, harms, halves in kinds:
         always = harm_of(*(harm for harm in harms if not harm.startswith(NONMAGICAL)))

@@ -15,6 +15,7 @@ from buckler.core.tags import (
     LOOKING_AWAY,
     MAGIC,
     PRONE,
+    SPELL,
     STUNNED,
     SURPRISED,
     harm_of,
@@ -143,6 +144,7 @@ class Repertoire:
             concentration=action.concentration,
             has_pool=action.hp_pool is not None,
             hp_pool=action.hp_pool or NO_DICE,
+            max_hit_dice=action.max_hit_dice,
             needs=_openings(action.needs) or _needs_of(strikes),
             one_at_a_time=action.one_at_a_time and bool(lasting) and lasting[0].place >= 0,
             lost_on=BLINDED | LOOKING_AWAY if action.gaze else 0,
@@ -166,7 +168,7 @@ class Repertoire:
     def _new_strike(self, attack: Attack, concentration: bool) -> Strike:
         creature = self.creature
         magical = attack.magic > 0 or attack.spell or "magic weapons" in creature.traits
-        qualities = harm_of(*attack.qualities) | MAGIC * magical
+        qualities = harm_of(*attack.qualities) | MAGIC * magical | SPELL * attack.spell
         harm = harm_of(damage_type_of(attack)) | qualities
         within = Action.model_construct(name=attack.name, spell=attack.spell, concentration=concentration)
         extras, riders = [], []
@@ -236,7 +238,7 @@ class Repertoire:
             name=name,
             hurts=effect.damage is not None,
             damage=effect.damage or NO_DICE,
-            harm=(harm_of(effect.damage_type) if effect.damage_type else 0) | MAGIC * spell,
+            harm=(harm_of(effect.damage_type) if effect.damage_type else 0) | (MAGIC | SPELL) * spell,
             save=save,
             old_save=old_save,
             dc=usual_dc if effect.dc is None else effect.dc,

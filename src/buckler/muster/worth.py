@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from buckler.core.moves import CHARGE, NO_SAVE, Outcome, Strike
+from buckler.core.moves import CHARGE, NO_SAVE, USUAL_FAILURES, Outcome, Strike
 from buckler.core.tags import PRONE, names_in
 
 USUAL_HIT = 0.65
 USUAL_BONUS = 5
-FAILED_SAVE = 0.55
 USUAL_ROUNDS = 3
 MOST_SWAY = 10_000  # so that no product of these figures overflows
 
@@ -49,7 +48,7 @@ def _rounds(outcome: Outcome) -> float:
 
 
 def _lands(outcome: Outcome) -> float:
-    return FAILED_SAVE if outcome.save != NO_SAVE and outcome.first_save else 1
+    return USUAL_FAILURES / 100 if outcome.save != NO_SAVE and outcome.first_save else 1
 
 
 def _charge(strike: Strike) -> float:

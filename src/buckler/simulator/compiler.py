@@ -83,7 +83,8 @@ class _Compiler:
         if (hook, ANY_FIGHT) not in self.copies:
             versions = [self.hook(hook, system, ANY_FIGHT) for system in range(len(SYSTEMS))]
             usual = max(versions, key=versions.count)
-            scope = {"__name__": __name__, "usual": usual} | {f"version_{n}": each for n, each in enumerate(versions)}
+            scope: dict[str, Any] = {f"version_{n}": each for n, each in enumerate(versions)}
+            scope |= {"__name__": __name__, "usual": usual}
             given = ", ".join(inspect.signature(hook).parameters)
             tests = [
                 f"    if fight.system == {system}: return version_{system}({given})"

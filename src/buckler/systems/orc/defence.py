@@ -7,10 +7,12 @@ from buckler.core.state import RANDOM, Fight, Fighter
 from buckler.core.tags import CANNOT_ACT, VERSATILE
 from buckler.systems.orc.sheet import (
     ALWAYS,
+    BEST,
     BLOCK,
     DESPERATE,
     DODGE,
     GIVE_UP,
+    NEVER,
     NO_DEFENCE,
     ONLY_DODGE,
     PARRY,
@@ -39,6 +41,7 @@ def refresh(fight: Fight, fighter: Fighter) -> None:
     sheet.blocks_left = sheet.blocks
     sheet.parries_left = sheet.parries
     sheet.acted = False
+    sheet.swings = 0
     fighter.given_up = 0
 
 
@@ -52,27 +55,20 @@ def open_turn(fight: Fight, fighter: Fighter) -> None:
 def allowed_defences(fight: Fight, target: Fighter, strike: Strike) -> int:
     """A bit for each defence open to the target."""
     sheet, rules = sheet_of(target), rules_of(fight)
-    allowed = 1 << NO_DEFENCE
-    if not target.tags & rules.no_dodge:
-        allowed |= 1 << DODGE
-    if sheet.blocks_left and not target.tags & rules.no_block:
-        allowed |= 1 << BLOCK
-    if (
-        sheet.parries
-        and not target.tags & rules.no_parry
-        and (rules.parry_missiles or not (strike.ranged or strike.spell))
-    ):
-        if sheet.parries_left:
-            allowed |= 1 << PARRY
-        elif not sheet.acted and target.given_up < len(target.routine.strikes):
-            allowed |= 1 << GIVE_UP
-    return allowed
+    # Bits, not branches: which uses are left is too much for a processor to guess.
+    dodges = target.tags & rules.no_dodge == 0
+    blocks = (target.tags & rules.no_block == 0) & (sheet.blocks_left > 0)
+    parries = (target.tags & rules.no_parry == 0) & (rules.parry_missiles | (not strike.ranged | strike.spell))
+    spent = sheet.parries_left == 0
+    buys = parries & spent & (sheet.parries > 0) & (not sheet.acted) & (target.given_up < len(target.strikes))
+    return 1 << NO_DEFENCE | dodges << DODGE | blocks << BLOCK | (parries & (not spent)) << PARRY | buys << GIVE_UP
 
 
 @often
 def defence_bonus(target: Fighter, defence: int) -> int:
     sheet = sheet_of(target)
-    return target.ac_bonus + (sheet.dodge if defence == DODGE else sheet.block if defence == BLOCK else sheet.parry)
+    dodge, block, parry = sheet.dodge, sheet.block, sheet.parry
+    return target.ac_bonus + (dodge if defence == DODGE else block if defence == BLOCK else parry)
 
 
 @often
@@ -88,9 +84,18 @@ def thrifty_merit(defence: int, bonus: int, total: int, twenty: bool) -> int:
 
 
 @often
-def usual_defence(target: Fighter, allowed: int, total: int, twenty: bool) -> int:
-    """The target's tactic. Ties go to dodge, then block, then parry, which spends the least."""
-    sheet = sheet_of(target)
+def highest_bonus(target: Fighter, allowed: int) -> int:
+    """Ties go to dodge, then block, then parry, which spends the least."""
+    best, highest = NO_DEFENCE, -DEAREST
+    for defence in range(DODGE, GIVE_UP + 1):
+        bonus = defence_bonus(target, defence)
+        better = (allowed >> defence & 1 == 1) & (bonus > highest)
+        best, highest = defence if better else best, bonus if better else highest
+    return best
+
+
+def own_tactic(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, total: int, twenty: bool) -> int:
+    sheet, allowed = sheet_of(target), allowed_defences(fight, target, strike)
     if not (sheet.give_up == ALWAYS or (sheet.give_up == DESPERATE and 3 * target.hp <= target.max_hp)):
         allowed &= ~(1 << GIVE_UP)
     if sheet.tactic == ONLY_DODGE:
@@ -99,15 +104,14 @@ def usual_defence(target: Fighter, allowed: int, total: int, twenty: bool) -> in
         return BLOCK
     elif sheet.tactic == PREFER_PARRY and allowed & 1 << PARRY:
         return PARRY
+    if sheet.tactic != SMART:
+        return highest_bonus(target, allowed)
     best, best_merit = NO_DEFENCE, -ANY_TOTAL
     for defence in range(DODGE, GIVE_UP + 1):
-        if allowed & 1 << defence:
-            merit = defence_bonus(target, defence)
-            if sheet.tactic == SMART:
-                merit = thrifty_merit(defence, merit, total, twenty)
-            if merit > best_merit:
-                best, best_merit = defence, merit
-    return best
+        merit = thrifty_merit(defence, defence_bonus(target, defence), total, twenty)
+        if allowed & 1 << defence and merit > best_merit:
+            best, best_merit = defence, merit
+    return thinking_ahead(fight, attacker, target, strike, best, total, twenty) if BLOCK <= best <= PARRY else best
 
 
 @often
@@ -178,6 +182,7 @@ def outweighs(target: Fighter, later: Strike, chance: int, strike: Strike, chanc
     return chance * heft > now and (chance > chance_now or chance * 100 * target.hp > now)
 
 
+@often
 def spend(target: Fighter, defence: int) -> None:
     sheet = sheet_of(target)
     sheet.blocks_left -= defence == BLOCK
@@ -212,9 +217,10 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
 @often
 def defend(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, total: int, twenty: bool) -> bool:
     allowed = allowed_defences(fight, target, strike)
-    usual = usual_defence(target, allowed, total, twenty)
-    if sheet_of(target).tactic == SMART and BLOCK <= usual <= PARRY:
-        usual = thinking_ahead(fight, attacker, target, strike, usual, total, twenty)
+    if sheet_of(target).tactic == BEST and sheet_of(target).give_up == NEVER:
+        usual = highest_bonus(target, allowed & ~(1 << GIVE_UP))
+    else:
+        usual = own_tactic(fight, attacker, target, strike, total, twenty)
     defence = choose(fight, target, DEFENCE, allowed, usual, total + NATURAL_TWENTY * twenty)
     return roll_defence(fight, target, defence, total, twenty, reaction_bonus(target, strike))
 
