@@ -61,7 +61,15 @@ def action(rng, name, weapons):
         attacks=[*rng.sample(weapons, len(weapons) // 2), attack(rng, "ray")],
     )  # fmt: skip
     keys |= some(
-        rng, 0.15, recharge=5, slot=rng.randint(1, 4), breath=True, hp_pool="6d8", gaze=True, one_at_a_time=True
+        rng,
+        0.15,
+        recharge=5,
+        slot=rng.randint(1, 4),
+        breath=True,
+        hp_pool="6d8",
+        max_hit_dice=4,
+        gaze=True,
+        one_at_a_time=True,
     )
     if keys.get("cost") in ("when hit", "on death"):
         for key in ("attacks", "slot", "uses", "recharge", "concentration", "hp_pool", "aim"):

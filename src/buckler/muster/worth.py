@@ -38,7 +38,7 @@ def sway(outcome: Outcome) -> float:
     points = 8 * outcome.attack_bonus + 10 * outcome.damage_bonus + 5 * outcome.ac_bonus + 2 * outcome.save_bonus
     each_round = sum(_HINDRANCE[name] for name in names_in(outcome.conditions)) - points - 10 * die
     later = (*outcome.worse, *outcome.second_failure)
-    return each_round * _rounds(outcome) + FAILED_SAVE * sum(map(sway, later))
+    return each_round * _rounds(outcome) + USUAL_FAILURES / 100 * sum(map(sway, later))
 
 
 def _rounds(outcome: Outcome) -> float:
@@ -54,7 +54,7 @@ def _lands(outcome: Outcome) -> float:
 def _charge(strike: Strike) -> float:
     riders = [rider for rider in (*strike.extras, *strike.riders) if rider.when == CHARGE]
     pounce = sum(then.damage.mean for rider in riders if rider.follows_up for then in strike.follow_up)
-    return USUAL_HIT * max(0, sum(rider.damage.mean for rider in riders) + pounce * USUAL_HIT * FAILED_SAVE)
+    return USUAL_HIT * max(0, sum(rider.damage.mean for rider in riders) + pounce * USUAL_HIT * USUAL_FAILURES / 100)
 
 
 def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
