@@ -19,7 +19,7 @@ def sheet(cli, tmp_path, *words):
 def test_sheets_hold_the_posts_tables(cli, tmp_path):
     classic, orc, weapon_class, percentile = (sheet(cli, tmp_path, name) for name in SYSTEM_NAMES)
     assert ["full plate", "18"] in classic
-    assert ["+3 full plate", "11d10, free up to 22, durability 960"] in orc
+    assert ["+2 full plate", "10d10, free up to 20, durability 640"] in orc
     assert ["MCI", "20", "16", "12", "9"] in weapon_class
     assert next(row for row in percentile if row[0] == "8")[6] == "8"  # the post's fighter: 5 + 3 against AC 6
 

@@ -28,9 +28,8 @@ def chart_of(swept: Swept, name: str = "sweep", title: str = "", figures: Sequen
     }
     axes, note = swept.varied, note_on(swept)
     subject = f": {FIGURES[next(iter(panels))].meaning.lower()}" if len(axes) > 1 and len(panels) == 1 else ""
-    title = title or swept.title + subject + (
-        f", by {' and '.join(axis_label(axis.key) for axis in axes)}" if axes else ""
-    )
+    by = " and ".join(axis_label(axis.key) for axis in axes if axis.key not in SIDES)
+    title = title or swept.title + subject + f", by {by}" * bool(by)
     if not axes:
         return charts.bars(name, title, panels, note)
     if len(axes) > 1:

@@ -17,7 +17,7 @@ from buckler.systems.percentile.sheet import ChartColumn
 
 Grid = list[list[str]]
 MOST_HIDE = 12
-ROOMY, FULL = 80, 118  # lines of tables and rules, up to which the type is large and then middling
+ROOMY, FULL = 80, 110  # lines of tables and rules, up to which the type is large and then middling
 
 
 def _conversions(rules: RuleSet, heading: str, creatures: Mapping[str, Creature]) -> Grid:
@@ -31,7 +31,7 @@ def _conversions(rules: RuleSet, heading: str, creatures: Mapping[str, Creature]
 
 def _suits(rules: RuleSet, edition: str) -> Grid:
     wearer = {"name": "wearer", "edition": edition, "hp": 10, "class": "fighter"}
-    names = [*SUITS, *(f"+{bonus} {list(SUITS)[-1]}" for bonus in (1, 2, 3))]
+    names = [*SUITS, *(f"+{bonus} {list(SUITS)[-1]}" for bonus in (1, 2))]
     return _conversions(rules, "Suit", {name: Creature.read(wearer | {"armor": name}) for name in names})
 
 
@@ -85,5 +85,5 @@ def reference_sheet(rules: RuleSet, edition: str = "5e") -> str:
     grids += filter(None, (work(rules, edition) for work in _WORKED.get(rules.system_name, (_suits,))))
     settings = [(each, _label(each.key), _shown(each.value)) for each in own if each not in tables]
     length = sum(len(grid) + 1 for grid in grids) + 2 * len(rules.system.rulings) + 2 * len(settings)
-    size = 9.5 if length <= ROOMY else 8 if length <= FULL else 7.3
+    size = 9.5 if length <= ROOMY else 8 if length <= FULL else 7.2
     return page("sheet", title=rules.name, rules=rules, edition=edition, grids=grids, settings=settings, size=size)

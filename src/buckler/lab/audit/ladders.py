@@ -18,9 +18,9 @@ def damage_cliffs(probe: Probe) -> Findings:
     fighter = f"fighter-{probe.levels[0]}"
 
     def ladder(armor: str, low: int, high: int) -> list[Pair]:
-        return probe.attack(
-            fighter, fighter, [NO_SHIELD, f"second.armor={armor}", f"first.damage={low}..{high}"], "hit_damage,hit_wear"
-        )
+        plain = ["first.attack.crit_multiplier=1"] * (probe.lab.edition == "3.5")  # which would multiply a flat blow
+        vary = [NO_SHIELD, *plain, f"second.armor={armor}", f"first.damage={low}..{high}"]
+        return probe.attack(fighter, fighter, vary, "hit_damage,hit_wear")
 
     ladders = {armor: ladder(armor, 1, HARDEST_BLOW) for armor in ("none", *SUITS)}
     for figure, what in (("hit_wear", "wear"), ("hit_damage", "hit points lost")):
