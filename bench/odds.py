@@ -69,7 +69,7 @@ print(f"the large duel: {seconds:.1f} s, {tracemalloc.get_traced_memory()[1] / 1
 tracemalloc.stop()
 
 duellist = fighter(60, 8, "2d8+6", armor="leather", shield=2, str=16)
-for foe in ("ogre", "bandit captain", "owlbear"):
+for foe in ("ogre", "owlbear"):
     best, smart = (
         buckler.odds(duellist.edited(orc={"defence": tactic}), foe, "orc").duel.wins[0] for tactic in ("best", "smart")
     )

@@ -11,6 +11,7 @@ ATTACKS = 100  # in one routine, and kinds of attack or action on one creature
 NAME = 200  # characters
 CREATURES_A_SIDE = 1_000
 ROUNDS = 10_000
+LOG_LINES = 200_000  # of one narrated fight or day
 FIGHTS = 1_000_000_000
 USUAL_FIGHTS = 10_000  # enough to put a win rate within a point
 THREADS = 256

@@ -1,5 +1,7 @@
 """The command line: argument parsing and presentation, no rules."""
 
+import io
+import os
 import sys
 
 from buckler.errors import BucklerError
@@ -8,8 +10,19 @@ from buckler.errors import BucklerError
 def main() -> None:
     from buckler.cli.app import app
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
     except BucklerError as error:
-        print(f"buckler: {error}", file=sys.stderr)
-        sys.exit(2)
+        problem = str(error)
+    except MemoryError:
+        problem = "there is not enough memory for this. Try fewer creatures or a smaller file."
+    except OSError as error:  # such as output sent to a full disk
+        problem = f"{error.filename or 'the output'}: {error.strerror or error}."
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115  (or Python would try that output again as it exits)
+    print(f"buckler: {problem}", file=sys.stderr)
+    sys.exit(2)

@@ -89,19 +89,23 @@ def not_modelled_line(missing: Mapping[str, Sequence[str]]) -> str:
     return f"Not modelled: {abilities} ({counts}{more}). `buckler show NAME` lists them."
 
 
-def print_assumptions(results: "Sequence[Simulation]") -> None:
-    """What a reader needs to weigh any simulated figure."""
+def stalemate_line(rules: str, share: float) -> str:
+    """Where many fights stall, the way to the system's tuned preset, if it has one."""
     from buckler.rulesets import preset_names
 
+    if share < MANY_STALEMATES or f"{rules}-balanced" not in preset_names():
+        return ""
+    return (
+        f"{percent(share)} of {rules} fights are stalemates: as the post wrote it, armor can stop every "
+        f"ordinary blow. Try --rules {rules}-balanced."
+    )
+
+
+def print_assumptions(results: "Sequence[Simulation]") -> None:
+    """What a reader needs to weigh any simulated figure."""
     lines = [tactics_line(result.tactics) for result in results]
     lines.append(not_modelled_line({name: each for result in results for name, each in result.not_modelled.items()}))
     lines += [result.caveat for result in results]
-    for result in results:
-        preset = f"{result.system}-balanced"
-        if result.stalemate >= MANY_STALEMATES and result.rules == result.system and preset in preset_names():
-            lines.append(
-                f"{percent(result.stalemate)} of {result.rules} fights are stalemates: as the post wrote it, "
-                f"armor stops nearly every blow. Try --rules {preset}."
-            )
+    lines += [stalemate_line(result.rules, result.stalemate) for result in results]
     for line in filter(None, dict.fromkeys(lines)):
         console().print(line, style="dim")

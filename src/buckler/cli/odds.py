@@ -6,7 +6,7 @@ import typer
 
 from buckler.cli import options
 from buckler.cli.bars import bar_chart
-from buckler.cli.matchup import not_modelled_line, read_matchup
+from buckler.cli.matchup import not_modelled_line, read_matchup, stalemate_line
 from buckler.cli.output import console, percent, print_json, table
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def odds(
     _print_limits(result)
     _print_attack(result)
     _print_duel(result, ruleset.settings.initiative, ruleset.settings.max_rounds)
+    if hint := stalemate_line(result.rules, result.duel.stalemate):
+        console().print(f"\n{hint}", style="yellow")
     if advise:
         _print_advice(result, solver.advise(*duellists, ruleset))
     else:

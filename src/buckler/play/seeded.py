@@ -48,6 +48,11 @@ class Narrator:
 
     def note(self, template: str, values: Sequence[object]) -> None:
         self.log.note(template, values)
+        if len(self.log.entries) > limits.LOG_LINES:
+            raise BucklerError(
+                f"This is too long to narrate: the limit is {limits.LOG_LINES:,} lines. "
+                "Use `buckler sim`, fewer creatures, or --set max_rounds=20."
+            )
 
 
 @dataclass(frozen=True)
