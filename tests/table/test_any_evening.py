@@ -41,7 +41,7 @@ def any_action(sitting, key, chance):
             {"do": "add", "side": "foes", "creatures": [key] * 3} if sitting.fight.over else {}
         )
     if sitting.fight.over:
-        return {"do": "end"}
+        return {"do": chance.choice(["end", "next"])}
     actor = scene.turn or who
     return chance.choice(
         [{"do": "play"}, {"do": "next"}, {"do": "delay"}] * 3

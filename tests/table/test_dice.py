@@ -112,6 +112,15 @@ def test_buckler_rolls_one_prompt_or_all_like_it():
     assert (table.asked, table.scene.round) == (None, 1)
 
 
+def test_what_the_game_master_grants_lasts_for_one_attack():
+    table = Seated([KNIGHT], [OGRE], typed=True)
+    table.attack("Ogre", "Aldric", "Ogre, attack 2d20kl1: 19 9", edge=-1, bonus=2)
+    assert table.text.endswith("[19, 9] + 8 = 17 against AC 18, disadvantage and +2 from the game master")
+    table.attack("Ogre", "Aldric", "Ogre, attack 2d20kh1: 11", edge=1)
+    table.attack("Ogre", "Aldric", "Ogre, attack 1d20: 11")
+    assert table.text.endswith("d20 [11] + 6 = 17 against AC 18")
+
+
 def test_a_standing_choice_is_not_asked_for_again():
     table = Seated([KNIGHT], [OGRE], "orc", typed=True)
     table.attack("Ogre", "Aldric")

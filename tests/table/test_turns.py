@@ -100,6 +100,14 @@ def test_reinforcements_take_up_a_fight_that_was_won():
     assert table.turns(3) == ["B", "Z", "A"]
 
 
+def test_a_fight_that_is_won_can_be_played_on_while_a_troll_may_rise():
+    table = Seated([A], [creature("Troll", regeneration={"amount": 10, "revives": True, "stopped_by": "fire"})])
+    table.do("begin")
+    table.do("hurt", targets=["Troll"], amount=30)
+    assert table.campaign.sitting.fight.over
+    assert (table.turns(1), table["Troll"].hp) == (["Troll"], 10)
+
+
 def test_conditions_and_reminders_count_down():
     table = begun()
     table.do("inflict", targets=["X"], name="Paralyzed", rounds=1)

@@ -122,6 +122,17 @@ def test_an_attack_is_one_click_and_a_double_click_is_still_one_attack(visit):
     assert Campaign.open(table.campaign.path).head.number == table.campaign.head.number + 2
 
 
+def test_keys_typed_ahead_of_the_server_are_kept_in_order(visit):
+    blast = {"name": "blast", "damage": "6", "targets": 2}
+    Seated([hero(action=[blast])], [OGRE] * 3)
+    page = visit(FIGHT)
+    for key in ("b", "ArrowRight", "1", "3", "Enter", "n", "d"):
+        page.keyboard.press(key)
+    expect(page.locator(".headline")).to_have_text("Ogre #2’s turn")
+    expect(page.locator(".seat.foes .name")).to_have_text(["Ogre #2", "Ogre #1", "Ogre #3"])
+    expect(page.locator(".seat.foes .hp")).to_have_text(["59/59 hp", "53/59 hp", "53/59 hp"])
+
+
 def test_the_players_follow_on_a_phone_and_are_sent_no_monsters_numbers(visit):
     beast = creature("Beast", hp=98765, ac=876, attack=[{"name": "bite", "bonus": 654, "damage": "1d4"}])
     Seated([KNIGHT], [beast], typed=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 
 from buckler.creatures.terms import DamageType
-from buckler.schema import NUMBER, Name, Points, Sentence, checked
+from buckler.schema import NUMBER, Bonus, Name, Points, Sentence, checked
 from buckler.table.scene import MOST_SEATS, Ordering, RollKind, Rules, SideName
 
 Several = Annotated[list[int], Field(min_length=1, max_length=MOST_SEATS)]
@@ -96,6 +96,8 @@ class Use(BaseModel):
     targets: Several
     move: str | None = None  # None: the routine
     strike: str | None = None  # None: the next
+    edge: Literal[-1, 0, 1] = 0  # advantage or disadvantage that the game master grants
+    bonus: Bonus = 0  # for cover, flanking and the like, in points of a d20
 
 
 class End(BaseModel):

@@ -17,7 +17,7 @@ from buckler.systems.percentile.rules import STANCE
 from buckler.table import actions, seating, turns
 from buckler.table.scene import Borne, Progress
 from buckler.table.sitting import Sitting, moves_of, status_of, strikes_left
-from buckler.table.state import UNTIMED, choices_of, figures_of, outcome_of, set_choice
+from buckler.table.state import UNTIMED, choices_of, figures_of, outcome_of, set_choice, sway
 from buckler.words import folded
 
 _OTHER_WORDS = {"paralyzed": "paralysed", "unconscious": "asleep"}
@@ -47,6 +47,10 @@ def use(sitting: Sitting, action: actions.Use) -> None:
     move, progress = known[name], scene.progress.setdefault(action.who, Progress())
     if not (name in progress.made and strikes_left(fighter, name, move, progress)):
         _start(sitting, fighter, name, move, progress)
+    if move.strikes and (action.edge or action.bonus):
+        sway(fighter, action.edge, action.bonus)
+        granted = [{1: "advantage", -1: "disadvantage"}.get(action.edge), action.bonus and f"{action.bonus:+}"]
+        sitting.note("+ {0} from the game master", " and ".join(str(each) for each in granted if each))
     if move.only_attacks:
         left = strikes_left(fighter, name, move, progress)
         if (wanted := action.strike or left[0]) not in left or len(targets) > 1:

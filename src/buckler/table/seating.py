@@ -119,7 +119,7 @@ def bring(sitting: Sitting, action: actions.Bring) -> None:
 def set_rules(sitting: Sitting, action: actions.SetRules) -> None:
     sitting.save()
     sitting.scene.rules = action.rules
-    changes = ", ".join(_differences({}, action.rules.changes))
+    changes = ", ".join(_differences({}, action.rules.changes)).replace("_", " ")
     sitting.asker.aside("* The rules are now {0}: {1}", action.rules.name, changes)
     if action.rules.system != sitting.rules.system_name:
         for seat in sitting.scene.seats:

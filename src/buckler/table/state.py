@@ -8,7 +8,7 @@ from buckler import limits
 from buckler.core.driver import Question
 from buckler.core.moves import NO_SAVE, Outcome
 from buckler.core.state import FIFTH, Fight, Fighter
-from buckler.core.tags import DYING, harm_of, names_in, tags_of
+from buckler.core.tags import ATTACKS_WELL, DYING, FRIGHTENED, LASTING, harm_of, names_in, tags_of
 from buckler.creatures import Action, Effect
 from buckler.creatures.actions import Until
 from buckler.creatures.terms import DAMAGE_TYPES, QUALITIES, SAVES
@@ -60,6 +60,13 @@ def options_of(fighter: Fighter, question: Question) -> list[str]:
     """Those that it could ever take."""
     allowed = fighter.sheet.allowed_parries if question is PARRY else -1
     return [option for number, option in enumerate(question.options) if allowed >> number & 1]
+
+
+def sway(fighter: Fighter, edge: int, bonus: int) -> None:
+    """Give its attacks an edge or a bonus for one action. These fields are not stored, so they do not outlast it."""
+    if edge or bonus:
+        fighter.tags |= LASTING | (ATTACKS_WELL if edge > 0 else FRIGHTENED if edge else 0)
+        fighter.attack_bonus += bonus
 
 
 def set_waiting(fighter: Fighter, waiting: bool) -> None:

@@ -4,7 +4,7 @@ from buckler.core import hooks
 from buckler.core.driver import pick
 from buckler.core.rolls import roll
 from buckler.core.state import BY_SIDE, LISTED, ROLLED, Fighter
-from buckler.core.tags import CANNOT_ACT, OUT, VERSATILE
+from buckler.core.tags import CANNOT_ACT, DYING, FALLEN, OUT, VERSATILE
 from buckler.errors import BucklerError
 from buckler.fight import rests, rounds, tactics, upkeep
 from buckler.table import actions
@@ -68,7 +68,7 @@ def _order_by_side(sitting: Sitting) -> None:
 def _start_round(sitting: Sitting) -> None:
     sitting.scene.done = []
     rounds.start_round(sitting.fight)
-    if sitting.scene.ordering == "side":
+    if sitting.scene.ordering == "side" and sitting.fight.first.up and sitting.fight.second.up:
         _order_by_side(sitting)
 
 
@@ -124,7 +124,16 @@ def _acting(sitting: Sitting, wish: str) -> int:
     return who
 
 
+def lingers(sitting: Sitting) -> bool:
+    """Whether turns still matter in a fight that one side has won: someone is dying, or may regenerate."""
+    fight = sitting.fight
+    open_fate = any(each.tags & (FALLEN if each.revives else DYING) for each in fight.listed)
+    return bool(fight.over and fight.first.up + fight.second.up and open_fate)
+
+
 def next_turn(sitting: Sitting, action: actions.Next) -> None:
+    if lingers(sitting):
+        sitting.fight.over, sitting.fight.legends = False, []
     _going_on(sitting)
     if sitting.scene.turn is not None:
         _end_turn(sitting, sitting[sitting.scene.turn])

@@ -127,6 +127,7 @@ def master_view(campaign: Campaign) -> View:
         "turn": scene.turn,
         "waiting": [who for who in turns.waiting(sitting) if not sitting.fighters[who].tags & OUT],
         "ending": _ending(sitting),
+        "lingers": turns.lingers(sitting),
         "ready": not sitting.fight.over,
         "seats": seats,
         "prompt": prompt,

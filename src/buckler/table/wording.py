@@ -44,6 +44,9 @@ def _outcome_text(outcome: Outcome) -> str:
         outcome.heals and f"heals {outcome.heal}",
         outcome.shields and f"{outcome.temp_hp} temporary hp",
         outcome.conditions and outcome.label,
+        outcome.bonus_die and f"{'+' if outcome.bonus_die > 0 else '-'}d{abs(outcome.bonus_die)} on attacks and saves",
+        outcome.ac_bonus and f"{outcome.ac_bonus:+} AC",
+        outcome.burns and f"{outcome.each_turn} a turn",
         outcome.save != NO_SAVE and not outcome.shares_save and f"{SAVES[outcome.save].upper()} DC {outcome.dc}",
         by=", ",
     )

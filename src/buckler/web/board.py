@@ -10,12 +10,13 @@ from buckler.errors import BucklerError
 from buckler.table import Campaign, odds
 from buckler.table.asking import Asker
 from buckler.table.sitting import Sitting, moves_of
+from buckler.table.state import sway
 from buckler.table.views import master_view, players_view
 from buckler.web.adjust import adjust_dialog, area_dialog
 from buckler.web.desk import Desk, in_background
 from buckler.web.frame import reporting
 
-_PARTS = ("static/buckler-parts.js", "static/buckler-turn.js")
+_PARTS = ("static/buckler-*.js",)
 _STEPS = {"undo": Campaign.undo, "redo": Campaign.redo, "cancel": Campaign.cancel}
 
 
@@ -73,8 +74,11 @@ class Board(ui.element, component="static/board.js", dependencies=_PARTS):
         def find() -> dict[str, Any]:
             move = moves_of(sitting[look["who"]]).get(look["move"]) if look["who"] else None
             strike = next((each for each in move.strikes if each.name == look["strike"]), None) if move else None
+            grids = odds.grids(sitting)
+            if strike:
+                sway(sitting[look["who"]], look["edge"], look["bonus"])
             targets = odds.target_odds(sitting, look["who"], strike, lambda: self._looks == number) if strike else {}
-            return {"look": look, "targets": targets, "grids": odds.grids(sitting)}
+            return {"look": look, "targets": targets, "grids": grids}
 
         found = await in_background(find)
         if self._looks == number and not self.is_deleted:

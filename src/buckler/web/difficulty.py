@@ -61,7 +61,7 @@ class Difficulty:
             while (wanted := self.wanted) and wanted is not done and wanted[0] and wanted[1]:
                 done, work = wanted, asyncio.ensure_future(in_background(partial(_simulate, *wanted)))
                 while (await asyncio.wait([work], timeout=SLOW))[1]:
-                    self._say("Compiling the rules, which takes about a minute and happens only once. Carry on.")
+                    self._say("Compiling the rules, which takes up to a minute and happens only once. Carry on.")
                 try:
                     if wanted is self.wanted and not self.box.is_deleted:
                         self._draw(*work.result())

@@ -32,11 +32,11 @@ _LABELS = {
     "Creature.hp": "hit points",
     "Creature.ac": "AC, ascending",
     "Creature.shield": "shield's bonus",
-    "Creature.slots": "slots: 4, 2",
+    "Creature.slots": "slots by level",
     "Attack.count": "times a round",
     "PercentileOverrules.ac": "AC, descending",
 }
-_WIDE = ("name", "armor", "spells", "damage_type", "weapon_class", "parry", "pieces", "stance")
+_WIDE = ("name", "armor", "spells", "damage_type", "weapon_class", "parry", "pieces", "stance", "give_up")
 
 
 def creature_facts(creature: Creature, rules: RuleSet) -> None:
@@ -147,6 +147,7 @@ class _Editor:
                     )
                     hints = list(SUITS) if key == "armor" else None
                     field = ui.input(label, value=str(text), autocomplete=hints).props(FIELD)
+                field.props("" if isinstance(field, ui.checkbox) else "stack-label")
                 field.classes("double" * (key in _WIDE)).on_value_change(lambda e, key=key: put(key, e.value))
 
     def _show(self) -> None:

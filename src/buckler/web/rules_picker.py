@@ -67,7 +67,7 @@ class RulesPicker:
                 button("Settings", self._open, icon="tune")
             if rules.description:
                 ui.label(rules.description).classes("muted")
-            if changes := rules.changes():
+            if (changes := rules.changes()) and not (rules.name in preset_names() and rules == load_rules(rules.name)):
                 told = (key if isinstance(value, dict) else f"{key} = {value}" for key, value in changes.items())
                 ui.label("Changed: " + ", ".join(told).replace("_", " ")).classes("muted")
             if rules.caveat:

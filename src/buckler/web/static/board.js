@@ -1,11 +1,11 @@
 // The game master's board. It keeps only what is selected: each action goes to the server with the `mark` of the
 // picture that it was made on, and the server refuses it if the table has moved on.
 
+import { HOTKEYS, keyboard } from "buckler-keys";
 import { LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
-import { Key, MovePicker, PromptBox, familiesOf } from "buckler-turn";
+import { Circumstance, Key, MovePicker, PromptBox, familiesOf } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
-const HOTKEYS = 9;
 
 const template = `
 <div class="board" @click.capture="firstClickOnly">
@@ -17,7 +17,7 @@ const template = `
         <div class="line">
           <span v-if="view.round" class="round">Round {{ view.round }}</span>
           <div class="headline">{{ headline }}</div>
-          <span class="grow"></span>
+          <span class="grow yours muted" :title="view.not_modelled.join('; ')">{{ yours }}</span>
           <Key v-if="standIn" label="Back" hotkey="Esc" @click="standIn = null" />
           <template v-else-if="!view.round">
             <Key label="Short rest" @click="act('rest', {length: 'short'})" />
@@ -25,7 +25,10 @@ const template = `
             <Key v-if="view.ready" label="Start the fight" hotkey="B" main @click="act('begin')" />
             <Key v-else label="Prepare a fight" main @click="$emit('prepare')" />
           </template>
-          <Key v-else-if="view.ending" label="End the fight" hotkey="E" main @click="act('end')" />
+          <template v-else-if="view.ending">
+            <Key v-if="view.lingers" label="Next turn" hotkey="N" title="Play on: someone is dying, or may get up" @click="act('next')" />
+            <Key label="End the fight" hotkey="E" main @click="act('end')" />
+          </template>
           <template v-else>
             <template v-if="actor && !actor.acted">
               <Key v-if="view.waiting.length" label="Delay" hotkey="D" @click="act('delay')" />
@@ -47,9 +50,7 @@ const template = `
             {{ way.name }}
           </button>
           <span class="grow">{{ hint }}</span>
-          <span v-if="!standIn && view.not_modelled.length" class="chip yours" :title="view.not_modelled.join('; ')">
-            Yours to run: {{ view.not_modelled.map((each) => each.replace(/^\\w+: /, "")).join(", ") }}
-          </span>
+          <Circumstance v-if="strike" v-model="granted" />
           <label v-if="move && move.aim !== 'self'" class="muted"><input type="checkbox" v-model="anySide"> either side</label>
           <Key v-if="move && move.several" :label="'Use on ' + ticked.length" hotkey="Enter" main
                :disabled="!ticked.length" @click="use(ticked)" />
@@ -102,11 +103,10 @@ const template = `
   </section>
 </div>`;
 
-const step = (list, from, by) => list[(Math.max(list.indexOf(from), by < 0 ? 0 : -1) + by + list.length) % list.length];
-
 export default {
   template,
-  components: { Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow },
+  mixins: [keyboard],
+  components: { Circumstance, Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow },
   props: ["shown"],
   emits: ["act", "look", "adjust", "area", "prepare"],
   data: () => ({
@@ -114,12 +114,13 @@ export default {
     moveName: null,
     strikeName: null,
     anySide: false,
+    granted: { edge: 0, bonus: 0 },
     ticked: [],
     cursor: null,
     odds: { look: {}, targets: {}, grids: [] },
     refusal: "",
     remark: "",
-    sent: null,
+    sent: null, // the action that the server has yet to answer
   }),
   computed: {
     view() {
@@ -170,6 +171,10 @@ export default {
       const pick = move.several ? `Tick those it reaches (about ${move.targets})` : "Pick a target";
       return [pick, move.attacks ? `${this.strike} ${move.strikes[this.strike]}` : move.text, count].filter(Boolean).join(" · ");
     },
+    yours() {
+      const names = this.view.not_modelled.map((each) => each.replace(/^\w+: /, ""));
+      return names.length && this.actor && !this.standIn ? `Yours to run: ${names.join(", ")}` : "";
+    },
     latest() {
       const lines = this.view.fresh ? this.view.log.slice(-Math.min(this.view.fresh, 4)) : [];
       return lines.map(([, text]) => text).join(" · ");
@@ -191,7 +196,7 @@ export default {
     },
     look() {
       const who = this.strike && !this.view.prompt ? this.actor.id : null;
-      return JSON.stringify({ mark: this.view.mark, who, move: this.move?.name ?? null, strike: this.strike ?? null });
+      return JSON.stringify({ mark: this.view.mark, who, move: this.move?.name ?? null, strike: this.strike ?? null, ...this.granted });
     },
     turnKey() {
       return `${this.view.round} ${this.view.turn}`;
@@ -202,6 +207,7 @@ export default {
     "view.mark"() {
       this.refusal = "";
       this.ticked = [];
+      this.granted = { edge: 0, bonus: 0 };
       if (!this.view.prompt && !this.move?.going_on) this.moveName = this.strikeName = null;
     },
     turnKey() {
@@ -217,11 +223,7 @@ export default {
     },
   },
   mounted() {
-    addEventListener("keydown", this.pressed);
     setTimeout(this.askOdds); // once the socket exists
-  },
-  unmounted() {
-    removeEventListener("keydown", this.pressed);
   },
   methods: {
     seat(id) {
@@ -233,8 +235,11 @@ export default {
         event.preventDefault();
       } else if (event.detail) event.target.closest("button")?.blur(); // so that Enter does not press it again
     },
+    busy() {
+      return this.sent && Date.now() - this.sent.at < PATIENCE;
+    },
     act(what, fields = {}) {
-      if (this.sent && Date.now() - this.sent.at < PATIENCE) return;
+      if (this.busy()) return;
       this.sent = { what, at: Date.now() };
       this.refusal = "";
       this.$emit("act", { do: what, mark: this.view.mark, ...fields });
@@ -243,6 +248,7 @@ export default {
       if (this.sent?.what === "remark" && !refusal) this.remark = "";
       this.sent = null;
       this.refusal = refusal;
+      this.catchUp(refusal);
     },
     askOdds() {
       this.$emit("look", JSON.parse(this.look));
@@ -259,7 +265,8 @@ export default {
       else this.ticked = this.ticked.includes(seat.id) ? this.ticked.filter((id) => id !== seat.id) : [...this.ticked, seat.id];
     },
     use(targets) {
-      this.act("use", { who: this.actor.id, move: this.move.name, strike: this.move.attacks ? this.strike : null, targets });
+      const strike = this.move.attacks ? this.strike : null;
+      this.act("use", { who: this.actor.id, move: this.move.name, strike, targets, ...this.granted });
     },
     hotkey(seat) {
       const place = this.aimedAt.indexOf(seat);
@@ -283,63 +290,13 @@ export default {
       const delays = this.view.waiting.includes(seat.id) && this.actor && !this.standIn && !this.actor.acted;
       return [
         ["Hurt, heal or overrule…", () => this.adjust(seat.id)],
-        seat.id !== this.view.turn && seat.moves.length && ["Act now", () => (this.standIn = seat.id)],
+        seat !== this.actor && seat.moves.length && ["Act now", () => (this.standIn = seat.id)],
         delays && [`${this.actor.name} waits until after this one`, () => this.act("delay", { after: seat.id })],
         ["Remove from the table", () => this.act("remove", { targets: [seat.id] })],
       ].filter(Boolean);
     },
     reveal(selector) {
       this.$nextTick(() => this.$el.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
-    },
-    moveCursor(by) {
-      this.cursor = step(this.view.seats.map((seat) => seat.id), this.cursor ?? this.view.turn, by);
-      this.reveal(".seat.cursor");
-    },
-    promptKeys(event) {
-      const prompt = this.view.prompt;
-      const keys = { r: () => this.act("answer", { rest: event.shiftKey }), escape: () => this.act("cancel") };
-      if (prompt.dice) {
-        if (/^\d$/.test(event.key)) this.$refs.prompt.focus();
-        return keys;
-      }
-      prompt.options.forEach((_, place) => (keys[place + 1] = () => this.$refs.prompt.choose(place)));
-      return { ...keys, enter: () => this.$refs.prompt.choose(prompt.options.findIndex((each) => each.name === prompt.usual)) };
-    },
-    turnKeys() {
-      const family = this.families.find((kin) => kin.includes(this.move));
-      const keys = {
-        b: () => this.act("begin"),
-        n: () => this.act("next"),
-        d: () => this.act("delay"),
-        a: () => this.act("play"),
-        f: () => this.actor?.side === "foes" && this.act("play", { onward: true }),
-        e: () => this.view.ending && this.act("end"),
-        x: () => this.$emit("area"),
-        h: () => this.adjust(this.cursor ?? this.actor?.id),
-        o: () => (this.standIn = this.cursor === this.view.turn ? null : this.cursor),
-        s: () => step(this.ways, this.ways.find((way) => way.chosen), 1)?.choose(),
-        escape: () => (this.standIn = this.cursor = this.moveName = null),
-        arrowleft: () => (this.moveName = step(this.families, family, -1)?.[0].name),
-        arrowright: () => (this.moveName = step(this.families, family, 1)?.[0].name),
-        arrowup: () => this.moveCursor(-1),
-        arrowdown: () => this.moveCursor(1),
-        " ": () => this.aim(this.seat(this.cursor)),
-        enter: () => (this.ticked.length ? this.use(this.ticked) : this.aim(this.seat(this.cursor))),
-      };
-      this.aimedAt.slice(0, HOTKEYS).forEach((seat, place) => (keys[place + 1] = () => this.aim(seat)));
-      return keys;
-    },
-    pressed(event) {
-      const key = event.key.toLowerCase();
-      const typing = event.target.matches("textarea, input:not(#dice, [type=checkbox])");
-      const pressing = event.target.matches("button") && ["enter", " "].includes(key);
-      const modified = event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key));
-      if (!this.$el.offsetParent || typing || pressing || modified || document.querySelector(".q-dialog, .q-menu")) return;
-      const steps = { z: () => this.act(event.shiftKey ? "redo" : "undo"), y: () => this.act("redo") };
-      const run = { ...steps, ...(this.view.prompt ? this.promptKeys(event) : this.turnKeys()) }[key];
-      if (!run) return;
-      event.preventDefault();
-      if (!event.repeat || key.startsWith("arrow")) run();
     },
   },
 };

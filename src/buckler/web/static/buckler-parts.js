@@ -28,18 +28,19 @@ export const SeatRow = {
           <span><b>{{ seat.status === "dead" ? 0 : seat.hp }}</b>/{{ seat.max_hp }}<template
             v-if="seat.temp_hp"> +{{ seat.temp_hp }}</template> hp</span>
         </div>
-        <div v-if="seat.armor" class="bar armor" title="Armor durability, and its Armor Rating">
+        <div v-if="seat.armor" class="bar armor" title="Durability">
           <div class="meter"><div :style="width(seat.armor.left, seat.armor.full)"></div></div>
-          <span><b>{{ seat.armor.left }}</b>/{{ seat.armor.full }} · {{ seat.armor.rating }}</span>
+          <span><b>{{ seat.armor.left }}</b>/{{ seat.armor.full }} armor</span>
         </div>
       </div>
       <div class="marks">
         <span v-if="seat.status !== 'standing'" class="chip status">{{ seat.status }}</span>
         <template v-if="!gone">
-          <span v-for="each in seat.conditions" class="chip condition">{{ each.name }}{{ timeLeft(each) }}</span>
+          <span v-for="each in seat.conditions" class="chip condition">{{ short(each.name) }}{{ timeLeft(each) }}</span>
           <span v-if="seat.concentrating" class="chip">concentrating</span>
           <span v-if="seat.stance" class="chip stance">stance: {{ seat.stance }}</span>
           <span v-if="seat.parry_with && seat.parry_with !== 'none'" class="chip">{{ seat.parry_with }}</span>
+          <span v-if="seat.armor?.left" class="budget" title="Armor Rating">absorbs <b>{{ seat.armor.rating }}</b></span>
           <span v-for="each in seat.budgets" class="budget" :title="each.left + ' of ' + each.full + ' ' + each.name">
             {{ short(each.name) }} <b>{{ pips(each) }}</b>
           </span>
@@ -58,7 +59,7 @@ export const SeatRow = {
   },
   methods: {
     width: (left, full) => ({ width: `${Math.max(0, Math.min(100, (100 * left) / full))}%` }),
-    short: (name) => name.replace(/^uses of /, "").replace(/^level (\d) slots$/, "L$1"),
+    short: (name) => name.replace(/^uses of |^under | \(\d\w\w\)$/g, "").replace(/^level (\d) slots$/, "L$1"),
     pips: ({ left, full }) =>
       Math.max(left, full) > MOST_PIPS ? `${left}/${full}` : "●".repeat(left) + "○".repeat(Math.max(0, full - left)),
     timeLeft: ({ rounds, save }) =>

@@ -3,7 +3,7 @@
 import { percent, signed } from "buckler-parts";
 
 export const Key = {
-  props: ["label", "hotkey", "main"],
+  props: { label: String, hotkey: String, main: Boolean },
   template: `
     <button type="button" class="key" :class="{main}">{{ label }}<kbd v-if="hotkey" aria-hidden="true">{{ hotkey }}</kbd></button>`,
 };
@@ -31,8 +31,8 @@ export const PromptBox = {
       <template v-else>
         <div class="line">
           <div class="headline grow">{{ prompt.name }} chooses a {{ prompt.purpose }}</div>
-          <label class="muted"><input type="checkbox" v-model="always"> and always will</label>
-          <Key label="As usual, for all" title="Buckler makes this choice, and any like it that follow in this action" hotkey="⇧R" @click="$emit('answer', {rest: true})" />
+          <label class="muted"><input type="checkbox" v-model="always"> keep this choice</label>
+          <Key label="Buckler decides" title="Buckler makes this choice, and any like it that follow in this action" hotkey="⇧R" @click="$emit('answer', {rest: true})" />
           <Key label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
         </div>
         <div class="line options">
@@ -40,7 +40,7 @@ export const PromptBox = {
                   :class="{usual: option.name === prompt.usual}" @click="choose(place)">
             <kbd aria-hidden="true">{{ place + 1 }}</kbd>
             <span class="name">{{ option.name }}{{ option.bonus == null ? "" : " " + signed(option.bonus) }}</span>
-            <span v-if="option.bonus != null" class="chance">{{ percent(option.chance) }}</span>
+            <span v-if="option.bonus != null" class="chance" :class="{none: !option.chance}">{{ percent(option.chance) }}</span>
             <span v-if="option.gain" class="muted">{{ option.gain }}</span>
           </button>
         </div>
@@ -82,6 +82,32 @@ export const PromptBox = {
     choose(place) {
       const option = this.prompt.options[place];
       if (option) this.$emit("answer", { text: option.name, always: this.always });
+    },
+  },
+};
+
+// What the game master grants the next attack.
+export const Circumstance = {
+  props: ["modelValue"],
+  emits: ["update:modelValue"],
+  template: `
+    <span class="circumstance">
+      <button v-for="[name, edge] in [['advantage', 1], ['disadvantage', -1]]" type="button" class="move way"
+              :aria-pressed="modelValue.edge === edge" @click="change({edge: modelValue.edge === edge ? 0 : edge})">{{ name }}</button>
+      <select class="move way" aria-label="Bonus to hit" :value="modelValue.bonus"
+              @change="change({bonus: +$event.target.value}); $event.target.blur()">
+        <option v-for="bonus in bonuses" :value="bonus">{{ signed(bonus) }}</option>
+      </select>
+    </span>`,
+  computed: {
+    bonuses() {
+      return new Set([...Array.from({ length: 21 }, (_, place) => 10 - place), this.modelValue.bonus]);
+    },
+  },
+  methods: {
+    signed,
+    change(fields) {
+      this.$emit("update:modelValue", { ...this.modelValue, ...fields });
     },
   },
 };

@@ -20,6 +20,15 @@ export default {
       </section>
       <section class="panel story"><LogLines :lines="view.log" /></section>
     </div>`,
+  watch: {
+    "view.turn"() {
+      // A TV has nobody to scroll it.
+      this.$nextTick(() => {
+        const [list, acting] = [".seats", ".seat.turn"].map((selector) => this.$el.querySelector(selector));
+        if (acting) list.scrollTo({ top: acting.offsetTop - list.clientHeight / 3, behavior: "smooth" });
+      });
+    },
+  },
   computed: {
     view() {
       return JSON.parse(this.shown);
