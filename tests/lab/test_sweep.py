@@ -143,3 +143,12 @@ def test_csv_and_charts_keep_names_as_text(cli, tmp_path, vary):
 def test_bad_input_is_explained(cli, words, message):
     code, out, err = cli("sweep", *words.split())
     assert (code, out) == (2, "") and message in err
+
+
+def test_swings_allow_for_armor_that_wears_out(cli, tmp_path):
+    (tmp_path / "a.toml").write_text('name = "a"\nhp = 9\n[[attack]]\nbonus = 5\ndamage = "1d8+3"')
+    (tmp_path / "b.toml").write_text('name = "b"\nhp = 200\narmor = "hide"')
+    sides = tmp_path / "a.toml", tmp_path / "b.toml"
+    rows = swept(cli, sides[0], "vs", sides[1], "-r", "orc", "--show", "swings")["rows"]
+    fought = [buckler.simulate(*sides, rules, n=500, seed=1).mean_rounds for rules in ("classic", "orc")]
+    assert [row["swings"] for row in rows] == pytest.approx(fought, rel=0.05)

@@ -63,7 +63,7 @@ FIGURES = {
     "wear": Figure("attack", "Wear", "Durability lost an attack", number),
     "hit_damage": Figure("attack", "Damage a hit", "Hit points lost for each hit", number),
     "hit_wear": Figure("attack", "Wear a hit", "Durability lost for each hit", number),
-    "swings": Figure("attack", "Swings", "Attacks to drop the target, at that damage an attack", number),
+    "swings": Figure("attack", "Swings", "Attacks to drop the target, going by averages", number),
     "durability": Figure("attack", "Durability", "The durability of the target's armor", "{:,.0f}".format),
     "rolls": Figure("dice", "Rolls", "Rolls a round", tenths),
     "dice": Figure("dice", "Dice", "Dice a round", tenths),

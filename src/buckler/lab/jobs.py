@@ -51,8 +51,14 @@ class Bout:
 
     def _attack(self) -> Figures:
         target = self.second[0]
-        odds = opening_attack(drawn_up(self.first[0], target, self.rules)[0], 0)
+        fight, _ = drawn_up(self.first[0], target, self.rules)
+        odds, wearer = opening_attack(fight, 0), fight.listed[1]
         damage, wear = odds.mean_damage, odds.mean_wear
+        swings = target.hp / damage if damage else inf
+        if wear and (to_ruin := wearer.durability / wear) < swings:
+            wearer.durability = 0
+            after = opening_attack(fight, 0).mean_damage
+            swings = to_ruin + (target.hp - to_ruin * damage) / after if after else inf
         return {
             "hit": odds.hit,
             "hurts": odds.hurts,
@@ -60,8 +66,8 @@ class Bout:
             "wear": wear,
             "hit_damage": damage / odds.hit if odds.hit else 0,
             "hit_wear": wear / odds.hit if odds.hit else 0,
-            "swings": target.hp / damage if damage else inf,
-            "durability": self.rules.system.durability(target, self.rules.settings),
+            "swings": swings,
+            "durability": wearer.full_durability,
         }
 
     def _dice(self) -> Figures:

@@ -9,6 +9,7 @@ from buckler.lab.figures import number
 from buckler.lab.sweep import ALL
 
 IMMUNE = 0.1  # of the damage that the baseline lets through
+LARGEST = 40  # if none of this many is sure to hit, the rest of a bestiary is not tried
 SURE = 1 - 1e-9
 NO_SHIELD = "second.shield=0"
 NO_SHIELDS = ("first.shield=0", NO_SHIELD)
@@ -88,11 +89,16 @@ def harmless_monsters(probe: Probe) -> Findings:
 
 def sure_hits(probe: Probe) -> Findings:
     level = probe.levels[-1]
+    lab = probe.lab
+    largest = sorted(lab.monsters, key=lambda name: -lab.monsters[name].hp)[:LARGEST]
     for gear, vary in (("in armor", []), ("with no armor", ["second.armor=none", NO_SHIELD])):
+        trial = probe.attack(largest[0], f"fighter-{level}", [f"first={','.join(largest)}", *vary], "hit")
+        if all(pair.ours.figures["hit"] < SURE for pair in trial):
+            continue
         each = probe.attack(ALL, f"fighter-{level}", vary, "hit")
         if sure := [pair for pair in each if pair.ours.figures["hit"] >= SURE > pair.usual.figures["hit"]]:
             sure.sort(key=lambda pair: pair.usual.figures["hit"])
-            at, smallest = sure[0], min(probe.lab.monsters[pair.point["first"]].hp for pair in sure)
+            at, smallest = sure[0], min(lab.monsters[pair.point["first"]].hp for pair in sure)
             yield probe.finding(
                 "never misses", ODDITY if vary else SERIOUS, len(sure) / len(each), at, "hit",
                 f"{len(sure):,} of {len(each):,} monsters never miss a level {level} fighter {gear}",

@@ -55,9 +55,11 @@ def duels_of(probe: Probe, key: str, options: Sequence[str], show: str = "win") 
             for single in (True, False)
             for monster in [each for each in near if (len(routine(each)) <= 1) == single][:FOES_A_LEVEL]
         }
-        vary = [f"second={','.join(foes)}", *[f"first.{key}={','.join(options)}"] * bool(key)]
-        grid = iter(probe.sweep([[fighter], [next(iter(foes))]], vary, show, fights=DUELS))
-        duels += [Duel(level, foe, single, {name: next(grid) for name in options}) for foe, single in foes.items()]
+        vary = [f"first.{key}={','.join(options)}"] * bool(key)
+        probe.sweep([[fighter], [*foes][:1]], [f"second={','.join(foes)}", *vary], show, fights=DUELS)
+        for foe, single in foes.items():  # already run, all together; alone, each has a short command
+            pairs = probe.sweep([[fighter], [foe]], vary, show, fights=DUELS)
+            duels.append(Duel(level, foe, single, dict(zip(options, pairs, strict=True))))
     return duels
 
 
