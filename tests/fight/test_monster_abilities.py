@@ -3,6 +3,7 @@
 import pytest
 from scripted import afflict, creature, hero, pikeman, state
 
+import buckler
 from buckler.errors import BucklerError
 
 GRAB = {"conditions": "grappled", "save": "str", "dc": 13, "first_save": False, "repeat_save": True, "held": True}
@@ -272,3 +273,12 @@ def test_a_death_burst_goes_off_once_and_may_set_off_another(under):
 def test_keys_that_cannot_work_are_refused(keys, message):
     with pytest.raises(BucklerError, match=message):
         creature(**keys)
+
+
+def test_the_solver_names_what_it_leaves_out():
+    attacks = [blow("bites", bloodied_damage="1d4", rider={"follow_up": "stomp"}), blow("stomp", needs="prone")]
+    odd = creature(attack=attacks, parry_reaction=2, action={"name": "heat", "cost": "when hit", "damage": "4"})
+    result, plain = (buckler.odds(first, pikeman("B")) for first in (odd, pikeman()))
+    assert result.duel == plain.duel
+    told = " ".join(result.left_out["A"])
+    assert all(words in told for words in ("Parry", "heat", "half hit points", "follow-up", "stomp (it needs"))

@@ -95,11 +95,12 @@ class Strike(Named):
     spell: bool
     crit_range: int
     crit_multiplier: int
-    has_riders: bool  # or any of the next five
+    has_riders: bool
     extras: tuple[Outcome, ...]  # damage that is part of the blow
     riders: tuple[Outcome, ...]  # what follows a hit
     needs: int  # the conditions of which its target must have one
-    bloodied: tuple["Strike", ...]  # what it becomes at half hit points, if anything
+    dwindles: bool
+    bloodied: tuple["Strike", ...]  # if so, what it becomes at half hit points
     follow_up: tuple["Strike", ...]  # the attack that one of its riders may lead to
     by_strength: bool
     weapon: Any  # the system's own record

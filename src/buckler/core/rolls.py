@@ -75,9 +75,8 @@ def at_mercy(target: Fighter, strike: Strike) -> bool:
 @often
 def reaction_bonus(target: Fighter, strike: Strike) -> int:
     """What its Parry reaction could add against this attack, in points of a d20."""
-    if not target.parry_reaction or target.reacted or strike.ranged or target.tags & (CANNOT_REACT | BLINDED):
-        return 0
-    return target.parry_reaction
+    unable = target.reacted | strike.ranged | (target.tags & (CANNOT_REACT | BLINDED) != 0)
+    return target.parry_reaction * (not unable)
 
 
 def react(fight: Fight, target: Fighter) -> None:

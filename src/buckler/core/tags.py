@@ -6,7 +6,7 @@ from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, QUALITIES, TRAITS
 
 _STATES = (
     "dying", "stable", "dead", "fled", "lasting", "sustaining", "busy", "warded", "versatile",
-    "gazes", "retaliates", "bursts",
+    "gazes", "retaliates", "bursts", "fleeting",
 )  # fmt: skip
 _TAGS: tuple[str, ...] = (*CONDITIONS, *TRAITS, *_STATES)
 _HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES, "spell")
@@ -69,6 +69,7 @@ WARDED = tags_of("warded")  # damage does more or less to it than take hit point
 VERSATILE = tags_of("versatile")  # it has more to choose from than its routine
 GAZES = tags_of("gazes")  # those who look away cannot see it
 RETALIATES = tags_of("retaliates")  # it does something to whoever hits it in melee
+FLEETING = tags_of("fleeting")  # it bears an effect that ends when it attacks
 BURSTS = tags_of("bursts")  # it has yet to do what it does on dying
 
 FALLEN = DYING | STABLE

@@ -13,6 +13,7 @@ from buckler.core.tags import (
     CANNOT_REACT,
     EASY_TO_HIT,
     FALLEN,
+    FLEETING,
     GAZES,
     HARD_TO_HIT,
     LASTING,
@@ -49,12 +50,8 @@ def edge_of(attacker: Fighter, target: Fighter, strike: Strike) -> int:
         good |= target.tags & PRONE | attacker.tags & RECKLESS
         if target.hp < target.max_hp:
             good |= attacker.tags & BLOOD_FRENZY
-    if strike.by_strength:
-        bad |= attacker.tags & WEAKENED
-    if target.tags & GAZES:
-        bad |= attacker.tags & LOOKING_AWAY
-    if attacker.tags & GAZES:
-        good |= target.tags & LOOKING_AWAY
+    bad |= attacker.tags & (WEAKENED * strike.by_strength | LOOKING_AWAY * (target.tags & GAZES != 0))
+    good |= target.tags & LOOKING_AWAY * (attacker.tags & GAZES != 0)
     if ally_near(attacker):
         good |= attacker.tags & PACK_TACTICS
     return (1 if good else 0) - (1 if bad else 0)
@@ -91,12 +88,12 @@ def attack(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> 
 @often
 def swing(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> bool:
     """One attack roll. Says whether it earns a follow-up."""
-    if strike.has_riders and len(strike.bloodied) and 2 * attacker.hp <= attacker.max_hp:
-        strike = strike.bloodied[0]
+    if strike.dwindles:
+        strike = at_its_strength(attacker, strike)
     edge = edge_in(attacker, target, strike)
     attacker.tally.attacks += 1
     result = try_to_hit(fight, attacker, target, strike, edge)
-    if attacker.tags & LASTING:
+    if attacker.tags & FLEETING:
         reveal(fight, attacker)
     if result == MISS:
         return False
@@ -104,10 +101,19 @@ def swing(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> b
     extra = roll_extras(fight, attacker, target, strike, result, edge) if strike.has_riders else 0
     amount = past_armor(fight, target, strike, damage(fight, attacker, target, strike, result, extra))
     hurt(fight, attacker, target, amount, strike.harm, result == CRITICAL)
-    follows = strike.has_riders and result >= HIT and follow_hit(fight, attacker, target, strike, edge, amount)
-    if target.tags & RETALIATES and result >= HIT and not strike.ranged:
-        retaliate(fight, target, attacker)
-    return follows and not (target.tags & OUT or attacker.tags & (CANNOT_ACT | SLOWED))
+    more = (strike.has_riders | (target.tags & RETALIATES != 0)) & (result >= HIT)
+    return more and follow_hit(fight, attacker, target, strike, edge, amount)
+
+
+def at_its_strength(attacker: Fighter, strike: Strike) -> Strike:
+    return strike.bloodied[0] if 2 * attacker.hp <= attacker.max_hp else strike
+
+
+@often
+def is_cut_short(attacker: Fighter, target: Fighter, strike: Strike) -> bool:
+    """After one of several attacks: it is slowed, or what it hit has laid it low."""
+    felled = (target.tags & RETALIATES != 0) & (attacker.tags & CANNOT_ACT != 0)
+    return felled | (attacker.tags & SLOWED != 0) & (not strike.spell)
 
 
 def retaliate(fight: Fight, fighter: Fighter, attacker: Fighter) -> None:
@@ -181,4 +187,6 @@ def follow_hit(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike,
             saved = affect(fight, attacker, target, rider, size, False)
             follows |= rider.follows_up and not saved
     attacker.rider_used |= used
-    return follows
+    if target.tags & RETALIATES and not strike.ranged:
+        retaliate(fight, target, attacker)
+    return follows & (target.tags & OUT | attacker.tags & (CANNOT_ACT | SLOWED) == 0)

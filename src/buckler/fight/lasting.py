@@ -3,7 +3,7 @@
 from buckler.core.driver import note
 from buckler.core.moves import SOURCE_ENDS, TARGET_ENDS, Outcome
 from buckler.core.state import Fight, Fighter, Lasting
-from buckler.core.tags import LASTING, SUSTAINING, TIMED
+from buckler.core.tags import FLEETING, LASTING, SUSTAINING, TIMED
 
 
 def begin_effect(fight: Fight, source: Fighter, target: Fighter, outcome: Outcome) -> None:
@@ -34,13 +34,14 @@ def rely_on_source(lasting: Lasting, change: int) -> None:
 
 
 def add_up_effects(fighter: Fighter) -> None:
-    tags = fighter.tags & ~(TIMED | LASTING)
+    tags = fighter.tags & ~(TIMED | LASTING | FLEETING)
     fighter.attack_bonus = fighter.damage_bonus = fighter.ac_bonus = fighter.save_bonus = 0
     fighter.bonus_die = fighter.bane_die = 0
     for lasting in fighter.lasting:
         if lasting.active:
             outcome = lasting.outcome
             tags |= LASTING | outcome.conditions & TIMED & ~fighter.condition_immune
+            tags |= FLEETING * outcome.ends_on_attack
             fighter.attack_bonus += outcome.attack_bonus
             fighter.damage_bonus += outcome.damage_bonus
             fighter.ac_bonus += outcome.ac_bonus

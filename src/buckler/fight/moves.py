@@ -4,8 +4,8 @@ from buckler.core.driver import ANY_TOTAL, note
 from buckler.core.moves import ACTION, FOES, LEGENDARY, Move
 from buckler.core.rolls import roll_dice
 from buckler.core.state import Fight, Fighter
-from buckler.core.tags import CANNOT_ACT, LASTING, OUT, RETALIATES, SLOWED
-from buckler.fight.attack import attack
+from buckler.core.tags import FLEETING, OUT
+from buckler.fight.attack import attack, is_cut_short
 from buckler.fight.effects import affect, is_immune, roll_damage, works_on
 from buckler.fight.lasting import release, reveal
 from buckler.fight.openings import gives_opening, within_reach
@@ -69,17 +69,17 @@ def carry_out(fight: Fight, fighter: Fighter, move: Move) -> None:
         for strike in move.strikes:
             if target.tags & OUT == out:
                 attack(fight, fighter, target, strike)
-                if target.tags & RETALIATES and fighter.tags & CANNOT_ACT:
-                    return
-                if fighter.tags & SLOWED and not move.spell:
+                if is_cut_short(fighter, target, strike):
                     break
+        if len(move.strikes) and fighter.tags & OUT:
+            return
         saved = False
         for number in range(len(move.outcomes)):
             fresh = target.tags & OUT == out or move.aim != FOES  # one blast is not several blows on the fallen
             if fresh and gives_opening(fighter, target, move.outcomes[number].needs):
                 passed = affect(fight, fighter, target, move.outcomes[number], fight.shared_amounts[number], saved)
                 saved = passed if number == 0 else saved
-    if move.aim == FOES and fighter.tags & LASTING:
+    if move.aim == FOES and fighter.tags & FLEETING:
         reveal(fight, fighter)
 
 

@@ -9,7 +9,7 @@ OWN_DOING = GRAPPLED | CHARMED | SWALLOWED  # these give an opening only to whoe
 def bears_from(bearer: Fighter, source: Fighter, conditions: int) -> bool:
     found = False
     for lasting in bearer.lasting:
-        found |= lasting.active and lasting.source is source and lasting.outcome.conditions & conditions != 0
+        found |= lasting.active & (lasting.source is source) & (lasting.outcome.conditions & conditions != 0)
     return found
 
 
@@ -27,7 +27,7 @@ def within_reach(fighter: Fighter, target: Fighter) -> bool:
 
 def can_get_at(fighter: Fighter, foe: Fighter, needs: int, ranged: bool) -> bool:
     """Falling prone does not bring a foe out of the back rank."""
-    screened = needs != 0 and foe.back and foe.side.front > 0 and not ranged and not foe.tags & needs & OWN_DOING
+    screened = (needs != 0) & foe.back & (foe.side.front > 0) & (not ranged) & (foe.tags & needs & OWN_DOING == 0)
     return not screened and within_reach(fighter, foe) and gives_opening(fighter, foe, needs)
 
 

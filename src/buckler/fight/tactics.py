@@ -3,8 +3,8 @@
 from buckler.core.driver import note, often
 from buckler.core.moves import ACTION, BONUS, FREE, LEGENDARY, ON_DEATH, Move, Strike
 from buckler.core.state import Fight, Fighter
-from buckler.core.tags import BURSTS, CANNOT_ACT, DEAD, RETALIATES, SLOWED, SWALLOWED
-from buckler.fight.attack import attack
+from buckler.core.tags import BURSTS, CANNOT_ACT, DEAD, SLOWED, SWALLOWED
+from buckler.fight.attack import attack, is_cut_short
 from buckler.fight.merit import merit
 from buckler.fight.moves import can_afford, carry_out, pay
 from buckler.fight.openings import fitting_target
@@ -19,15 +19,20 @@ def make_attacks(fight: Fight, fighter: Fighter, strikes: tuple[Strike, ...], gi
     for number in range(len(strikes) - given_up):
         strike = strikes[number]
         target = pick_target(fight, fighter, strike.ranged)
-        if (strike.has_riders and strike.needs) or (fighter.tags | target.tags) & SWALLOWED:
-            target = fitting_target(fighter, target, strike.needs, strike.ranged)
+        if strike.needs | (fighter.tags | target.tags) & SWALLOWED:
+            target = retarget(fight, fighter, target, strike)
             if target is fighter:
-                note(fight, "* {0} has no opening for {1}", fighter, strike)
                 continue
         attack(fight, fighter, target, strike)
-        felled = target.tags & RETALIATES and fighter.tags & CANNOT_ACT
-        if fight.over or felled or (fighter.tags & SLOWED and not strike.spell):
+        if fight.over | is_cut_short(fighter, target, strike):
             return
+
+
+def retarget(fight: Fight, fighter: Fighter, wanted: Fighter, strike: Strike) -> Fighter:
+    target = fitting_target(fighter, wanted, strike.needs, strike.ranged)
+    if target is fighter:
+        note(fight, "* {0} has no opening for {1}", fighter, strike)
+    return target
 
 
 def perform(fight: Fight, fighter: Fighter, move: Move) -> None:

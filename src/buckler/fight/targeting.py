@@ -122,6 +122,7 @@ def gather_strongest(fight: Fight, fighter: Fighter, side: Side, move: Move) -> 
                 return
 
 
+@often
 def is_choosy(fighter: Fighter, move: Move) -> bool:
     return move.aim == FOES and (move.needs != 0 or fighter.tags & SWALLOWED != 0)
 
@@ -136,9 +137,10 @@ def gather_openings(fight: Fight, fighter: Fighter, move: Move) -> None:
             add_target(fight, foe)
 
 
+@often
 def is_past_help(member: Fighter) -> bool:
     """Healing would not reach it, or would leave it lying paralysed."""
-    return member.tags & (CANNOT_HEAL | SWALLOWED) != 0 or member.tags & (STABLE | PARALYSED) == STABLE | PARALYSED
+    return (member.tags & (CANNOT_HEAL | SWALLOWED) != 0) | (member.tags & (STABLE | PARALYSED) == STABLE | PARALYSED)
 
 
 def gather_patients(fight: Fight, healer: Fighter, move: Move) -> None:

@@ -3,6 +3,7 @@
 # Numba's extension interface has no types.
 # mypy: allow-untyped-decorators, allow-subclassing-any
 
+import gc
 import hashlib
 import os
 import pickle
@@ -73,6 +74,8 @@ def _load() -> Kernel:
     ours = {"CACHE_DIR": str(cache_folder()), "LOOP_VECTORIZE": False}
     usual = {name: getattr(numba.config, name) for name in ours}
     vars(numba.config).update(ours)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)  # Numba makes millions of objects, and sweeping them often is slow
     try:
         run = _dispatcher(cached=True)
         try:
@@ -84,6 +87,7 @@ def _load() -> Kernel:
                 run.compile(_SIGNATURE)
     finally:
         vars(numba.config).update(usual)
+        gc.set_threshold(*thresholds)
     return cast(Kernel, run)
 
 

@@ -20,7 +20,7 @@ PLAIN: dict[type, dict[str, int]] = {
         "tags": DEAD, "traits": 0, "character": 0, "revives": 0, "rolls_hp": 0, "back": 0, "acting": 0,
         "temp_hp": 0, "ac_bonus": 0, "damage_bonus": 0, "sustained": 0, "parry_reaction": 0,
     },
-    Strike: {"has_riders": 0, "odd_dice": 0},
+    Strike: {"has_riders": 0, "odd_dice": 0, "needs": 0, "dwindles": 0},
     Side: {"surprised": 0, "has_back": 0},
     Fight: {"has_legends": 0, "has_bursts": 0},
 }  # fmt: skip

@@ -26,7 +26,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
     )  # fmt: skip
     if die < needs:
         return MISS
-    if spare and die < natural_needs(ac + spare - bonus):
+    if (spare > 0) & (die < 20) & (die + bonus < ac + spare):
         react(fight, target)
         return MISS
     critical = die >= strike.crit_range

@@ -202,7 +202,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
             fight, "* {0} {3:misses/hits} {1} with {2}: {dice}{4:term} = {5} against AC {6}",
             attacker, target, strike, lands, bonus, total, ac,
         )  # fmt: skip
-        if lands and die < natural_needs(ac + reaction_bonus(target, strike) - bonus):
+        if lands & (die < 20) & (total < ac + reaction_bonus(target, strike)):
             react(fight, target)
             lands = False
     elif die == 1 and rules_of(fight).natural_one_misses:
@@ -242,6 +242,6 @@ def roll_defence(fight: Fight, target: Fighter, defence: int, total: int, twenty
         ": {dice}{3:term} = {4} against {5}{6:/, which only a natural 20 can stop}",
         target, defence == GIVE_UP, min(defence, PARRY) - DODGE + 3 * (die >= needs), bonus, die + bonus, total, twenty,
     )  # fmt: skip
-    if least <= die < needs:
+    if (least <= die) & (die < needs):
         react(fight, target)
     return die >= least

@@ -116,7 +116,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
         " + CP {6}{7:term parry})",
         attacker, target, strike, result, chance, rating, penalty, -parried, -hand, stance, stunned, effects,
     )  # fmt: skip
-    if sure < die <= chance:
+    if (sure < die) & (die <= chance):
         react(fight, target)
         return MISS
     return result

@@ -67,6 +67,10 @@ def usual_share(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike
     return min(max(5 * (21 - face_needed(fight, target, strike, row_of(strike).bonus)), 1), 100)
 
 
+def is_narrow(fight: Fight, target: Fighter, strike: Strike, die: int, bonus: int) -> bool:
+    return die < face_needed(fight, target, strike, bonus)
+
+
 def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, shift: int) -> int:
     if at_mercy(target, strike):
         note(fight, "* {0} cannot miss the helpless {1} with {2}", attacker, target, strike)
@@ -84,7 +88,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, ed
     )  # fmt: skip
     if die < needs:
         return MISS
-    if spare and die < face_needed(fight, target, strike, bonus - spare):
+    if spare and is_narrow(fight, target, strike, die, bonus - spare):
         react(fight, target)
         return MISS
     return CRITICAL if criticals and die == 20 and not target.tags & NO_CRITICALS else HIT
