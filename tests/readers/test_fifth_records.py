@@ -152,7 +152,10 @@ def test_no_ability_in_the_srd_goes_unmentioned(data):
         kept = json.dumps(creature.written(), ensure_ascii=False)
         for entry in (*record.get("actions", ()), *record.get("legendary_actions", ()), *record.get("reactions", ())):
             name = entry["name"].split(" (")[0].removesuffix(" Weapons")
-            assert name in kept or name == "Multiattack", (creature.name, name)
+            assert name in kept or name == "Multiattack" or (name == "Parry" and creature.parry_reaction), (
+                creature.name,
+                name,
+            )
 
 
 def test_other_editions_books_hold_no_5e(data):
