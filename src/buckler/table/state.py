@@ -24,7 +24,7 @@ COUNTS = {
     "acting": "acting", "rider_used": "rider_used", "reacted": "reacted", "legendary": "legendary",
     "legendary_resistance": "legendary_resistance", "scorched": "scorched", "turns_wounded": "turns_wounded",
     "morale_checks": "morale_checks", "hit_dice": "hit_dice", "relented": "relented",
-    "death_successes": "death_successes", "death_failures": "death_failures",
+    "death_successes": "death_successes", "death_failures": "death_failures", "dealt_inside": "dealt_inside",
 }  # fmt: skip
 # The same for a system's sheet, where it has the field.
 SHEET_COUNTS = {"blocks_left": "blocks_left", "parries_left": "parries_left", "acted": "acted", "swings": "swings"}
@@ -36,7 +36,7 @@ UNTIMED = ("prone", "surprised")
 STATUSES = ("petrified", "slain", "dying", "stable", "dead", "fled")
 _AS_WRITTEN = (
     "attack_bonus", "damage_bonus", "ac_bonus", "save_bonus", "bonus_die", "rounds", "repeat_save", "held",
-    "drain", "leech",
+    "drain", "leech", "ends_on_attack", "spat_out_at",
 )  # fmt: skip
 
 
@@ -99,6 +99,8 @@ def _borne(outcome: Outcome, source: int, rounds_left: int) -> Borne:
         "conditions": names_in(outcome.conditions),
         "each_turn": outcome.burns and str(outcome.each_turn),
         "save": outcome.save != NO_SAVE and SAVES[outcome.save],
+        "second_failure": [name for then in outcome.second_failure for name in names_in(then.conditions)],
+        "spat_out_dc": outcome.spat_out_at and outcome.spat_out_dc,
         "until": get_args(Until)[outcome.until],
         **{name: getattr(outcome, name) for name in _AS_WRITTEN},
     }
