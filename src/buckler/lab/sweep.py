@@ -26,6 +26,7 @@ from buckler.library.names import key_for
 from buckler.play import checked_seed
 from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_each
 from buckler.schema import key_of
+from buckler.words import counted
 
 BASELINE = "classic"
 SIDES = ("first", "second")
@@ -103,7 +104,7 @@ class Swept:
     @property
     def method(self) -> str:
         sweep, fixed = self.sweep, [f"{axis.key}={axis.values[0]}" for axis in self.axes if not axis.varies]
-        how = "exact" if sweep.measure == "attack" else f"{sweep.fights_each:,} fights each, seed {sweep.seed}"
+        how = "exact" if sweep.measure == "attack" else f"{counted(sweep.fights_each, 'fight')} each, seed {sweep.seed}"
         return "; ".join([*fixed, *(f"{key}={value}" for key, value in sweep.settings.items()), how])
 
     @property

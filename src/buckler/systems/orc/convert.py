@@ -100,19 +100,24 @@ def describe(creature: Creature, settings: OrcSettings) -> list[Line]:
         return [Line("Armor class", str(creature.ac + creature.cover), why, "orc.natural_armor")]
     other = parts.other + creature.cover
     rest = f", {other:+} other AC" if other else ""
+    parry, block, dodge = (
+        rest + f", {bonus:+} by the settings" * bool(bonus)
+        for bonus in (settings.parry_bonus, settings.block_bonus, settings.dodge_bonus)
+    )
+    part = f"{settings.parry_percent}% of " * (settings.parry_percent != 100)
     lines = [
         Line(
             "Parry",
             f"{stats.parry:+}, {stats.parries} a round",
-            f"best melee bonus{rest}; {can_parry(creature)[1]}",
+            f"{part}best melee bonus{parry}; {can_parry(creature)[1]}",
             "can_parry",
         )
         if stats.parries
         else Line("Parry", "none", can_parry(creature)[1], "can_parry"),
-        Line("Block", f"{stats.block:+}, {stats.blocks} a round", f"STR + shield{rest}", "shield")
+        Line("Block", f"{stats.block:+}, {stats.blocks} a round", f"STR + shield{block}", "shield")
         if stats.blocks
         else Line("Block", "none", "no shield", "shield"),
-        Line("Dodge", f"{stats.dodge:+}", f"DEX{rest}", "dex"),
+        Line("Dodge", f"{stats.dodge:+}", f"DEX{dodge}", "dex"),
     ]
     if stats.worn.dice:
         value = f"{stats.worn}, free up to {stats.worn.threshold}, durability {durability(creature, settings)}"

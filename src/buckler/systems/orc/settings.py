@@ -66,7 +66,7 @@ class OrcSettings(Settings):
         dict[Count, Sides], Field(min_length=1), Ruling("ours", "Natural armor's die, from each bonus up.")
     ] = Field(default_factory=lambda: {1: 6, 3: 8, 6: 10})
     parry_bonus: Annotated[Bonus, Ruling("post", "Added to every parry.")] = 0
-    parry_percent: Annotated[Percent, Ruling("post", "The share of the attack bonus that a parry adds.")] = 100
+    parry_percent: Annotated[Percent, Ruling("post", "The share of the attack bonus in a parry, rounded down.")] = 100
     block_bonus: Annotated[Bonus, Ruling("post", "Added to every block.")] = 0
     dodge_bonus: Annotated[Bonus, Ruling("post", "Added to every dodge.")] = 0
     parry_missiles: Annotated[bool, Ruling("ours", "Whether missiles and spells can be parried.")] = False
