@@ -12,6 +12,11 @@ from buckler.rulesets import SYSTEM_NAMES
 from buckler.table.views import players_view
 
 
+def has_number(text):
+    """Apart from the level in a spell's name."""
+    return re.search(r"\d(?!\w\w\))", text)
+
+
 @pytest.mark.parametrize("rules", SYSTEM_NAMES)
 def test_no_number_is_told_but_of_a_character(rules):
     foes = library.read_side(["troll", "adult red dragon", "basilisk", "goblin"])
@@ -28,12 +33,10 @@ def test_no_number_is_told_but_of_a_character(rules):
         view = players_view(table.campaign)
         told |= {text for _, text in view["log"]}
         for seat in view["seats"]:
-            assert seat["side"] == "party" or not re.search(r"\d", json.dumps(seat | {"id": ""}))
+            assert seat["side"] == "party" or not has_number(json.dumps(seat | {"id": ""}))
     ours = (*(each.name for each in party), "Round", "Fight")
     assert len(told) > 20
-    assert [
-        text for text in told if re.search(r"\d", re.sub(r"\(\d\w\w\)", "", text)) and not text.startswith(ours)
-    ] == []
+    assert [text for text in told if has_number(text) and not text.startswith(ours)] == []
 
 
 def test_two_monsters_that_differ_only_in_numbers_look_the_same():

@@ -63,8 +63,8 @@ ROUNDS = {
     ),
     "percentile": (
         [("Aldric chooses a stance", "attack")],
-        [("Aldric rolls d100", "01"), ("Aldric rolls d10", "5")],
-        [("Ogre rolls d100", "1"), ("Ogre rolls d10", "0")],
+        [("Aldric rolls d100", "01"), ("Aldric rolls d10 for damage", "5")],
+        [("Ogre rolls d100", "1"), ("Ogre rolls d10 for damage", "0")],
         ("51/59", "23/30"),
     ),
 }
@@ -119,7 +119,12 @@ def test_an_attack_is_one_click_and_a_double_click_is_still_one_attack(visit):
             page.mouse.up(click_count=count)
             page.wait_for_timeout(300)
     expect(other.locator(".headline")).to_have_text("Ogre #1’s turn")
-    assert Campaign.open(table.campaign.path).head.number == table.campaign.head.number + 2
+    row(page, "Aldric").locator(".who").click()
+    page.get_by_label("Hit points", exact=True).fill("4")
+    button(page, "Damage").evaluate("(button) => [button.click(), button.click()]")
+    expect(page.locator(".sheet")).to_have_count(0)
+    expect(row(other, "Aldric")).to_contain_text("26/30")
+    assert Campaign.open(table.campaign.path).head.number == table.campaign.head.number + 3
 
 
 def test_keys_typed_ahead_of_the_server_are_kept_in_order(visit):

@@ -126,6 +126,21 @@ def test_the_command_prints_its_address_and_leaves_no_files(home, tmp_path, monk
     assert len(list(home.glob("campaigns/*.buckler"))) == 1
 
 
+def test_a_shared_table_announces_a_code_for_the_players_and_not_for_the_secret(capsys, monkeypatch):
+    import segno
+
+    from buckler.cli.serve import announce
+    from buckler.web.server import Addresses
+
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    segno.make_qr("http://192.0.2.7:8420/players").terminal(compact=True)
+    code = capsys.readouterr().out
+    announce(Addresses(8420, "hush", ("192.0.2.7",)))
+    said = capsys.readouterr().out
+    assert code in said
+    assert "http://127.0.0.1:8420/?key=hush" in said
+
+
 def test_it_listens_on_loopback_and_says_when_the_port_is_taken(cli):
     from buckler.web.server import listen
 

@@ -60,9 +60,15 @@ def line() -> ui.element:
     return ui.element("div").classes("line")
 
 
+def _unless_closed(element: ui.element, act: Callable[[], object]) -> object:
+    """A second press can arrive after the first has closed its dialog."""
+    return None if any(isinstance(each, ui.dialog) and not each.value for each in element.ancestors()) else act()
+
+
 def button(text: str, on_click: Callable[[], object], icon: str | None = None, main: bool = False) -> ui.button:
     look = "unelevated" if main else "outline"
-    return ui.button(text, icon=icon).props(f"no-caps {look}").on("click", on_click, js_handler=ONE_CLICK)
+    made = ui.button(text, icon=icon).props(f"no-caps {look}")
+    return made.on("click", lambda: _unless_closed(made, on_click), js_handler=ONE_CLICK)
 
 
 def icon_button(icon: str, meaning: str, on_click: Callable[[], object] | None = None) -> ui.button:
@@ -76,9 +82,10 @@ def on_enter(field: ui.input, then: Callable[[], object]) -> ui.input:
 
     def entered(event: events.GenericEventArguments) -> object:
         field.value = event.args
-        return then()
+        return _unless_closed(field, then)
 
-    return field.on("keydown.enter", entered, js_handler="(event) => event.repeat || emit(event.target.value)")
+    send = "(event) => event.repeat || emit(event.target.value)"
+    return field.on("keydown.enter", entered, js_handler=send, throttle=0.3, trailing_events=False)
 
 
 @contextmanager
