@@ -31,3 +31,9 @@ def test_ctrl_c_stops_a_long_job_and_leaves_the_bench_usable():
         with pytest.raises(KeyboardInterrupt):
             lab.sweep(Sweep(["party-5"], ["4 troll"], fights=10**9))  # hours of work, were it not stopped
         assert lab.sweep(Sweep(["party-5"], ["goblin"], fights=10), label="").rows[0].figures["win"] == 1
+
+
+def test_a_malformed_scheduler_address_is_explained(cli):
+    pytest.importorskip("distributed")
+    code, _, err = cli(*STUDY, "--scheduler", "nonsense://")
+    assert code == 2 and "dask scheduler" in err

@@ -108,9 +108,11 @@ def open_bench(
 def _dask_client(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise BucklerError('--scheduler needs Dask. Install it with: pip install "buckler[dask]"') from None
     try:
+        get_address_host_port(address)  # a client that is given a malformed address hangs as it closes
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         advice = "Start one with `dask scheduler`, and give the address that it prints."
