@@ -53,7 +53,7 @@ def test_written_creatures_read_back(cli, tmp_path, form):
 
 
 WORDS = st.sampled_from(
-    ["=1+1", "NA", "-", "Total", "7", "+1 axe", "2 claws", "a/b", "Name", "Elf 3", "fire bolt", '["a"]', "no"]
+    ["=1+1", "NA", '"NA"', "-", "Total", "7", "+1 axe", "2 claws", "a/b", "Name", "Elf 3", "fire bolt", '["a"]', "no"]
 )
 WORDS |= st.text("ab ,;'\"=[é1", min_size=1).filter(str.strip)
 
@@ -63,8 +63,8 @@ WORDS |= st.text("ab ,;'\"=[é1", min_size=1).filter(str.strip)
 def test_awkward_names_read_back(form, name, attack, word, edition, ac):
     attacks = [{"name": attack, "damage": "1d4-1"}, {"name": word, "damage": "2", "bonus": -1}]
     words = {
-        "class": f"{word} knight",
-        "type": f"{word} beast",
+        "class": word,
+        "type": word,
         "hit_dice": 2,
         "source": word,
         "spells": [word],

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from buckler import files
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
+from buckler.readers.markup import without_colours
 from buckler.readers.reading import Reading
 from buckler.readers.records import read_document
 from buckler.words import counted, one_line
@@ -19,7 +20,10 @@ _NOT_TEXT = {
     b"\x89PNG": "a picture. Type or copy the stat block into a text file",
     b"\xff\xd8\xff": "a picture. Type or copy the stat block into a text file",
 }
-_NOTHING = "no creature was found. A stat block needs at least a name, an AC, and hit points or Hit Dice."
+_NOTHING = (
+    "no creature was found. A stat block needs at least a name, an AC, and hit points or Hit Dice, as in "
+    "`Guard: AC 16, HP 11, spear +3 (1d6+1)` or `Orc: AC 6, HD 1, Dmg 1d8`."
+)
 
 
 def read_file(path: files.AnyPath) -> Reading:
@@ -37,7 +41,7 @@ def read_bytes(data: bytes, filename: str) -> Reading:
         from buckler.readers.sheets import read_sheets
 
         return read_sheets(files.as_sheets(data, where), where)
-    text = re.sub(r"\x1b\[[0-9;]*m", "", files.as_text(data, where))  # colours, if it was copied from a terminal
+    text = without_colours(files.as_text(data, where))  # if it was copied from a terminal
     return _read(text, PurePath(where).suffix.lower(), where)
 
 

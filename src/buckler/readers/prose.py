@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from buckler.errors import BucklerError
 from buckler.files import as_document
 from buckler.readers import foreign
+from buckler.readers.markup import without_comments
 from buckler.readers.reading import Reading, Refusal
 from buckler.readers.records import read_document
 from buckler.words import folded, one_line
@@ -23,7 +24,7 @@ def read_prose(text: str) -> Reading:
             lines[start:end] = [""] * (end - start)  # blanked, so that later lines keep their numbers
     embedded = {folded(creature.name) for creature in reading.creatures}
     reading.refused = [r for r in reading.refused if r.reason != _ONLY_A_NAME or folded(r.name) not in embedded]
-    blocks = foreign.read_text("\n".join(lines))
+    blocks = foreign.read_text(without_comments("\n".join(lines)))
     blocks.creatures = [creature for creature in blocks.creatures if folded(creature.name) not in embedded]
     reading.extend(blocks)
     return reading

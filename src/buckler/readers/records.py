@@ -1,6 +1,7 @@
 """TOML, JSON and YAML: finding the creatures' records in a document, and telling ours from other tools'."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
@@ -20,6 +21,7 @@ OWN_KEYS = {
 _CONTAINERS = ("creature", "creatures", "monster", "monsters", "results", "data", "npcs", "party", "combatants")
 _ONLY_OURS = {"descending_ac", "percentile", "weapon_class", "orc", "not_modelled", "inferred", "can_parry", "hp_dice"}
 _VITAL = {"hp", "ac", "hit_points", "hit_dice", "armor_class", "hitpoints", "armorclass", "hd", "stats", "_copy"}
+_BASED_ON = {"_copy", "extends", "monster"}
 _PROSE = {"desc", "description", "entries", "Content"}
 
 
@@ -29,9 +31,11 @@ def read_document(document: Any, where: str, own: bool = False, line: int | None
     records = list(islice(_records(document, own), CREATURES + 1))
     if len(records) > CREATURES:
         raise BucklerError(f"{where} holds too many records: the limit is {CREATURES:,}. Split it.")
+    in_full = _with_copies_applied(records)
     for number, record in enumerate(records, 1):
         name = _name_of(record) or f"creature {number}"
         try:
+            record = in_full(record)
             if own or not isinstance(record, Mapping) or _is_ours(record):
                 reading.own = True
                 reading.creatures.append(Creature.read(record))
@@ -46,6 +50,15 @@ def read_document(document: Any, where: str, own: bool = False, line: int | None
             reason = f"a value is not of the kind that its format calls for ({quoted(str(error))})."
             reading.refused.append(Refusal(name, reason, line))
     return reading
+
+
+def _with_copies_applied(records: list[Any]) -> Callable[[Any], Any]:
+    if not any(isinstance(record, Mapping) and "_copy" in record for record in records):
+        return lambda record: record
+    from buckler.readers.fifth.copies import Originals
+
+    originals = Originals(records)
+    return lambda record: originals.applied(record) if isinstance(record, Mapping) else record
 
 
 def _name_of(record: Any) -> str:
@@ -88,7 +101,7 @@ def _holds_records(value: Any) -> bool:
 def _filed(document: Mapping[Any, Any]) -> Iterator[Any]:
     """Records filed under their names or ids, as in Improved Initiative's exports, which hold some as JSON text."""
     for word, value in document.items():
-        if isinstance(value, str) and value.startswith("{") and "Creatures." in str(word):
+        if isinstance(value, str) and value.startswith("{") and re.search(r"(?:Creatures|Characters)\.", str(word)):
             value = as_document(value, "JSON", quoted(word))
         if isinstance(value, Mapping) and isinstance(value.get("StatBlock"), Mapping):
             value = value["StatBlock"]
@@ -102,7 +115,9 @@ def _is_ours(record: Mapping[Any, Any]) -> bool:
     """Whether it is meant as Buckler's format, even if misspelt: a foreign reader would drop the slip in silence."""
     keys = {_key(word) for word in record}
     entries = [e for value in record.values() if isinstance(value, list) for e in value[:3] if isinstance(e, Mapping)]
-    if any(_PROSE & entry.keys() for entry in entries):
+    if any(_PROSE & entry.keys() for entry in entries) or record.keys() & _BASED_ON:
+        return False
+    if any(isinstance(value, Mapping) for word, value in record.items() if _key(word) in ("hp", "ac")):
         return False
     if keys & _ONLY_OURS or any({"bonus", "damage"} <= entry.keys() for entry in entries):
         return True

@@ -8,6 +8,7 @@ from buckler.creatures import Creature
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.abilities import read_entries
 from buckler.readers.fifth.defences import read_armor, read_harms, read_hit_points
+from buckler.readers.fifth.names import is_multiattack
 from buckler.readers.fifth.prose import ABILITIES, SIZE, clipped, plain
 from buckler.readers.fifth.sheet import Entry, Sheet
 
@@ -25,6 +26,7 @@ class Block:
     ac: str = ""  # "15 (leather armor, shield)"
     hp: str = ""  # "7 (2d6)"
     abilities: dict[str, int] = field(default_factory=dict)  # scores, by "str" to "cha"
+    from_modifiers: bool = False  # the block gave no scores
     saves: dict[str, int] = field(default_factory=dict)  # whole bonuses, by the same keys
     size: str = ""
     type: str = ""
@@ -60,6 +62,7 @@ def _filled_in(block: Block, name: str) -> Sheet:
     if len(block.entries) > MOST_ENTRIES:
         raise BucklerError(f"it has too many traits and actions: the limit is {MOST_ENTRIES}.")
     entries = [Entry(e.kind, _line(e.name).strip(" .:") or "unnamed", _line(e.text)) for e in block.entries]
+    entries += _multiattack_in_names(entries)
     sheet = Sheet({"name": name, "edition": "5e", "source": clipped(_line(block.source)) or None})
     _read_scores(block, sheet)
     size = re.search(rf"\b(?:{SIZE})\b", _line(block.size).lower())
@@ -78,6 +81,19 @@ def _filled_in(block: Block, name: str) -> Sheet:
     return sheet
 
 
+def _multiattack_in_names(entries: list[Entry]) -> list[Entry]:
+    """Some write `Claws (x2)` and no Multiattack."""
+    marked = (
+        (entry, re.search(r"(?i)\((?:[x×] ?([2-9])|([2-9]) ?(?:[x×]|attacks))\)", entry.name)) for entry in entries
+    )
+    each = [
+        f"{times[1] or times[2]} {entry.title} attacks" for entry, times in marked if times and entry.kind == "action"
+    ]
+    if not each or any(map(is_multiattack, entries)):
+        return []
+    return [Entry("action", "Multiattack", f"It makes {' or '.join(each)}.")]
+
+
 def _line(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise BucklerError(f"{quoted(text)} is too long: the limit is {LONGEST_TEXT:,} characters.")
@@ -89,6 +105,8 @@ def _read_scores(block: Block, sheet: Sheet) -> None:
         score = block.abilities.get(ability)
         if score is None:
             sheet.assume(ability, "not given, so 10")
+        elif block.from_modifiers:
+            sheet.assume(ability, f"from its modifier of {(score - 10) // 2:+}")
         sheet.record[ability] = 10 if score is None else score
     # The 2024 layout prints all six saves, and most are only the modifier.
     trained = (a for a in ABILITIES if a in block.saves and block.saves[a] != (sheet.record[a] - 10) // 2)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from buckler.creatures.editions import ac_from_gear
-from buckler.creatures.gear import Armor, parse_armor
+from buckler.creatures.gear import Armor, parse_armor, weapon_named
 from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
@@ -22,7 +22,7 @@ _SUIT = re.compile(
 _BOTH_HANDS = re.compile(r"great|maul|halberd|glaive|pike|claw", re.IGNORECASE)
 _LABELS = {"resist": "resistance", "immune": "immunity", "vulnerable": "vulnerability"}
 _PLAIN_HARMS = re.compile(
-    rf"\b(?:{HARM}|{CONDITION}|charmed|deafened|exhaust\w+|diseased?|and|damage|conditions?|none|na)\b|\W"
+    rf"\b(?:{HARM}|{CONDITION}|charmed|deafened|exhaust\w+|diseased?|and|damage|conditions?|none|na|false)\b|\W"
 )
 
 
@@ -90,7 +90,8 @@ def _suit_in(text: str) -> Armor | None:
 def _explain(excess: int, made_of: str, lists_gear: bool, entries: list[Entry], sheet: Sheet) -> None:
     """Decide what gives the AC that no named armor, shield or DEX does."""
     record = sheet.record
-    humanoid = (record["type"] or "").startswith("humanoid")
+    armed = any((weapon := weapon_named(entry.title)) and not weapon.natural for entry in entries)
+    humanoid = record["type"].startswith("humanoid") if record["type"] else armed
     made_of = re.sub(r"\bshield\b(?! of)", "", made_of).strip(" ,")
     by_magic = any("mage armor" in entry.text.lower() or "unarmored defen" in entry.name.lower() for entry in entries)
     odd_suit = re.search(r"(?<!mage )\barmou?r|barding|mail", made_of) and "unarm" not in made_of

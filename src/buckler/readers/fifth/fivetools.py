@@ -12,7 +12,7 @@ from buckler.readers.fifth.fields import Record, by_ability, list_of, table_of, 
 from buckler.readers.fifth.prose import ABILITIES, ABILITY_NAMES, SIZES
 from buckler.readers.fifth.sheet import Entry, Kind
 
-_SECTIONS: dict[str, Kind] = {
+SECTIONS: dict[str, Kind] = {
     "trait": "trait", "action": "action", "bonus": "bonus action", "reaction": "reaction",
     "legendary": "legendary", "mythic": "mythic",
 }  # fmt: skip
@@ -32,7 +32,9 @@ def is_fivetools(record: Record) -> bool:
 def from_fivetools(record: Record) -> Block:
     if "_copy" in record:
         original = text_of(record["_copy"])[:80]
-        raise BucklerError(f"it is stored only as changes to {original!r}. Export its whole stat block instead.")
+        raise BucklerError(
+            f"it is stored only as changes to {original!r}, which is not in the file. Export its whole stat block."
+        )
     hp, kind, challenge = record["hp"], record.get("type"), record.get("cr")
     kind = kind.get("type") if isinstance(kind, Mapping) else kind
     block = Block(
@@ -52,7 +54,7 @@ def from_fivetools(record: Record) -> Block:
         source=text_of(record.get("source")),
     )
     block.initiative = _initiative(record.get("initiative"), block)
-    for key, section in _SECTIONS.items():
+    for key, section in SECTIONS.items():
         for item in list_of(record.get(key)):
             name, text = text_of(table_of(item).get("name")), _prose(table_of(item).get("entries", item))
             block.entries.append(Entry(section, _untagged(name), _untagged(text)))
@@ -123,7 +125,7 @@ def _spellcasting(casting: Record) -> Entry:
         slots = text_of(table_of(listed).get("slots")) or "0"
         heading = "Cantrips" if str(level) == "0" else f"{level}th level ({slots} slots)"
         lines.append(f"{heading}: {names(table_of(listed).get('spells'))}")
-    kind = _SECTIONS.get(text_of(casting.get("displayAs")), "trait")
+    kind = SECTIONS.get(text_of(casting.get("displayAs")), "trait")
     text = " ".join(lines[:1] if casting.get("hidden") and kind != "action" and kind != "trait" else lines)
     return Entry(kind, _untagged(text_of(casting.get("name"))) or "Spellcasting", _untagged(text))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from buckler.readers.fifth.notes import as_block
 from buckler.readers.fifth.prose import ABILITY_NAMES, HARM, SIZE, plain
 from buckler.readers.fifth.sheet import Kind
 
@@ -20,10 +21,14 @@ _LABELS = {
     "immunities": r"(?:damage |condition )?immunit(?:ies|y)|immune",
     "gear": r"gear|equipment",
     "challenge": r"challenge(?: rating)?|cr",
+    "size": r"size(?=:)",
+    "type": r"(?:creature )?type(?=:)",
     "other": r"skills|senses|languages?|proficiency(?: bonus)?|habitat|treasure|source|xp|alignment",
 }
 FIELD = re.compile(
-    rf"(?:{'|'.join(f'(?P<{key}>{label})' for key, label in _LABELS.items())})(?![a-z'])\.?[ :=]*(?:--? )?", re.I
+    rf"(?:{'|'.join(f'(?P<{key}>{label})' for key, label in _LABELS.items())})(?![a-z'])"
+    r"(?: \((?:ac|hp|cr)\))?\.?[ :=]*(?:--? )?",
+    re.I,
 )
 SECTIONS: dict[str, Kind] = {
     "traits": "trait", "special traits": "trait", "features": "trait", "special abilities": "trait",
@@ -35,7 +40,7 @@ CREATURE_TYPES = (
     "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm"
 )
 TYPE_LINE = re.compile(
-    rf"(?P<size>{SIZE})(?: or (?:{SIZE}|smaller|larger))?,? (?P<type>[a-z][a-z ]{{1,40}}?) ?(?:[,(]|$)", re.I
+    rf"(?P<size>{SIZE})(?: or (?:{SIZE}|smaller|larger))?,? (?P<type>[a-z][a-z ]{{1,40}}?) ?(?:[,(]|$|[\d,]+ xp$)", re.I
 )
 TITLE = r"[A-ZÀ-Þ+][\w'/+&!-]*(?:,? (?:[A-ZÀ-Þ0-9+][\w'/+&!-]*|of|the|and|or|in|with|to|a|an|from|on|for|by|at)){0,6}"
 
@@ -44,7 +49,8 @@ _DECORATION = re.compile(r"^(?:[\s>]|\[![\w-]{1,20}\][+-]?|\d\. (?=\*)|[*•●]
 _LAYOUT = re.compile(r"[\W_]*|\{\{[\w,:%. #-]*|\\(?:page|column)\w*|```.*|!\[.*", re.DOTALL)
 _FURNITURE = re.compile(
     r"(?:\d{1,3} )?system reference document.{0,14}|not for resale.*|permission granted to.*|.*for personal use only.*"
-    r"|(?:\d{1,3} )?(?:chapter|appendix|part) \w{1,3} ?[|:].{0,50}|page \d+(?: of \d+)?|\{\{(?:pagenumber|footnote).*",
+    r"|(?:\d{1,3} )?(?:chapter|appendix|part) \w{1,3} ?[|:].{0,50}|page \d+(?: of \d+)?|\{\{(?:pagenumber|footnote).*"
+    r"|<div class=.(?:footnote|pagenumber).*",
     re.I,
 )
 _RUN_TOGETHER = re.compile(
@@ -136,7 +142,7 @@ def _cleaned(text: str) -> Iterator[Line]:
         if re.fullmatch(r"(?:[A-Z] ){5,20}[A-Z]", line):  # small capitals come out of PDFs as "A C T I O N S"
             line = next((title for title in SECTIONS if title.replace(" ", "") == line.replace(" ", "").lower()), line)
             line = line.upper()
-        for piece in _BREAK_BEFORE.split(line) if _RUN_TOGETHER.search(line) else [line]:
+        for piece in as_block(line) or (_BREAK_BEFORE.split(line) if _RUN_TOGETHER.search(line) else [line]):
             if piece:
                 yield Line(
                     number, piece, gap, bare[0] == "#", bool(re.match(r"_?\*\*|__|<(?:b|strong)>", bare)), closed

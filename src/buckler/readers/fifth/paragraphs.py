@@ -88,7 +88,7 @@ class Paragraphs:
                 if acted and self._in_lore and line.section in ("trait", "action"):
                     return  # of something that is not a creature
                 self._kind, self._open, self._in_lore = line.section, [], False
-            elif line.after_frame and acted:
+            elif acted and (line.after_frame or line.text.startswith(("Habitat:", "Treasure:", "Monster Tags:"))):
                 return
             elif start := self._start(line, ahead):
                 name, text, skip = start

@@ -1,10 +1,10 @@
 """The small pieces of rules prose: markup, sentences, numbers and damage."""
 
-import html
 import re
 import unicodedata
 
 from buckler.creatures.terms import DAMAGE_TYPES
+from buckler.readers.markup import as_shown, without_colours
 from buckler.words import one_line, plain_dashes
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -28,23 +28,21 @@ DAMAGE = (
 )
 
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "⁄": "/"} | dict.fromkeys("\u00ad\u200b\ufeff"))
-_MARKUP = re.compile(r"[*_`]+|</?[a-zA-Z][^<>]{0,200}>|\\(?=\W)")
-_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^()]{0,300}\)")
+_MARKUP = re.compile(r"[*_`]+|</?[a-zA-Z][^<>]{0,500}>|\\(?=\W)")
 _ROLLABLE = re.compile(r"\[rollable\]([^;\[]{0,40});[^\[]{0,300}\[/rollable\]|\[/?[a-zA-Z]{4,12}\]")
 _SENTENCE_END = re.compile(r"(?<!\bft)\. |(?<=\bft)\. (?=[A-Z])")
 
 
 def plain(text: str) -> str:
     """One line without Markdown, HTML or typographer's characters."""
-    if "&" in text:
-        text = html.unescape(re.sub(r"&#\d{8,}", "", text))
+    text = as_shown(text)
     if not text.isascii():
         text = plain_dashes(unicodedata.normalize("NFKC", re.sub(r"—(?! ?\d)", " -- ", text)).translate(_LOOKALIKES))
         text = re.sub(r"(?<=\w)-{2,3}(?=\w)", "-", text)
     if "[" in text:
-        text = _ROLLABLE.sub(lambda tag: tag[1] or "", _LINK.sub(lambda link: link[1] or link[2], text))
+        text = _ROLLABLE.sub(lambda tag: tag[1] or "", text)
     text = _MARKUP.sub(lambda mark: " " if mark[0].startswith(("<br", "</p", "</li", "</t")) else "", text)
-    text = " ".join(text.split()) if text.isprintable() else one_line(re.sub(r"\x1b\[[\d;]{0,20}m", "", text))
+    text = " ".join(text.split()) if text.isprintable() else one_line(without_colours(text))
     return text.replace(" ,", ",").replace(" .", ".").replace(" :", ":").replace("( ", "(").replace(" )", ")")
 
 

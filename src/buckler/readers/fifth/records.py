@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from buckler.errors import BucklerError
+from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.block import Block
 from buckler.readers.fifth.fields import (
     Record,
@@ -22,6 +22,7 @@ from buckler.readers.fifth.fields import (
     with_notes,
 )
 from buckler.readers.fifth.fivetools import from_fivetools, is_fivetools
+from buckler.readers.fifth.lines import FIELD
 from buckler.readers.fifth.prose import ABILITIES, ABILITY_NAMES, SIZE, clipped, plain
 from buckler.readers.fifth.sheet import Entry, Kind
 
@@ -46,6 +47,11 @@ def block_from_record(record: Record) -> Block | None:
 def _reader_of(record: Record) -> Callable[[Record], Block] | None:
     if isinstance(record.get("StatBlock"), Mapping):
         return lambda character: _from_improved_initiative(character["StatBlock"])
+    based = any(isinstance(record.get(key), str | list) for key in ("extends", "monster"))
+    if based and record.keys() & {"ac", "hp", "stats"} and "actions" not in record:
+        return _from_changes
+    if record.keys() >= {"Armor Class", "Hit Points", "Actions"}:
+        return _from_printed
     if any(isinstance(record.get(key), Mapping) for key in ("HP", "AC")):
         return _from_improved_initiative
     if "ability_scores" in record and record.keys() & {"hit_points", "armor_class"}:
@@ -58,6 +64,23 @@ def _reader_of(record: Record) -> Callable[[Record], Block] | None:
     if is_fivetools(record):
         return from_fivetools
     return _from_fantasy_statblocks if _is_fantasy_statblocks(record) else None
+
+
+def _from_changes(record: Record) -> Block:
+    original = quoted(text_of(record.get("extends") or record.get("monster")))
+    raise BucklerError(f"it holds only changes to {original}. Give it its own ac, hp, stats and actions.")
+
+
+def _from_printed(record: Record) -> Block:
+    """Keys and values as the page prints them, with each section's paragraphs in HTML."""
+    from buckler.readers.fifth.text import block_in
+
+    titles = ("Traits", "Actions", "Bonus Actions", "Reactions", "Legendary Actions")
+    lines = [text_of(record.get("meta"))]
+    lines += [f"{key} {text_of(value)}" for key, value in record.items() if FIELD.fullmatch(str(key))]
+    lines += [" ".join(f"{key} {text_of(record[key])}" for key in map(str.upper, ABILITIES) if key in record)]
+    lines += [f"{title}\n{text_of(record[title])}".replace("</p>", "\n\n") for title in titles if title in record]
+    return block_in(text_of(record.get("name") or record.get("Name")), "\n".join(lines))
 
 
 def _common(record: Record) -> Block:

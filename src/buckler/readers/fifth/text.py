@@ -60,6 +60,11 @@ def read_blocks(text: str) -> Reading:
     return reading
 
 
+def block_in(name: str, text: str) -> Block:
+    """The block in a text that is known to hold just one, less its name."""
+    return _block(name, *_head(lines_of(text)))
+
+
 def _field(line: Line) -> str | None:
     found = FIELD.match(line.text)
     if not found or (line.text[0].islower() and line.text.endswith(".")):
@@ -203,6 +208,7 @@ def _block(name: str, fields: dict[str, str], scores: str, body: list[Line]) -> 
         entries=paragraphs.entries,
         legendary_actions=paragraphs.legendary_actions,
     )
+    block.from_modifiers = bool(abilities) and not re.search(r"(?<![-+\d])(?<![-+] )\d", scores)
     for key in ("hp", "size", "type", "challenge", "resistances", "immunities", "vulnerabilities", "gear"):
         setattr(block, key, fields.get(key, ""))
     harmless = re.match(r"0(?![.,]\d)", block.challenge)
@@ -223,6 +229,8 @@ def _abilities(text: str) -> tuple[dict[str, int], dict[str, int]]:
             signed.append(int(part["signed"].replace(" ", "")))
         elif waiting:
             scores[waiting.popleft()] = int(part["score"])
+    if not scores and len(waiting) == len(signed) == len(ABILITIES):  # only modifiers
+        return {ability: max(1, 10 + 2 * bonus) for ability, bonus in zip(waiting, signed, strict=True)}, {}
     if (scores or waiting or len(signed) >= len(ABILITIES)) and (
         len(scores) < len(ABILITIES) or max(scores.values()) > 50
     ):

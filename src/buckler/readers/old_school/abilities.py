@@ -38,6 +38,10 @@ _ONLY_HARMED = re.compile(
 )
 _IMMUNE = re.compile(r"(?:immune to|immunity to|unharmed by|unaffected by) ((?:[^.;]|(?<=e)\.g\.)*)")
 _REGENERATES = re.compile(r"(?:regenerat|regain|heal|gain)\w*\D{0,30}?(\d+) ?(?:hp|hit points?|points?|/ ?r|per)")
+_WARDS = re.compile(
+    r"(?:[+-]\d|bonus).{0,30}\b(?:sav\w+|vs|versus|against)\b|\b(?:neutrali[sz]e|detect|cure|slow|delay|remove|identif)"
+    r"|\b(?:unaffected|unharmed|not affected|protect)"
+)
 _HARMFUL = {"poison": "death", "venom": "death", "paraly": "paralysis", "petrif": "paralysis", "stone": "paralysis"}
 
 
@@ -54,7 +58,7 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
     for title, _ in abilities:  # named, but on no attack
         if re.search("breath(?!ing)|breathes", title) and not any("breath" in effect for effect in effects):
             effects["breath"] = []
-        elif title in listed and draft.attacks and not re.search("immun|resist|gaze", title):
+        elif title in listed and draft.attacks and "gaze" not in title and not _only_mentions(title):
             effects |= {} if _stem(title) in " ".join(effects) else {title: _carriers(draft, title)}
     done = {title for effect in effects for title in _read_effect(draft, effect, effects[effect], abilities, prose)}
     said = " ".join(text for _, text in abilities) + " " + prose
@@ -77,6 +81,12 @@ def _stem(text: str) -> str:
     return next((stem for stem in _HARMFUL if stem in text), "")
 
 
+def _only_mentions(title: str) -> bool:
+    """`+2 on saves vs. poison` names poison, but gives the creature none. `Poison (save at +2)` does."""
+    before = title.partition(_stem(title))[0] if _stem(title) else ""
+    return bool(re.search("immun|resist|no effect|proof", title) or _WARDS.search(before))
+
+
 def _carriers(draft: Draft, ability: str) -> list[Table]:
     """The attacks that carry an ability which the block lists apart from them."""
     named = [attack for attack in draft.attacks if attack["name"] in ability]
@@ -92,7 +102,7 @@ def _read_effect(
 ) -> list[str]:
     """Model something from the line of attacks, and give back the titles of the notes that describe it."""
     stem = "breath" if "breath" in effect else "gaze" if "gaze" in effect else _stem(effect) or effect
-    about = [(title, text) for title, text in abilities if stem in title and not re.search("immun|resist", title)]
+    about = [(title, text) for title, text in abilities if stem in title and not _only_mentions(title)]
     about = [pair for pair in about if stem in ("gaze", "breath") or not re.search("gaze|breath", pair[0])]
     sentences = [sentence for sentence in prose.split(". ") if stem in sentence]
     text = " ".join([effect, *([text for _, text in about] or sentences)])

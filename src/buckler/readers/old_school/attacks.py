@@ -41,6 +41,10 @@ def read_attacks(draft: Draft, fields: Mapping[str, str], bonus: Callable[[], in
     ):
         several = re.search(r"^\d|,|/| and ", named[2])  # "3 (2 claws, bite)", but "2 (claws)"
         attacks = named[2] if several else f"{named[1]} {named[2]}"
+    if lasting := re.search(rf"(?:\+|plus|,) ?((?:{_DICE}) ?(?:/ ?|per |a |each )(?:round|rd|r)\b[^,;/]*)", damage):
+        draft.leave_out(lasting[1])
+        damage = damage.replace(lasting[0], " ").strip()
+    damage = re.sub(r",? (?:str|strength)(?: bonus)?\)", ")", damage)  # says only where its plus comes from
     if (last := re.search(r", ([a-z ]+)$", damage)) and not (weapon_named(last[1]) or _UNROLLED.search(last[1])):
         damage = f"{damage[: last.start()]} + {last[1]}"
     routines = _routines(draft, attacks, _named_blow)
@@ -93,6 +97,8 @@ def _named_blow(draft: Draft, text: str) -> Blow:
         text = rest
     elif re.match(_DICE, text):
         return _damage_blow(draft, text)
+    if again := re.search(r"(?<=\)) ?x ?([2-9])$", text):
+        text, blow.count = text[: again.start()], int(again[1])
     name, bracket, inside = text.partition("(")
     if not bracket and (dice := re.search(rf"(?<![\w+])(?:{_DICE})", text)):
         name, inside = text[: dice.start()], text[dice.start() :]
@@ -128,6 +134,8 @@ def _damage_blow(draft: Draft, text: str) -> Blow:
         draft.infer("attack", f"the first damage given, not {other[1]}")
         text = text[: other.start()]
     text = re.sub(r"\bor weapon\b", "", _FILLER.sub(" ", text))
+    if (magic := re.fullmatch(r" *(\+\d [a-z -]+?) *", text)) and weapon_named(magic[1]):
+        return replace(blow, name=magic[1])
     blow.name, *effects = (
         " ".join(part.split()).strip(" ,.:") for part in re.split(r"\+(?!\d *$)|\bplus\b|\band\b|&|,", text)
     )

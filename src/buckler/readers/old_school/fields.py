@@ -22,6 +22,8 @@ from buckler.words import folded
 _CLASS = "|".join(sorted(CLASSES, key=len, reverse=True))
 _LEVEL = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)[ -]level (?:\w+ )?({_CLASS})\b|\b({_CLASS}):? ?(\d\d?)\b", re.I)
 _SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge", "g": "gargantuan"}
+_NOT_WORN = r"(?:gold|silver|iron|of) (?:chain|plate|shield)(?! ?mail)\w*|leather (?!armou?r|and |jerkin)[a-z]+"
+_POINTS = r"\d+(?: ?\(?x ?[1-9]\d*\)?)?"
 _ABILITIES = {"s": "str", "i": "int", "w": "wis", "d": "dex", "c": "con", "co": "con", "ch": "cha"}
 
 
@@ -66,10 +68,12 @@ def _read_armor_class(draft: Draft, fields: Mapping[str, str]) -> bool:
         raise BucklerError(f"AC: {problem}. Write it like AC 6 [13].")
     if re.match(r"(?: \([^()]*\))? -?\d+(?: |$)(?:\d|\(|$)", text[found.end() :]):
         raise BucklerError("AC: several creatures run together here. Put tabs between the columns.")
-    if armor := suit_in(text.partition(" or ")[0]):
+    gear = re.sub(_NOT_WORN, "", fields.get("gear", "").lower())
+    worn = f"{text.partition(' or ')[0]}, {gear}"
+    if armor := suit_in(worn):
         draft.fields["armor"] = str(armor)
-    if re.search(r"(?<!no )(?<!without )\bshield", text.partition(" or ")[0]) and not re.search(r"\d.*\d+ with", text):
-        magic = re.search(r"\+(\d) shield|shield \+(\d)", text)
+    if re.search(r"(?<!no )(?<!without )\bshield", worn) and not re.search(r"\d.*\d+\]? with", text):
+        magic = re.search(r"\+(\d) shield|shield \+(\d)", worn)
         draft.fields["shield"] = 1 + (int(magic[1] or magic[2]) if magic else 0)
     first, second = int(found[1].replace(" ", "")), int(found[3]) if found[3] else None
     if re.search(r"(?<![+\d])\d", text[found.end() :]):
@@ -85,7 +89,7 @@ def _read_armor_class(draft: Draft, fields: Mapping[str, str]) -> bool:
         return False
     else:
         class_saves = re.match(
-            r"(?:as )?[a-z][a-z -]*:? ?\d\d?\b(?! ?w ?\d)|normal man|nm", fields.get("saves", "").lower()
+            r"(?:as )?[a-z][a-z -]*:? ?\d\d?\b(?! ?[a-z] ?\d)|normal man|nm", fields.get("saves", "").lower()
         )
         basic_fantasy = "basic fantasy" in fields or bool(class_saves and "thac0" not in fields and first > 10)
         if not basic_fantasy:
@@ -106,6 +110,7 @@ def _is_ascending(fields: Mapping[str, str]) -> bool:
 def _read_class(draft: Draft, fields: Mapping[str, str]) -> None:
     named, level = CLASSES.get(folded(fields.get("class", ""))), re.match(r"\d\d?\b", fields.get("level", ""))
     said = " ; ".join(fields.get(key, "") for key in ("class", "lead", "hd", "ac")) + f" ; {draft.fields['name']}"
+    said += " ; " + re.sub(r"^[^;,]*", "", fields.get("move", ""))  # `MV 6"; C5; hp 27`
     found = _LEVEL.search(said)
     if found and ("hd" not in fields or re.match(rf"[a-zA-Z]|{found[1] or found[4]}\b", fields["hd"])):
         draft.fields |= {"class": CLASSES[(found[2] or found[3]).lower()], "level": int(found[1] or found[4])}
@@ -135,10 +140,11 @@ def _read_hit_points(draft: Draft, fields: Mapping[str, str]) -> None:
     elif "hp" not in fields:
         problem = f"{quoted(text)} is not a number of Hit Dice" if text else "this is missing"
         raise BucklerError(f"HD: {problem}. Write it like HD 3+1 (14 hp).")
-    _read_stated_points(draft, text[found.end() :] if found else "", fields.get("hp", "").lower())
+    _read_stated_points(draft, text[found.end() :] if found else "", fields)
 
 
-def _read_stated_points(draft: Draft, after_dice: str, text: str) -> None:
+def _read_stated_points(draft: Draft, after_dice: str, fields: Mapping[str, str]) -> None:
+    text = fields.get("hp", "").lower()
     if each := re.search(r"(\d+) ?hp per (?:hd|hit die|head)", after_dice):
         draft.fields |= {"hp": int(int(each[1]) * draft.fields["hit_dice"]), "hp_dice": None}
     elif beside := re.search(r"(?<![\d-])(?<!\dd)(\d+)(?:(?: ?/ ?| to )\d+)* ?(?:hp|hit points)|\((\d+)\)", after_dice):
@@ -147,9 +153,11 @@ def _read_stated_points(draft: Draft, after_dice: str, text: str) -> None:
         draft.fields |= {"hp_dice": rolled[1], "hp": int(rolled[2]) if rolled[2] else None}
         if draft.fields.get("level") and not draft.fields["class"]:
             draft.fields["hit_dice"] = draft.fields.pop("level")
-    elif several := re.match(r"\d+(?:(?:,? and |, ?|/| )\d+)*", re.sub(r"^\d+ ?x ?(?=\d)| ?\(?x ?\d+\)?", "", text)):
-        points = [int(number) for number in re.findall(r"\d+", several[0])]
-        draft.fields["hp"] = round(sum(points) / len(points))
+    elif several := re.match(rf"{_POINTS}(?:(?:,? and |, ?|/| ){_POINTS})*", text):
+        points = [(int(hp), int(many or 1)) for hp, many in re.findall(r"(\d+)(?: ?\(?x ?([1-9]\d*))?", several[0])]
+        if re.match(r"\d+(?: x |x)\d", text) and "challenge" not in fields:
+            points[0] = points[0][::-1]  # `3 x 7` is three of them; only Swords & Wizardry writes `7x3`
+        draft.fields["hp"] = round(sum(hp * many for hp, many in points) / max(1, sum(many for _, many in points)))
         if len(points) > 1:
             draft.infer("hp", f"the average of {several[0]}")
     elif text and "hit_dice" not in draft.fields:

@@ -35,6 +35,7 @@ LABELS = Labels(
         "psionics": "psionic ability",
         "modes": "attack/defen[cs]e modes",
         "class": "class(?=:|$)",
+        "gear": "(?:equipment|gear|possessions)(?=:)",
     },
     openers=frozenset({"ac", "aac", "hd", "hp", "frequency", "terrain", "appearing", "move"}),
     attacks=frozenset({"attacks", "damage"}),

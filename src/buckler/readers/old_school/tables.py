@@ -14,7 +14,13 @@ _SPELLINGS = {
     "dwarf": ("d",),
     "elf": ("e",),
     "halfling": ("h",),
-    **dict.fromkeys(["paladin", "ranger", "druid", "illusionist", "assassin", "monk", "bard"], ()),
+    "paladin": ("pal",),
+    "ranger": ("rgr",),
+    "druid": ("drd",),
+    "illusionist": ("ill",),
+    "assassin": ("asn",),
+    "monk": ("mnk",),
+    "bard": ("brd",),
 }
 CLASSES = {word: name for name, words in _SPELLINGS.items() for word in (name, *words)}
 _SAVES_AS = {

@@ -78,7 +78,8 @@ class Labels:
             elif found["colon"]:
                 fits = separated or not label[0].islower()
             else:
-                fits = (separated or len(label) <= 4) and not label[0].islower() and before[-1:] != "("
+                fits = (separated or len(label) <= 4 or before[-1:] == ")") and not label[0].islower()
+                fits = fits and (before[-1:] != "(" or (not pieces and label in ("AL", "MV")))
                 fits = fits or (separated and bool(pieces or not before) and text[found.end() :][:1].isdigit())
             if fits:
                 pieces.append(Piece(key, found.start(), found.end()))

@@ -4,22 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from html import unescape
 
+from buckler.readers.markup import as_shown, without_colours, without_wiki_links
 from buckler.words import plain_dashes
 
 _SPELLINGS = {
     "×": "x", "\uf0d7": "x", "½": " 1/2", "¼": " 1/4", "⅓": " 1/3", "⅙": " 1/6", "⅛": " 1/8", "⁄": "/", "’": "'",
     "‘": "'", "′": "'", "”": '"', "“": '"', "″": '"', "ﬂ": "fl", "ﬁ": "fi", "\xad": "", "\u200b": "", "\ufeff": "",
-
+    "☐": "", "□": "", "❑": "",  # boxes for ticking off hit points
 }  # fmt: skip
 _SPELT = re.compile(f"[{''.join(_SPELLINGS)}]")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,12})(?:[\s/][^<>]{0,500})?>")
-_COLOURS = re.compile(r"\x1b\[[0-9;]{0,20}m")  # copied from a terminal
 _BREAKS = {"p", "div", "br", "li", "table", "hr", "dt", "caption", "title", *(f"h{level}" for level in range(1, 7))}
 _UNSEEN = {"script", "style", "sup"}
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]")
-_LINK = re.compile(r"\[([^\[\]]{0,200})\]\((?=[/#.]|\w+[:./])(?:[^()]|\([^()]{0,200}\)){0,400}\)")
 _MARKS = re.compile(r"(?<=\d)(\*)(?=\d)|(?<=/)(\ufffd)(?=\d)|[*_`\\]+|(?<=-)-+")
 _OPENING = re.compile(r"[\s>]*+(?:(#{1,6})\s|([-*]\s(?!\s*\d+\s*$)|[•▶►●▪]))?")
 _RULE = re.compile(r"[\s|:=_*>-]*+")
@@ -37,10 +34,7 @@ class Line:
 
 def plain(text: str) -> str:
     """One line or cell with no markup, and one spelling for dashes, times signs and fractions."""
-    if "&" in text:
-        text = unescape(re.sub(r"&#(?=\d{9})", "", text))
-    if "[" in text:
-        text = _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
+    text = as_shown(text)
     if not text.isascii():
         text = _SPELT.sub(lambda found: _SPELLINGS[found[0]], plain_dashes(text))
     return " ".join(_MARKS.sub(lambda found: "x" if found.lastindex else "", text).split())
@@ -60,7 +54,7 @@ def plain_lines(text: str) -> list[Line]:
         cells: tuple[str, ...] = ()
         if "\t" in raw:
             cells = tuple(map(plain, (body if opening.lastindex else raw).split("\t")))
-        elif "|" in body and "|" in (body := _WIKI_LINK.sub(r"\1", body).strip()):
+        elif "|" in body and "|" in (body := without_wiki_links(body).strip()):
             cells = tuple(map(plain, body.removeprefix("|").removesuffix("|").split("|")))
         if said := " ".join(filter(None, cells)) if cells else plain(body):
             lines.append(Line(number, said, cells, len(opening[1] or ""), bool(opening[2]), apart))
@@ -72,7 +66,7 @@ def _without_html(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, with each HTML table row as one line of tab-separated cells."""
     row: list[list[str]] | None = None
     row_starts, unseen = 0, ""
-    for number, raw in enumerate(re.split(r"\r\n?|\n", _COLOURS.sub("", text)), 1):
+    for number, raw in enumerate(re.split(r"\r\n?|\n", without_colours(text)), 1):
         if row is None and not unseen and "<" not in raw:
             yield number, raw
             continue

@@ -3,6 +3,9 @@
 import re
 from typing import Any
 
+from buckler.creatures import Creature
+from buckler.creatures.derived import ability_bonus
+from buckler.creatures.editions import size_modifier
 from buckler.creatures.spells import spell_book
 from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE
 from buckler.errors import BucklerError, quoted
@@ -22,6 +25,10 @@ _WHOLE = re.compile(
 _NO_BONUS = re.compile(r"(?P<name>.*?)[\s:,(]*\b(?P<damage>[0-9]*d[0-9].*?|[0-9]+-[0-9]+)\)?", re.IGNORECASE)
 _COUNTED = re.compile(r"(?P<count>[0-9]{1,3})\s*[x×]?\s+(?P<name>\D.*)|(?P<first>.*\S)\s+[x×]\s?(?P<last>[0-9]{1,3})")
 _ASIDE = re.compile(r"(?P<damage>[^(]*[dD][0-9][^(]*)\((?P<aside>[^()]+)\)?")  # 1d8+3 (1d10+3 in two hands)
+_COUNT_LAST = re.compile(r"^(.*\)) ?[x×] ?([0-9])$")
+_BONUS = re.compile(r"[+-][0-9]+(?:/[+-][0-9]+)*")
+_WITH_BONUS = re.compile(r"(?P<name>.*?[^\s:,(])[\s:,(]+(?P<bonus>[+-][0-9]+(?:/[+-][0-9]+)*)(?: to hit)?\)?")
+_SNEAK = re.compile(r"(?i)\s*(?:\+|plus|\(\+?)\s*([0-9]+d[0-9]+) \(?(?:sneak(?: attack)?|sa)\)?$")
 _LONGEST = 500
 
 
@@ -29,7 +36,17 @@ def read_attacks(given: dict[int, dict[str, str]], character: bool, inferred: di
     """The attacks in each numbered group of columns."""
     attacks: list[Table] = []
     for _, group in sorted(given.items()):
-        for attack in _group(dict(group)):
+        if attacks and group.keys() == {"ranged", "any"} and _BONUS.fullmatch(group["any"]):
+            inferred["attack"] = f"its ranged {group['any'][:40]} is left out, as no damage is given for it"
+            continue
+        group = dict(group)
+        total = group.pop("multiattack", "no")
+        if cells.yes_or_no(total) is None and (character or cells.whole(total) != len(given)):
+            group.setdefault("count", total)  # otherwise it only says that each is made
+        if rate := re.fullmatch(r"([357])/2", cells.undated(group.get("count", ""), "/").replace("2/3", "3/2")):
+            group["count"] = str(int(rate[1]) // 2)
+            inferred["attack"] = f"{rate[0]} attacks a round are taken as {group['count']}"
+        for attack in _group(group):
             name = str(attack.get("name", "attack"))[:100]
             if aside := attack.pop("aside", ""):
                 inferred[f"{name}, damage"] = f"{attack.get('damage')}; {quoted(aside)} is not counted"
@@ -41,6 +58,23 @@ def read_attacks(given: dict[int, dict[str, str]], character: bool, inferred: di
                 inferred[f"{name}, count"] = "taken for an alternative to the first attack"
             attacks.append(attack)
     return attacks
+
+
+def with_base_attack(creature: Creature, text: str) -> Creature:
+    """A base attack bonus is not the whole bonus. It gives one to each attack that has none."""
+    if not (first := re.match(r"\+?([0-9]{1,3})(?![0-9])", text)):
+        raise BucklerError(f"BAB: {quoted(text)} should be like +6/+1.")
+    base, record, attacks = int(first[1]), creature.written(), list[Table]()
+    for attack, table in zip(creature.attacks, record.get("attack", ()), strict=True):
+        if attack.bonus is not None:
+            attacks.append(table)
+            continue
+        bonus = base + ability_bonus(creature, attack) + attack.magic + size_modifier(creature.size, creature.edition)
+        iterates = creature.edition == "3.5" and creature.is_character and attack.count == 1 and not attack.spell
+        steps = range(0, min(max(base, 1), 20), 5) if iterates else [0]
+        attacks += [table | {"bonus": bonus - step} for step in steps]
+        record.setdefault("inferred", {})[f"{attack.name[:100]}, bonus"] = "from its BAB, ability, magic and size"
+    return Creature.read(record | {"attack": attacks})
 
 
 def spell_named(name: str) -> Table:
@@ -66,10 +100,15 @@ def _group(group: dict[str, str]) -> list[Table]:
             return list(tables)
         _place(text, group, plural=key == "attacks")
     if "damage" not in group and "name" in group:
-        entries = re.split(r";\s*|\n|(?<=\))(?:,| and)\s+", plain_dashes(group["name"]))
+        joints = r";\s*|\n|(?:(?<=\))|(?<=\) [x×][0-9]))(?:,| and| or)\s+"
+        entries = [
+            _COUNT_LAST.sub(r"\2 x \1", entry.strip()) for entry in re.split(joints, plain_dashes(group["name"]))
+        ]
         if all(found := [_WHOLE.fullmatch(e.strip()) or _NO_BONUS.fullmatch(e.strip()) for e in entries]):
             rest = {key: text for key, text in group.items() if key != "name"}
             parts = [{key: text for key, text in f.groupdict().items() if text} for f in found if f]
+            for part in parts[1:] if re.search(r"\)(?: [x×][0-9])? or ", group["name"]) else ():
+                part["count"] = "0"
             return [attack for part in parts for attack in _split(rest | part)]
     if "damage" not in group:
         if group.keys() <= {"count", "ranged"} or cells.yes_or_no(group.get("name", "")) is False:
@@ -80,8 +119,10 @@ def _group(group: dict[str, str]) -> list[Table]:
 
 def _place(text: str, group: dict[str, str], plural: bool) -> None:
     """A column headed only `Attack` or `Attacks` holds a bonus, a count or a name."""
-    if cells.whole(text) is not None or re.fullmatch(r"[+-][0-9]+(/[+-][0-9]+)+", text):
+    if cells.whole(text) is not None or _BONUS.fullmatch(text):
         key = "count" if text[0] not in "+-" and (plural or "bonus" in group) else "bonus"
+    elif "damage" in group and "bonus" not in group and (named := _WITH_BONUS.fullmatch(text)):
+        key, text, group["bonus"] = "name", named["name"], named["bonus"]
     else:
         key = "name"
     if group.setdefault(key, text) != text:
@@ -91,6 +132,8 @@ def _place(text: str, group: dict[str, str], plural: bool) -> None:
 def _split(group: dict[str, str]) -> list[Table]:
     """`claw/claw/bite` with `1d4/1d4/1d6` is three attacks, and so is one weapon at `+11/+6/+1`."""
     damage = cells.undated(group["damage"], "-")
+    if sneak := _SNEAK.search(damage):
+        damage, group = damage[: sneak.start()], group | {"sneak": sneak[1]}
     if (aside := _ASIDE.fullmatch(damage)) and folded(aside["aside"]) not in DAMAGE_TYPES:
         damage, group = aside["damage"], group | {"aside": aside["aside"]}
     if critical := re.search(r"/\s*((?:1[0-9]-20|[x×][2-9]).*)", plain_dashes(damage)):
@@ -119,12 +162,14 @@ def _attack(group: dict[str, str]) -> Table:
             attack[key] = cells.number(attack[key].removesuffix("to hit"))
     for key in ("ranged", "spell"):
         if key in attack:
-            attack[key] = attack[key].lower() == key or cells.yes_or_no(attack[key]) is not False
+            attack[key] = cells.ranged_or_not(attack[key]) is not False
     if "count" not in attack and (counted := _COUNTED.fullmatch(attack.get("name", ""))):
         attack |= {"name": counted["name"] or counted["first"], "count": counted["count"] or counted["last"]}
     if "magic" not in attack and (plus := magic_in(attack.get("name", ""))):
         attack["magic"] = plus
     first, *others = [_damage(part) for part in _MORE.split(attack["damage"])]
+    if sneak := attack.pop("sneak", ""):
+        others.append({"name": "sneak attack", "damage": sneak, "when": "sneak attack"})
     attack = first | attack | {"damage": first["damage"]} | ({"rider": others} if others else {})
     if (extra := cells.number(attack.pop("damage_bonus", "0"))) not in ("0", "+0"):
         if re.search(r"d.*[+-]", attack["damage"]):

@@ -146,7 +146,7 @@ def _old_school(given: Texts, prose: Texts, attack: Texts, record: Table) -> Cre
         "HD": record.pop("hit_dice"),
         "hp": record.get("hp"),
         "Attacks": "1" if signed or not how else how,
-        "Attack bonus": how if signed else attack.get("bonus"),
+        "Attack bonus": how if signed else attack.get("bonus", given.get("base_attack")),
         "Damage": cells.undated(attack.get("damage", ""), "-"),
         "THAC0": given.get("thac0"),
         "Save": prose.pop("saves", None),

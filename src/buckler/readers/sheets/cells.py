@@ -19,8 +19,21 @@ def is_blank(text: str) -> bool:
     return len(text) < 5 and folded(text) in _BLANKS
 
 
+def guarded(text: str) -> str:
+    """Words that would be taken for a blank cell, such as NA, are written in quotes."""
+    return f'"{text}"' if text and is_blank(text.strip('"')) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:-1] if len(text) > 2 and text == guarded(text[1:-1]) else text
+
+
 def yes_or_no(text: str) -> bool | None:
     return True if folded(text) in _YES else False if folded(text) in _NO else None
+
+
+def ranged_or_not(text: str) -> bool | None:
+    return {"ranged": True, "melee": False, "1": True, "0": False}.get(folded(text), yes_or_no(text))
 
 
 def number(text: str) -> str:

@@ -36,6 +36,7 @@ _HEADERS = {
     "type": "type, creature type, monster type",
     "initiative": "initiative bonus, init bonus, initiative mod, init mod, initiative modifier, initiative, init",
     "morale": "morale, ml",
+    "base_attack": "bab, base attack, base attack bonus, base atk",
     "thac0": "thac0, thaco, thac 0",
     "saves": "saves, saving throws, save, sv, save as, saving throw",
     "resist": "resist, resistances, resistance, damage resistances, damage resistance",
@@ -64,13 +65,14 @@ _HEADERS = {
 _ATTACK_HEADERS = {
     "name": "weapon, weapon name, attack name, name, weapons, main weapon, primary weapon",
     "bonus": "to hit, attack bonus, bonus, hit bonus, to hit bonus, atk bonus, att bonus, attack mod, attack modifier, "
-    "hit mod, to hit mod, attack roll, attack to hit, ab, hit, weapon to hit, weapon bonus, bab",
+    "hit mod, to hit mod, attack roll, attack to hit, ab, hit, weapon to hit, weapon bonus",
     "damage": "damage, dmg, dam, damage dice, damage roll, weapon damage, attack damage, damage attack, "
-    "damage per attack, dmg dice, dmg attack, dmg att",
+    "damage per attack, dmg dice, dmg attack, dmg att, dmg sm, damage sm",
     "damage_bonus": "damage bonus, dmg bonus, damage mod, dmg mod, damage modifier",
     "damage_type": "damage type, dmg type, attack damage type",
     "count": "attack count, number attacks, number of attacks, no of attacks, no attacks, num attacks, number at, "
-    "number att, number atk, attacks per round, attacks round, attacks per turn, attacks turn, multiattack, count",
+    "number att, number atk, attacks per round, attacks round, attacks per turn, attacks turn, count",
+    "multiattack": "multiattack",
     "any": "attack, atk",  # a name, a bonus or a whole attack: its cells tell
     "attacks": "attacks, att, atks, at",  # the same, or a count
     "critical": "critical, crit",
@@ -79,6 +81,7 @@ _ATTACK_HEADERS = {
     "rider": "rider",
 }  # fmt: skip
 _GROUPS = {"melee": 1, "primary": 1, "main": 1, "first": 1, "ranged": 2, "missile": 2, "secondary": 2, "second": 2}
+_NOT_SLIPS = ("range", "ranges", "ranger", "faction", "players", "wealth", "heals", "moral", "morals")
 _TABLES = ("orc", "weapon_class", "percentile")
 
 
@@ -135,6 +138,7 @@ def _column(words: str) -> Column | None:
 def meant_by(header: str) -> str | None:
     """The known header of which this looks like a misspelling."""
     known = [h for headers in (_HEADERS, _ATTACK_HEADERS) for all_ in headers.values() for h in all_.split(", ")]
-    words = _words(header[:80])
+    if (words := _words(header[:80])) in _NOT_SLIPS:
+        return None
     alike = [h for h in known if len(h) > 4 and abs(len(h) - len(words)) < 2 and h.count(" ") == words.count(" ") == 0]
     return next(iter(get_close_matches(words, alike, n=1, cutoff=0.83)), None)

@@ -13,7 +13,7 @@ from buckler.creatures.terms import Edition, EditionName
 from buckler.errors import BucklerError, quoted
 from buckler.readers.records import OWN_KEYS
 from buckler.readers.sheets import blocks, cells
-from buckler.readers.sheets.attacks import magic_in, read_attacks
+from buckler.readers.sheets.attacks import magic_in, read_attacks, with_base_attack
 from buckler.readers.sheets.columns import ABILITIES, SENTENCES, Column
 from buckler.readers.sheets.customs import Customs
 from buckler.schema import Record
@@ -21,7 +21,7 @@ from buckler.words import folded, plain_dashes
 
 Table = dict[str, Any]
 _WORDS = ("name", "class", "type", "source")
-_SHORT = {"ac", "hp", "hit_dice", "armor", "shield", "class", "level", "challenge", "size", "slots"}
+_SHORT = {"base_attack", "ac", "hp", "hit_dice", "armor", "shield", "class", "level", "challenge", "size", "slots"}
 _SWITCHES = ("can_parry", "shield_proficiency", "two_weapon_fighting", "light_second_weapon")
 _SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge", "g": "gargantuan"}
 
@@ -38,6 +38,10 @@ class Row:
     attacks: dict[int, dict[str, str]] = field(default_factory=dict)
 
     def put(self, column: Column, text: str) -> None:
+        if column.key == "ranged" and re.search(r"[0-9]|[a-z]{3}", text) and cells.ranged_or_not(text) is None:
+            column = Column("any", attack=column.attack + 1, ranged=True)  # it holds the attack, not a yes or no
+        if column.key == "spell" and cells.ranged_or_not(text) is None and folded(text) != "spell":
+            column = Column("spells")
         if column.attack:
             group = self.attacks.setdefault(column.attack, {"ranged": "yes"} if column.ranged else {})
             group[column.key] = text
@@ -94,12 +98,13 @@ def read_row(row: Row, customs: Customs) -> Creature:
         base.pop("ac", None)
     if "saves" in base and isinstance(record.get("saves"), dict):
         record["saves"] = base["saves"] | record["saves"]
-    return Creature.read(base | record)
+    creature = Creature.read(base | record)
+    return with_base_attack(creature, given["base_attack"]) if "base_attack" in given and attacks else creature
 
 
 def _armor_class(row: Row, given: dict[str, str], record: Table, customs: Customs, inferred: dict[str, str]) -> None:
     given.pop("ac", None)
-    figure, note = cells.noted(row.ac)
+    figure, note = cells.noted(re.sub(r"(?i)^([0-9]+) (?:w/|with\b)", r"\1(", row.ac))
     both = re.match(r"([+-]?[0-9]{1,3})\s*[\[(/]\s*([+-]?[0-9]{1,3})\b", row.ac)
     descending = cells.number(given.pop("descending_ac", ""))
     if "ascending_ac" in given:
@@ -198,6 +203,9 @@ def _standing(row: Row, given: dict[str, str], record: Table) -> None:
         given["class"] = (
             re.sub(r"(?i)\s*\(?(?:level|lvl)?\s*[0-9]+(?:st|nd|rd|th)?\)?", "", given["class"]) or "fighter"
         )
+    if re.fullmatch(r"[0-9]{1,2}(?:/[0-9]{1,2})+", given.get("level", "")):  # one for each class
+        each = list(map(int, given.pop("level").split("/")))
+        record["level"] = max(each) if record["edition"] == "old-school" else sum(each)
     if "level" in given:
         record["level"] = cells.number(re.sub(r"(?<=[0-9])(st|nd|rd|th)$", "", given.pop("level")))
     if "challenge" in given:
@@ -215,6 +223,8 @@ def _plain(key: str, text: str, record: Table) -> None:
         value = text if cells.yes_or_no(text) is None else cells.yes_or_no(text)
     elif key in SENTENCES and not cells.is_json(text):
         value = text.split(";")
+    elif key in ("class", "type"):
+        value = cells.unguarded(text)
     elif key not in _WORDS:
         value = cells.data(text) if cells.is_json(text) else cells.number(text)
     if key == "regeneration" and cells.whole(text) is not None:

@@ -6,7 +6,7 @@ from typing import Any
 from buckler.creatures import Creature
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.readers.sheets.attacks import magic_in, spell_named
-from buckler.readers.sheets.cells import is_blank, text_of
+from buckler.readers.sheets.cells import guarded, is_blank, text_of
 from buckler.readers.sheets.columns import ABILITIES, SENTENCES
 
 _FIRST = ("name", "edition", "hp", "ac", "descending_ac", "armor", "shield", "class", "level", "hit_dice", "challenge")
@@ -30,6 +30,7 @@ def _flat(creature: Creature) -> dict[str, Any]:
         record["descending_ac"] = UNARMORED_SUM - creature.ac  # which also says that `ac` is ascending
     if creature.class_:
         record.setdefault("level", "")
+    record |= {key: guarded(record[key]) for key in ("class", "type") if key in record}
     attacks = record.pop("attack", [])
     # An old-school monster's lone attack column would be read as a book's wording is.
     if attacks and creature.edition == "old-school":

@@ -7,7 +7,7 @@ from fractions import Fraction
 from buckler.creatures import Creature
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
-from buckler.readers.older.draft import Draft, check_lengths
+from buckler.readers.older.draft import Draft, check_lengths, split_outside
 from buckler.readers.older.notes import Note
 from buckler.readers.third.abilities import read_abilities
 from buckler.readers.third.armor import read_armor_class
@@ -45,7 +45,7 @@ def creature_from(name: str, fields: Mapping[str, str], notes: Sequence[Note]) -
 
 
 def _read_hit_points(draft: Draft, fields: Mapping[str, str]) -> None:
-    written = f"{fields.get('hd', '')} ; {fields.get('hp', '')}".lower()
+    written = " ; ".join("".join(split_outside(fields.get(key, ""), ";")[:1]) for key in ("hd", "hp")).lower()
     stated = re.findall(r"\( ?(\d[\d,]*) ?(?:hp|hit points)? ?\)", fields.get("hd", "").lower())
     if len(stated) > 1:
         raise BucklerError("Hit Dice: several creatures run together here. Put tabs between the columns.")

@@ -1,0 +1,42 @@
+"""A game master's one-line note, `Guard (AC 16, HP 11, spear +3 to hit, 1d6+1 piercing)`, as a block's lines."""
+
+import re
+
+from buckler.readers.fifth.prose import DICE, HARM
+
+_FIGURE = r":? \d{1,4}(?: ?\([^()]{1,40}\))?"
+_HEAD = re.compile(
+    rf"(?P<name>[^\W\d_][^:(.]{{0,60}}?) ?(?:[:(,]|--?) ?(?=AC:? \d\d)(?P<ac>AC{_FIGURE})[,;] (?P<hp>HP{_FIGURE})"
+    r"(?:[,;] Speed:? \d+(?: ?ft\.?)?)?[,;.] (?:(?:Attacks?|Atk):? )?",
+    re.I,
+)
+_ATTACK = re.compile(
+    r"(?:(?P<count>[1-9]) ?x? )?(?P<name>[a-z][a-z' -]{1,30}?):? \(?"
+    r"(?P<bonus>[+-]\d\d?)(?: to hit)?(?:[,;:] | ?\(| for )"
+    rf"(?P<damage>{DICE})(?: (?P<harm>{HARM}))?(?: damage| dmg)?\)?(?:,? ?[x×](?P<times>[1-9]))?"
+    r"(?P<joint>,? or |,? and |[,;] |[).]*$)",
+    re.I,
+)
+
+
+def as_block(line: str) -> list[str] | None:
+    """None unless every word of the line is understood."""
+    head = _HEAD.match(line) if len(line) < 500 else None
+    if not head:
+        return None
+    at, entries = head.end(), []
+    routines: list[list[str]] = [[]]
+    while attack := _ATTACK.match(line, at):
+        name, harm = attack["name"].title(), f" {attack['harm']}" if attack["harm"] else ""
+        reach = "Ranged" if re.search(r"bow\b|sling", attack["name"].lower()) else "Melee"
+        entries.append(
+            f"{name}. {reach} Weapon Attack: {attack['bonus']} to hit. Hit: {attack['damage']}{harm} damage."
+        )
+        routines[-1].append(f"{attack['count'] or attack['times'] or 1} {name} attacks")
+        routines += [] if "and" in attack["joint"] else [[]]
+        at = attack.end()
+    if at < len(line) or not entries:
+        return None
+    several = [" and ".join(routine) for routine in routines if routine[1:] or (routine and routine[0][0] != "1")]
+    multiattack = [f"Multiattack. It makes {' or '.join(several)}."] * bool(several)
+    return [head["name"], head["ac"], head["hp"], "Actions", *multiattack, *entries]
