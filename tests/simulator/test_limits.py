@@ -20,7 +20,7 @@ def titan(sign):
             "attack": {"bonus": most, "damage": HUGE, "count": limits.ATTACKS, "crit_multiplier": 10, "rider": RIDERS},
             "action": [
                 {"name": "blast", "damage": HUGE, "damage_type": "fire", "targets": 1000, "slot": 9, "rider": RIDERS},
-                {"name": "volley", "attacks": [{"damage": HUGE, "count": 100, "rider": RIDERS}], "targets": 1000, "uses": 1},
+                {"name": "volley", "attacks": ["attack"] * limits.ATTACKS, "targets": 1000, "uses": 1},
                 {"name": "rally", "damage_bonus": limits.BONUS, "targets": 1000, "cost": "bonus"},
             ],
         }
