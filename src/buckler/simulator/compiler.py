@@ -5,6 +5,9 @@ driver's questions become `ANSWERS`, and a hook becomes a choice among every sys
 are copied again for plain fights (see `plain`), each system's apart.
 """
 
+# Numba's extension interface has no types.
+# mypy: allow-subclassing-any
+
 import dis
 import inspect
 from collections.abc import Callable
@@ -14,7 +17,7 @@ from types import FunctionType
 from typing import Any, get_type_hints
 
 from numba.core import cgutils, types
-from numba.core.compiler import Flags, compile_extra
+from numba.core.compiler import CompilerBase, DefaultPassBuilder, Flags, compile_extra
 from numba.core.typing.templates import make_concrete_template
 
 from buckler.core import hooks
@@ -25,6 +28,7 @@ from buckler.simulator.records import POINTER, knowing, type_of
 from buckler.systems import SYSTEMS
 
 Rule = Callable[..., Any]
+_NEEDLESS = {"inline_closure_likes", "inline_inlinables", "inline_overloads", "with_lifting"}
 _HOOKS = {getattr(hooks, field.name) for field in fields(hooks.Hooks)}
 
 
@@ -37,6 +41,15 @@ def _globals_of(rule: Rule) -> dict[str, Any]:
 def _often_calls_a_hook(rule: Rule) -> bool:
     called = [value for value in _globals_of(rule).values() if isinstance(value, FunctionType)]
     return rule in OFTEN and any(each in _HOOKS or _often_calls_a_hook(each) for each in called)
+
+
+class _Pipeline(CompilerBase):
+    """Numba's own, less the passes for closures, generators and the like, which rules never use."""
+
+    def define_pipelines(self) -> list[Any]:
+        manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [step for step in manager.passes if step[0].name() not in _NEEDLESS]
+        return [manager]
 
 
 class _Compiler:
@@ -99,9 +112,9 @@ class _Compiler:
         *given, result = map(type_of, get_type_hints(like).values())
         flags = Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
-        flags.error_model, flags.forceinline = "numpy", inline
+        flags.error_model, flags.forceinline, flags.enable_ssa = "numpy", inline, False
         typing, self.common = self.context.typing_context, common
-        made = compile_extra(typing, self.context, copy, tuple(given), result, flags, {}, self.library)
+        made = compile_extra(typing, self.context, copy, tuple(given), result, flags, {}, self.library, _Pipeline)
         typing.insert_user_function(copy, make_concrete_template(like.__name__, copy, [made.signature]))
         self.context.insert_func_defn([(partial(self.call, made, inline), copy, made.signature.args)])
         self.results[copy] = made

@@ -50,7 +50,7 @@ def _run_days_at(context: Any, *given: Any) -> Any:
     """Only a cache miss gets here, so a warm start builds none of the rules."""
     from buckler.simulator.compiler import call_at_address
 
-    print("Compiling the rules. This takes about 15 seconds, the first time only.", file=sys.stderr, flush=True)
+    print("Compiling the rules. This takes about 20 seconds, the first time only.", file=sys.stderr, flush=True)
     return call_at_address(run_days, given)
 
 
