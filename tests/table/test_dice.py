@@ -157,6 +157,15 @@ def test_the_weapon_class_grid_reads_the_posts_table():
     assert [(row["strike"], row["cells"]) for row in ours["rows"]] == [("mace", ["12", "10"]), ("dagger", ["18", "10"])]
 
 
+def test_like_creatures_share_a_line_of_the_grid_until_they_differ():
+    table = Seated([KNIGHT], [OGRE] * 3)
+    ours, theirs = odds.grids(table.campaign.sitting)
+    assert ours["targets"] == [theirs["rows"][0]["who"]] == ["3 × Ogre"]
+    table.do("improvise", targets=["Ogre #2"], action={"name": "a ward", "ac_bonus": 2})
+    ours, _ = odds.grids(table.campaign.sitting)
+    assert (ours["targets"], ours["rows"][0]["cells"]) == (["Ogre #1, #3", "Ogre #2"], ["5", "7"])
+
+
 def test_an_area_effect_rolls_once_and_each_target_saves():
     blast = {"name": "blast", "damage": "4d6", "save": "dex", "dc": 13, "half": True, "targets": 2, "uses": 1}
     table = Seated([hero(action=[blast])], [OGRE] * 3, typed=True)

@@ -55,20 +55,37 @@ def needs(sitting: Sitting, attacker: Fighter, target: Fighter, strike: Strike) 
 
 def grids(sitting: Sitting) -> list[dict[str, Any]]:
     """For each side, what each of its weapons needs against each of its foes."""
-    if sitting.rules.system_name == OPPOSED:
+    first, second = (
+        [f for f in side.members if not f.tags & OUT] for side in (sitting.fight.first, sitting.fight.second)
+    )
+    if sitting.rules.system_name == OPPOSED or not (first and second):
         return []
-    found = []
-    for side in (sitting.fight.first, sitting.fight.second):
-        ours = [each for each in side.members if not each.tags & OUT]
-        theirs = [each for each in ours[0].foes.members if not each.tags & OUT] if ours else []
-        rows = [
-            {"who": each.name, "strike": strike.name, "cells": [needs(sitting, each, foe, strike) for foe in theirs]}
-            for each in ours
-            for strike in dict.fromkeys(s for move in each.moves if not move.slot for s in move.strikes)
-        ]
-        if theirs:
-            found.append({"targets": [each.name for each in theirs], "rows": rows})
-    return found
+    return [_grid(sitting, first, second), _grid(sitting, second, first)]
+
+
+def _grid(sitting: Sitting, ours: list[Fighter], theirs: list[Fighter]) -> dict[str, Any]:
+    """Creatures of one kind share a row or a column while their figures are the same."""
+    rows: dict[tuple[Strike, tuple[str, ...]], list[Fighter]] = {}
+    for each in ours:
+        for strike in dict.fromkeys(strike for move in each.moves if not move.slot for strike in move.strikes):
+            rows.setdefault((strike, tuple(needs(sitting, each, foe, strike) for foe in theirs)), []).append(each)
+    columns: dict[object, list[int]] = {}
+    for place, foe in enumerate(theirs):
+        columns.setdefault((id(foe.creature), *(cells[place] for _, cells in rows)), []).append(place)
+    return {
+        "targets": [_together([theirs[place] for place in places], theirs) for places in columns.values()],
+        "rows": [
+            {"who": _together(alike, ours), "strike": strike.name, "cells": [cells[p[0]] for p in columns.values()]}
+            for (strike, cells), alike in rows.items()
+        ],
+    }
+
+
+def _together(alike: list[Fighter], side: list[Fighter]) -> str:
+    first, kind = alike[0], alike[0].creature
+    if len(alike) > 1 and alike == [each for each in side if each.creature is kind]:
+        return f"{len(alike)} × {kind.name}"
+    return ", ".join([first.name, *(each.name.removeprefix(f"{kind.name} ") for each in alike[1:])])
 
 
 def target_odds(

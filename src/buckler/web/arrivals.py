@@ -87,7 +87,7 @@ def creature_lines(creature: Creature, name: str) -> None:
     ui.label(name).classes("name")
     ui.label(summary_of(library.Entry.of(creature, ""))).classes("muted")
     if missing := not_modelled(creature):
-        ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat")
+        ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat brief")
 
 
 def quick_dialog(desk: Desk) -> None:

@@ -26,7 +26,10 @@ _ORDERINGS = {
     "side": "A d6 a side, each round",
     "listed": "In the order listed",
 }
-_EMPTY = {"party": "Search for “party” to try a ready-made one, or add your own.", "foes": "No foes yet."}
+_EMPTY = {
+    "party": "Nobody yet. Add your own characters, or a ready-made party such as party-3.",
+    "foes": "No foes yet.",
+}
 
 
 def prepare_panel(desk: Desk, to_fight: Callable[[], object]) -> Callable[[], None]:
