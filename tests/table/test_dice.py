@@ -163,7 +163,7 @@ def test_like_creatures_share_a_line_of_the_grid_until_they_differ():
     assert ours["targets"] == [theirs["rows"][0]["who"]] == ["3 × Ogre"]
     table.do("improvise", targets=["Ogre #2"], action={"name": "a ward", "ac_bonus": 2})
     ours, _ = odds.grids(table.campaign.sitting)
-    assert (ours["targets"], ours["rows"][0]["cells"]) == (["Ogre #1, #3", "Ogre #2"], ["5", "7"])
+    assert (ours["targets"], ours["rows"][0]["cells"]) == (["Ogre #1, #3", "Ogre #2"], ["4", "6"])  # +5 on AC 9, 11
 
 
 def test_an_area_effect_rolls_once_and_each_target_saves():
