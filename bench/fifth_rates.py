@@ -14,6 +14,7 @@ from pathlib import Path
 import yaml
 
 from buckler.errors import BucklerError
+from buckler.readers import read_file
 from buckler.readers.fifth import read_record, read_text
 
 DATABASE = "5e-database/2014/5e-SRD-Monsters.json"
@@ -134,6 +135,8 @@ def sources(data):
     yield "SRD 5.1 PDF pages", *from_texts(texts("srd5-pdf-text/5.1/*.txt")), old
     yield "SRD 5.2.1 PDF pages", *from_texts(texts("srd5-pdf-text/5.2.1/*.txt")), new
     yield "SRD 5.2.1 as one text", *from_texts(["\n".join(row["full_text"] for row in rows)]), new
+    listed = read_file(data / SPREADSHEET)
+    yield "SRD 5.2.1 as a spreadsheet", [(c, None) for c in listed.creatures], list(map(str, listed.refused)), new
 
 
 def rates(data):

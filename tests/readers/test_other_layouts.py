@@ -5,7 +5,8 @@ import json
 import pytest
 
 from buckler.creatures.derived import routine
-from buckler.readers import read_paste
+from buckler.errors import BucklerError
+from buckler.readers import read_bytes, read_paste
 
 CLAW = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 6 (1d6 + 3) slashing damage."
 BITE = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 8 (1d10 + 3) piercing damage."
@@ -53,6 +54,26 @@ def test_fifth_layouts(text):
     cat = only(text)
     assert (cat.name, cat.hp, cat.ac, cat.size, cat.type) == ("Fen Cat", 26, 13, "medium", "beast")
     assert (cat.strength, cat.intelligence, blows(cat), list(cat.not_modelled)) == (16, 2, ["Claw +5 1d6+3"], [])
+
+
+def test_a_whole_page_on_one_line():
+    paragraphs = "".join(f"<p>{line}</p>" for line in block().splitlines())
+    assert [blows(cat) for cat in read_paste(paragraphs * 100).creatures] == [["Claw +5 1d6+3"]] * 100
+
+
+@pytest.mark.parametrize(
+    ("name", "piece", "times", "limit"),
+    [
+        ("a.txt", "a\n", 500_001, "500,000 lines"),
+        ("a.txt", "AC 5, HD 1. ", 100_001, "100,000"),
+        ("a.json", "{},", 5_000_001, "5,000,000"),
+        ("a.toml", "{},", 5_000_001, "5,000,000"),
+        ("a.yaml", "- a\n", 1_000_001, "1,000,000"),
+    ],
+)
+def test_too_much_is_refused_before_it_is_parsed(name, piece, times, limit):
+    with pytest.raises(BucklerError, match=f"{name}.*the limit is {limit}"):
+        read_bytes(piece.encode() * times, name)
 
 
 def test_scores_from_modifiers_are_marked_as_inferred():

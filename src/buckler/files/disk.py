@@ -12,7 +12,7 @@ from buckler.errors import BucklerError
 from buckler.words import one_line
 
 STANDARD_INPUT = "-"
-VALUES = 5_000_000  # in one document with its aliases followed, or cells in one spreadsheet
+VALUES = 5_000_000  # in one document, or cells in one spreadsheet
 
 AnyPath = str | os.PathLike[str]
 

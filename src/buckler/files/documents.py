@@ -11,6 +11,7 @@ from buckler import limits
 from buckler.errors import BucklerError, quoted
 from buckler.files.disk import VALUES, AnyPath, label_of, read_text, reason_of
 
+YAML_VALUES = 1_000_000  # with its aliases followed
 DOCUMENTS = {".toml": "TOML", ".json": "JSON", ".yaml": "YAML", ".yml": "YAML"}
 
 
@@ -25,6 +26,8 @@ def as_document(text: str, language: str, where: str) -> Any:
     if fenced := re.match(r"\s*+```\w*(?=\n)", text):
         text = text[fenced.end() :].rstrip().removesuffix("```")
     try:
+        # Counted roughly before parsing, which takes many times the text's own memory.
+        _check_values(max(text.count("\n"), text.count(","), text.count("[") + text.count("{")), language)
         document = parse(text)
         _check_extent(document)
     except RecursionError:
@@ -32,6 +35,12 @@ def as_document(text: str, language: str, where: str) -> Any:
     except ValueError as error:
         raise BucklerError(f"{where} cannot be read as {language}: {reason_of(error)}.") from None
     return document
+
+
+def _check_values(values: int, language: str) -> None:
+    most = YAML_VALUES if language == "YAML" else VALUES
+    if values > most:
+        raise ValueError(f"it holds too many values: the limit is {most:,}. Split it")
 
 
 def _toml(text: str) -> Any:
@@ -109,8 +118,7 @@ def _check_events(events: Iterable[Any]) -> None:
         values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if len(opened) > limits.NESTING:
             raise RecursionError
-        if values > VALUES:
-            raise ValueError(f"with its aliases it holds too many values: the limit is {VALUES:,}")
+        _check_values(values, "YAML")
 
 
 def _check_extent(document: Any) -> None:

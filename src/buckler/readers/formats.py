@@ -88,7 +88,7 @@ def _read(text: str, suffix: str, where: str) -> Reading:
 
     listed = 1 if suffix in SHEETS else share_listed(files.as_rows(text[:10_000], where))
     if listed < 0.5:
-        reading = read_prose(text)
+        reading = read_prose(text, where)
         if reading.creatures or reading.refused or not listed:
             return reading
     return read_sheets({"": files.as_rows(text, where)}, where)

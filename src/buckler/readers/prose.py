@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from buckler.errors import BucklerError
 from buckler.files import as_document
+from buckler.files.disk import VALUES
 from buckler.readers import foreign
 from buckler.readers.markup import without_comments
-from buckler.readers.reading import Reading, Refusal
+from buckler.readers.reading import CREATURES, Reading, Refusal
 from buckler.readers.records import read_document
 from buckler.words import folded, one_line
 
+LINES = 500_000
+_AN_AC = re.compile(r"(?:AC|Class)\W{0,4}\d")
 _FENCE = re.compile(r"(?P<margin>[> \t]*)(?:```+|~~~+)[ \t]*(?P<tag>\w*).*")
 _ONLY_A_NAME = "it has no AC or hit points of its own. Import the creature that it refers to."
 _LANGUAGES = {"statblock": "YAML", "yaml": "YAML", "json": "JSON", "toml": "TOML"}
 
 
-def read_prose(text: str) -> Reading:
+def read_prose(text: str, where: str) -> Reading:
+    _check_extent(text, where)
     lines, reading = text.split("\n"), Reading()
     for start, end, language, body in list(_embedded(lines)):
         if re.search(r"(?im)^\W*(hp|ac|hit.?dice|hit.?points|stats)\W*[:=]|^(monster|creature|extends):", body):
@@ -28,6 +33,14 @@ def read_prose(text: str) -> Reading:
     blocks.creatures = [creature for creature in blocks.creatures if folded(creature.name) not in embedded]
     reading.extend(blocks)
     return reading
+
+
+def _check_extent(text: str, where: str) -> None:
+    if text.count("\n") > LINES or sum(map(text.count, " \t|<")) > VALUES:
+        limit = f"{LINES:,} lines and {VALUES:,} words"
+        raise BucklerError(f"{where} is too long: the limit is {limit}. Split it.")
+    if next(islice(_AN_AC.finditer(text), CREATURES, None), None):
+        raise BucklerError(f"{where} holds too many stat blocks: the limit is {CREATURES:,}. Split it.")
 
 
 def _embedded(lines: list[str]) -> Iterator[tuple[int, int, str, str]]:

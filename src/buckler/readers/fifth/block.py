@@ -9,8 +9,9 @@ from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.abilities import read_entries
 from buckler.readers.fifth.defences import read_armor, read_harms, read_hit_points
 from buckler.readers.fifth.names import is_multiattack
-from buckler.readers.fifth.prose import ABILITIES, SIZE, clipped, plain
+from buckler.readers.fifth.prose import SIZE, clipped, plain
 from buckler.readers.fifth.sheet import Entry, Sheet
+from buckler.readers.values import ABILITIES
 
 __all__ = ["Block", "Entry", "creature_from"]
 

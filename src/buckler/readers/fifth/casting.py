@@ -3,8 +3,8 @@
 import re
 
 from buckler.readers.fifth.powers import limits_of
-from buckler.readers.fifth.prose import ABILITY_NAMES
 from buckler.readers.fifth.sheet import Entry, Sheet
+from buckler.readers.values import ABILITY_NAMES
 
 ORDINAL = r"\d{1,2} ?(?:st|nd|rd|th)"
 SPELL_LIST = (

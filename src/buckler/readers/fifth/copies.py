@@ -7,8 +7,8 @@ from typing import Any
 from buckler import limits
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.block import LONGEST_TEXT, MOST_ENTRIES
-from buckler.readers.fifth.fields import Record, list_of, table_of, text_of
 from buckler.readers.fifth.fivetools import SECTIONS
+from buckler.readers.values import Record, list_of, table_of, text_of
 
 _NO_BEARING = ("addSenses", "addSkills", "addAllSkills", "scalarMultXp")
 _ADVICE = "Export its whole stat block instead."

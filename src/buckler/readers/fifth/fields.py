@@ -6,30 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from buckler.errors import BucklerError, quoted
-from buckler.readers.fifth.prose import ABILITIES, ABILITY, number
+from buckler.readers.fifth.prose import ABILITY, number
 from buckler.readers.fifth.sheet import Entry, Kind
+from buckler.readers.values import ABILITIES, Record, list_of, text_of
 from buckler.words import plain_dashes
-
-Record = Mapping[str, Any]
-
-
-def text_of(value: Any, joint: str = ", ") -> str:
-    """A string, a number, a reference such as `{"name": "Fire"}`, or a list of them."""
-    if isinstance(value, Mapping):
-        value = value.get("name")
-    if isinstance(value, list | tuple):
-        return joint.join(filter(None, (text_of(item, joint) for item in value)))
-    return "" if value is None or isinstance(value, bool | Mapping) else str(value)
-
-
-def table_of(value: Any) -> Record:
-    return value if isinstance(value, Mapping) else {}
-
-
-def list_of(value: Any) -> list[Any]:
-    if isinstance(value, list | tuple):
-        return list(value)
-    return [value] if value else []
 
 
 def decoded(record: Record, key: str) -> Any:

@@ -8,9 +8,9 @@ from buckler import limits
 from buckler.creatures.editions import proficiency
 from buckler.errors import BucklerError
 from buckler.readers.fifth.block import Block
-from buckler.readers.fifth.fields import Record, by_ability, list_of, table_of, text_of, whole, with_notes
-from buckler.readers.fifth.prose import ABILITIES, ABILITY_NAMES, SIZES
+from buckler.readers.fifth.fields import by_ability, whole, with_notes
 from buckler.readers.fifth.sheet import Entry, Kind
+from buckler.readers.values import ABILITIES, SIZES, Record, list_of, table_of, text_of
 
 SECTIONS: dict[str, Kind] = {
     "trait": "trait", "action": "action", "bonus": "bonus action", "reaction": "reaction",
@@ -43,7 +43,7 @@ def from_fivetools(record: Record) -> Block:
         hp=with_notes(hp.get("average", hp.get("special")), hp.get("formula")),
         abilities=by_ability((ability, record.get(ability)) for ability in ABILITIES),
         saves=by_ability(table_of(record.get("save")).items()),
-        size=next((size for size in SIZES if size[0] == text_of(record.get("size"))[:1].lower()), ""),
+        size=SIZES.get(text_of(record.get("size"))[:1].lower(), ""),
         type=text_of(kind.get("choose") if isinstance(kind, Mapping) else kind, " or "),
         challenge=text_of(challenge.get("cr") if isinstance(challenge, Mapping) else challenge),
         resistances=_harms(record, "resist"),
@@ -149,7 +149,7 @@ def _wording(tag: re.Match[str]) -> str:
     if name == "recharge":
         return f"(Recharge {first or 6})"
     if name == "actSave":
-        return f"{next((a for a in ABILITY_NAMES if a[:3] == first), first).title()} Saving Throw:"
+        return f"{ABILITIES.get(first, first).title()} Saving Throw:"
     if name in ("actSaveFail", "actSaveFailBy"):
         return "Failure:" if first in ("", "1") else "Further Failure:"
     shown = parts[2] if len(parts) > 2 and name not in ("damage", "dice", "filter", "quickref", "book") else ""

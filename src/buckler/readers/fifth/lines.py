@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from buckler.readers.fifth.notes import as_block
-from buckler.readers.fifth.prose import ABILITY_NAMES, HARM, SIZE, plain
+from buckler.readers.fifth.prose import HARM, SIZE, plain
 from buckler.readers.fifth.sheet import Kind
+from buckler.readers.values import ABILITY_NAMES
 
 LONGEST_LINE = 20_000
 
@@ -44,6 +45,8 @@ TYPE_LINE = re.compile(
 )
 TITLE = r"[A-ZÀ-Þ+][\w'/+&!-]*(?:,? (?:[A-ZÀ-Þ0-9+][\w'/+&!-]*|of|the|and|or|in|with|to|a|an|from|on|for|by|at)){0,6}"
 
+_PARAGRAPH_END = re.compile(r"</(?:p|h[1-6]|li|tr|div)>(?=\s*<(?!/))")
+_PIECE = re.compile(rf".{{1,{LONGEST_LINE}}}(?:\. |$)|.{{1,{LONGEST_LINE}}}")
 _WORD_GAP = re.compile(r"\t[\r\n]+ ?\xa0")  # between any two words of one widely shared PDF
 _DECORATION = re.compile(r"^(?:[\s>]|\[![\w-]{1,20}\][+-]?|\d\. (?=\*)|[*•●] |[-+] (?!\d+(?![\d/]|st|nd|rd|th)))+")
 _LAYOUT = re.compile(r"[\W_]*|\{\{[\w,:%. #-]*|\\(?:page|column)\w*|```.*|!\[.*", re.DOTALL)
@@ -110,11 +113,18 @@ def lines_of(text: str) -> list[Line]:
     return lines
 
 
+def _numbered(text: str) -> Iterator[tuple[int, str]]:
+    """A web page's source, or a chapter that has lost its line breaks, may be all one line."""
+    for number, raw in enumerate(re.split(r"\r\n|[\n\r]", text), 1):
+        for part in _PARAGRAPH_END.split(raw) if "</" in raw else [raw]:
+            yield from ((number, piece) for piece in (_PIECE.findall(part) if len(part) > LONGEST_LINE else [part]))
+
+
 def _cleaned(text: str) -> Iterator[Line]:
     gap = closed = quoted = False
     labels: list[str] = []
-    for number, raw in enumerate(re.split(r"\r\n|[\n\r]", _WORD_GAP.sub(" ", text)), 1):
-        raw = raw[:LONGEST_LINE].strip()
+    for number, raw in _numbered(_WORD_GAP.sub(" ", text)):
+        raw = raw.strip()
         if raw:
             closed |= raw == "}}" or (quoted and gap and not raw.startswith(">"))
             quoted = raw.startswith(">")

@@ -5,13 +5,11 @@ import unicodedata
 
 from buckler.creatures.terms import DAMAGE_TYPES
 from buckler.readers.markup import as_shown, without_colours
+from buckler.readers.values import ABILITIES, ABILITY_NAMES, SIZES
 from buckler.words import one_line, plain_dashes
 
-ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-ABILITY = "|".join(ABILITY_NAMES + ABILITIES)
-SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
-SIZE = "|".join(SIZES)
+ABILITY = "|".join([*ABILITY_NAMES, *ABILITIES])
+SIZE = "|".join(SIZES.values())
 HARM = "|".join(DAMAGE_TYPES)
 
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

@@ -8,23 +8,11 @@ from typing import Any
 
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.block import Block
-from buckler.readers.fifth.fields import (
-    Record,
-    by_ability,
-    decoded,
-    entries_of,
-    legendary_count,
-    list_of,
-    saves_in,
-    table_of,
-    text_of,
-    whole,
-    with_notes,
-)
+from buckler.readers.fifth.fields import by_ability, decoded, entries_of, legendary_count, saves_in, whole, with_notes
 from buckler.readers.fifth.fivetools import from_fivetools, is_fivetools
-from buckler.readers.fifth.lines import FIELD
-from buckler.readers.fifth.prose import ABILITIES, ABILITY_NAMES, SIZE, clipped, plain
+from buckler.readers.fifth.prose import SIZE, clipped, plain
 from buckler.readers.fifth.sheet import Entry, Kind
+from buckler.readers.values import ABILITIES, ABILITY_NAMES, Record, list_of, table_of, text_of
 
 _SECTIONS: dict[str, Kind] = {
     "special_abilities": "trait", "traits": "trait", "actions": "action", "bonus_actions": "bonus action",
@@ -73,13 +61,14 @@ def _from_changes(record: Record) -> Block:
 
 def _from_printed(record: Record) -> Block:
     """Keys and values as the page prints them, with each section's paragraphs in HTML."""
+    from buckler.readers.fifth.lines import FIELD
     from buckler.readers.fifth.text import block_in
 
     titles = ("Traits", "Actions", "Bonus Actions", "Reactions", "Legendary Actions")
     lines = [text_of(record.get("meta"))]
     lines += [f"{key} {text_of(value)}" for key, value in record.items() if FIELD.fullmatch(str(key))]
     lines += [" ".join(f"{key} {text_of(record[key])}" for key in map(str.upper, ABILITIES) if key in record)]
-    lines += [f"{title}\n{text_of(record[title])}".replace("</p>", "\n\n") for title in titles if title in record]
+    lines += [f"{title}\n{text_of(record[title])}" for title in titles if title in record]
     return block_in(text_of(record.get("name") or record.get("Name")), "\n".join(lines))
 
 

@@ -9,8 +9,9 @@ from buckler.readers.fifth.block import Block, creature_from
 from buckler.readers.fifth.fields import saves_in
 from buckler.readers.fifth.lines import CREATURE_TYPES, FIELD, TITLE, TYPE_LINE, Line, joined, lines_of
 from buckler.readers.fifth.paragraphs import Paragraphs
-from buckler.readers.fifth.prose import ABILITIES, ABILITY, clipped
+from buckler.readers.fifth.prose import ABILITY, clipped
 from buckler.readers.reading import Reading, Refusal
+from buckler.readers.values import ABILITIES
 
 _LOOK_BACK = 40  # lines from a block's AC to its name: scores may come first, one figure a line
 _LONGEST_HEAD = 120  # lines

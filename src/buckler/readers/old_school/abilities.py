@@ -11,12 +11,12 @@ from buckler.readers.older.draft import (
     MUNDANE_WEAPONS,
     NOTHING,
     Draft,
-    Table,
     conditions_in,
     energies_in,
     split_outside,
 )
 from buckler.readers.older.notes import Note
+from buckler.readers.values import Table
 
 _NO_EFFECT = re.compile(
     r"infravision|darkvision|echolocation|size|hoard|treasure|lairs?|age|languages?|training|pets|variants|subduing"

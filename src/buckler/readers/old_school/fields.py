@@ -14,14 +14,14 @@ from buckler.readers.old_school.abilities import read_abilities
 from buckler.readers.old_school.attacks import read_attacks
 from buckler.readers.old_school.labels import LABELS
 from buckler.readers.old_school.tables import CLASSES, SAVES, basic_fantasy_bonus, monster_bonus, saves_of
-from buckler.readers.older.draft import Draft, check_lengths, suit_in, text_of
+from buckler.readers.older.draft import Draft, check_lengths, suit_in
 from buckler.readers.older.lines import plain
 from buckler.readers.older.notes import Note
+from buckler.readers.values import SIZES, text_of
 from buckler.words import folded
 
 _CLASS = "|".join(sorted(CLASSES, key=len, reverse=True))
 _LEVEL = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)[ -]level (?:\w+ )?({_CLASS})\b|\b({_CLASS}):? ?(\d\d?)\b", re.I)
-_SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge", "g": "gargantuan"}
 _NOT_WORN = r"(?:gold|silver|iron|of) (?:chain|plate|shield)(?! ?mail)\w*|leather (?!armou?r|and |jerkin)[a-z]+"
 _POINTS = r"\d+(?: ?\(?x ?[1-9]\d*\)?)?"
 _ABILITIES = {"s": "str", "i": "int", "w": "wis", "d": "dex", "c": "con", "co": "con", "ch": "cha"}
@@ -49,7 +49,7 @@ def creature_from(name: str, fields: Mapping[str, str], notes: Sequence[Note]) -
     _read_saves(draft, fields)
     _read_morale(draft, fields.get("morale", ""))
     if size := re.match(r"([tsmlhg])(?:iny|mall|edium|arge|uge|argantuan)?\b", fields.get("size", "").lower()):
-        draft.fields["size"] = _SIZES[size[1]]
+        draft.fields["size"] = SIZES[size[1]]
     scores = re.findall(
         r"\b(str|int|wis|dex|con|cha|c[oh]|[siwdc]):? ?(\d\d?)\b", f"str {fields.get('scores')}".lower()
     )

@@ -8,9 +8,10 @@ from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.readers.old_school.fields import creature_from
 from buckler.readers.old_school.tables import SAVES
-from buckler.readers.older.draft import LONGEST_FIELD, tables_in, text_of
+from buckler.readers.older.draft import LONGEST_FIELD
 from buckler.readers.older.lines import plain
 from buckler.readers.older.notes import UNNAMED, Note
+from buckler.readers.values import table_of, tables_in, text_of
 
 _STATBLOCK_KEYS = {
     "ac": "ac", "hit_dice": "hd", "hd": "hd", "hp": "hp", "thaco": "thac0", "thac0": "thac0", "attack": "attacks",
@@ -40,10 +41,6 @@ def _text(value: object) -> str:
     return plain(text_of(value))
 
 
-def _table(value: object) -> Mapping[Any, Any]:
-    return value if isinstance(value, Mapping) else {}
-
-
 def _notes(entries: object, key: str) -> list[Note]:
     return [Note(_text(entry.get("name")), _text(entry.get(key))[:LONGEST_FIELD]) for entry in tables_in(entries)]
 
@@ -55,7 +52,7 @@ def _from_osrlib(record: Mapping[str, Any]) -> dict[str, str]:
     dice = {key: _text(value) for key, value in record["hit_dice"].items()}
     count, die, plus = dice.get("count", ""), dice.get("die", "8"), dice.get("modifier") or "0"
     hp = dice.get("fixed_hp") or dice.get("average_hp", "")
-    saves = _table(_table(record.get("saves")).get("values"))
+    saves = table_of(table_of(record.get("saves")).get("values"))
     routines = sorted(tables_in(record.get("attacks")), key=lambda routine: routine.get("use") != "primary")
     options = [", ".join(map(_attack, tables_in(routine.get("attacks")))) for routine in routines]
     written = f"{hp} hp" if count == "0" else f"{count}+{plus}" if die == "8" else f"{count}d{die}+{plus}"

@@ -11,8 +11,7 @@ from buckler.creatures.gear import Armor, parse_armor
 from buckler.creatures.terms import DAMAGE_TYPES, NONMAGICAL, WEAPON_DAMAGE
 from buckler.errors import BucklerError, quoted
 from buckler.readers.reading import Reading, Refusal
-
-Table = dict[str, Any]
+from buckler.readers.values import Table
 
 LONGEST_FIELD = 3000
 DICE = r"\d*d\d+(?: ?[+-] ?\d+(?![\dd]| ?(?:hull|fire|cold|acid)))?"
@@ -139,13 +138,3 @@ def conditions_in(text: str) -> list[str]:
 def suit_in(text: str) -> Armor | None:
     found = _SUIT.search(text)
     return parse_armor(f"{found[1] or found[3] or ''} {found[2]}") if found else None
-
-
-def text_of(value: object) -> str:
-    """A record's value, if it is a word or a number."""
-    return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
-
-
-def tables_in(value: object) -> list[Mapping[Any, Any]]:
-    """A record's list of tables, less whatever in it is not one."""
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, Mapping)]

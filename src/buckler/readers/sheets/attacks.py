@@ -1,7 +1,6 @@
 """A row's attack columns: a weapon, a bonus, damage and a count, in as many or as few cells as the user chose."""
 
 import re
-from typing import Any
 
 from buckler.creatures import Creature
 from buckler.creatures.derived import ability_bonus
@@ -10,9 +9,9 @@ from buckler.creatures.spells import spell_book
 from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE
 from buckler.errors import BucklerError, quoted
 from buckler.readers.sheets import cells
+from buckler.readers.values import Table
 from buckler.words import folded, plain_dashes
 
-Table = dict[str, Any]
 _TYPES = {name[:length]: name for name in reversed(DAMAGE_TYPES) for length in range(3, 12)}  # "bludg."
 _TYPES |= {name[0]: name for name in WEAPON_DAMAGE}
 _TYPED = re.compile(r"(?P<dice>.*?[0-9)])[ ,(]*(?P<type>[a-z]+)\.?(?: damage)?\)?\.?", re.IGNORECASE)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
 
 from buckler.creatures import Creature
 from buckler.creatures.model import UNARMORED_SUM
@@ -10,10 +9,9 @@ from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, NONMAGICAL, TRAITS
 from buckler.errors import BucklerError
 from buckler.readers import foreign
 from buckler.readers.sheets import cells
-from buckler.readers.sheets.columns import ABILITIES
+from buckler.readers.values import ABILITIES, Table
 from buckler.words import folded, one_line
 
-Table = dict[str, Any]
 Texts = dict[str, str]
 Attacks = dict[int, Texts]
 

@@ -8,10 +8,9 @@ from functools import lru_cache
 from buckler.creatures import Attack
 from buckler.creatures.terms import SAVES
 from buckler.readers.records import OWN_KEYS
+from buckler.readers.values import ABILITIES
 from buckler.schema import key_of
 
-ABILITIES = {"str": "strength", "dex": "dexterity", "con": "constitution", "int": "intelligence", "wis": "wisdom",
-             "cha": "charisma"}  # fmt: skip
 SENTENCES = ("not_modelled", "no_effect")  # lists whose items have commas in them
 CONVERTED = " > "  # in the header of a column that `show --csv` worked out, which is not read back
 

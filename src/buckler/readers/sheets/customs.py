@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from buckler.creatures.terms import EditionName
 from buckler.readers.sheets import cells
-from buckler.readers.sheets.columns import ABILITIES
+from buckler.readers.values import ABILITIES
 from buckler.words import folded
 
 if TYPE_CHECKING:

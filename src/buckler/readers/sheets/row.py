@@ -14,16 +14,15 @@ from buckler.errors import BucklerError, quoted
 from buckler.readers.records import OWN_KEYS
 from buckler.readers.sheets import blocks, cells
 from buckler.readers.sheets.attacks import magic_in, read_attacks, with_base_attack
-from buckler.readers.sheets.columns import ABILITIES, SENTENCES, Column
+from buckler.readers.sheets.columns import SENTENCES, Column
 from buckler.readers.sheets.customs import Customs
+from buckler.readers.values import ABILITIES, SIZES, Table
 from buckler.schema import Record
 from buckler.words import folded, plain_dashes
 
-Table = dict[str, Any]
 _WORDS = ("name", "class", "type", "source")
 _SHORT = {"base_attack", "ac", "hp", "hit_dice", "armor", "shield", "class", "level", "challenge", "size", "slots"}
 _SWITCHES = ("can_parry", "shield_proficiency", "two_weapon_fighting", "light_second_weapon")
-_SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge", "g": "gargantuan"}
 
 
 class _Stated(Record):
@@ -211,7 +210,7 @@ def _standing(row: Row, given: dict[str, str], record: Table) -> None:
     if "challenge" in given:
         record["challenge"] = cells.undated(cells.noted(given.pop("challenge").upper().removeprefix("CR"))[0], "/")
     if size := folded(given.pop("size", "")):
-        record["size"] = _SIZES.get(size, size.split()[0].rstrip(","))
+        record["size"] = SIZES.get(size, size.split()[0].rstrip(","))
     if "slots" in given and not cells.is_json(given["slots"]):
         record["slots"] = re.split(r"[\s,/;]+", given.pop("slots"))
 

@@ -7,7 +7,8 @@ from buckler.creatures import Creature
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.readers.sheets.attacks import magic_in, spell_named
 from buckler.readers.sheets.cells import guarded, is_blank, text_of
-from buckler.readers.sheets.columns import ABILITIES, SENTENCES
+from buckler.readers.sheets.columns import SENTENCES
+from buckler.readers.values import ABILITIES
 
 _FIRST = ("name", "edition", "hp", "ac", "descending_ac", "armor", "shield", "class", "level", "hit_dice", "challenge")
 _LAST = ("action", "not_modelled", "no_effect", "inferred", "source")

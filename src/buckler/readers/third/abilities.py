@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from buckler.creatures.editions import ability_modifier
 from buckler.dice import parse_dice
-from buckler.readers.older.draft import DICE, NOTHING, Draft, Table, conditions_in, energies_in, split_outside
+from buckler.readers.older.draft import DICE, NOTHING, Draft, conditions_in, energies_in, split_outside
 from buckler.readers.older.notes import Note
 from buckler.readers.third.attacks import Effects
 from buckler.readers.third.defences import read_defences
 from buckler.readers.third.spells import read_spells
+from buckler.readers.values import Table
 from buckler.words import folded
 
 NO_EFFECT = (

@@ -6,13 +6,14 @@ from typing import Any
 
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
-from buckler.readers.older.draft import LONGEST_FIELD, tables_in, text_of
+from buckler.readers.older.draft import LONGEST_FIELD
 from buckler.readers.older.labels import THIRD_EDITION
 from buckler.readers.older.lines import plain
 from buckler.readers.older.notes import UNNAMED, Note
 from buckler.readers.third.abilities import NO_EFFECT
 from buckler.readers.third.dragons import SIZES, breath_note
 from buckler.readers.third.fields import creature_from
+from buckler.readers.values import ABILITIES, tables_in, text_of
 
 _OWN_KEYS = ("base_attack_grapple", "flat_footed", "combat_description")
 _FIELDS = {
@@ -40,9 +41,9 @@ def read_record(record: Mapping[str, Any]) -> Creature | None:
     for note in notes:
         if key := _ENTRIES.get(note.title.lower()):
             fields.setdefault(key, note.text)
-    kind = " ".join(_words(record.get(key)) for key in ("size", "type", "subtypes")).replace(",", "")
+    kind = " ".join(_text(record.get(key)) for key in ("size", "type", "subtypes")).replace(",", "")
     fields |= {"kind": kind, "saves": saves, "abilities": _pairs(record.get("stats"))}
-    fields["senses"] = _words(record.get("senses"))
+    fields["senses"] = _text(record.get("senses"))
     fields.setdefault("special attacks", _text(record.get("special_attacks")))
     if weakness := _text(record.get("vulnerabilities")):
         fields["weakness"] = f"vulnerability to {weakness.rpartition('vulnerability ')[2]}"
@@ -73,14 +74,10 @@ def _text(value: object) -> str:
     return plain(text_of(value))
 
 
-def _words(value: object) -> str:
-    return ", ".join(map(_text, value if isinstance(value, list) else [value]))
-
-
 def _pairs(value: object) -> str:
     """`[{"Fort": "9"}]` as `Fort +9`, and six bare scores in their usual order."""
     if isinstance(value, list) and len(value) == 6 and not tables_in(value):
-        value = dict(zip(("str", "dex", "con", "int", "wis", "cha"), value, strict=True))
+        value = dict(zip(ABILITIES, value, strict=True))
     pairs = [(_text(key), _text(number)) for table in tables_in(value) for key, number in table.items()]
     signed = ("fort", "ref", "will")
     return ", ".join(
