@@ -81,6 +81,54 @@ def test_scores_from_modifiers_are_marked_as_inferred():
     assert "str" not in only(block()).inferred
 
 
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "The cat attacks with its bite and twice with its claws.",
+        "The cat attacks twice with its claws and once with its bite.",
+        "The cat attacks three times: once with its bite and twice with its claws.",
+        "The cat makes three attacks (two claws and one bite).",
+        "The cat makes one attack with each claw and one with its bite.",
+        "The cat makes two claw attacks. It then makes one bite attack.",
+        "The cat makes a single bite attack and a pair of claw attacks.",
+        "The cat bites once and claws twice.",
+        "One Bite and two Claws.",
+        "Claw x2, Bite x1",
+        "Bite and 2x Claw",
+    ],
+)
+def test_multiattack_as_people_word_it(wording):
+    cat = only(block(actions=f"Multiattack. {wording}\nClaw. {CLAW}\nBite. {BITE}"))
+    assert sorted(blows(cat)) == ["Bite +5 1d10+3", "Claw +5 1d6+3", "Claw +5 1d6+3"] and not cat.not_modelled
+
+
+def test_an_attack_that_can_be_replaced_is_not_added():
+    wording = "The cat makes three claw attacks, one of which can be replaced by a bite."
+    assert blows(only(block(actions=f"Multiattack. {wording}\nClaw. {CLAW}\nBite. {BITE}"))) == ["Claw +5 1d6+3"] * 3
+
+
+@pytest.mark.parametrize(
+    ("bonus", "damage"),
+    [
+        ("+5", "6 slashing damage (1d6 + 3)"),
+        ("+5", "6 (1d6 + 3 slashing damage)"),
+        ("+5", "6 [1d6 + 3] slashing damage"),
+        ("`dice: d20+5` (+5)", "`dice: 1d6+3|avg|noform` (`1d6 + 3`) slashing damage"),
+        ("`dice:1d20+5|noform|text(+5)`", "`dice:1d6+3|avg|text(6)` (`1d6 + 3`) slashing damage"),
+        ("[[/r 1d20+5]]", "6 ([[/r 1d6+3]]) slashing damage"),
+    ],
+)
+def test_attacks_as_people_and_dice_rollers_write_them(bonus, damage):
+    cat = only(block(actions=f"Claw. Melee Weapon Attack: {bonus} to hit, reach 5 ft., one target. Hit: {damage}."))
+    assert (blows(cat), cat.attacks[0].damage_type, cat.not_modelled) == (["Claw +5 1d6+3"], "slashing", ())
+
+
+def test_what_an_attack_has_besides_is_not_dropped():
+    assert "two targets" in only(block(actions=f"Claw. {CLAW}".replace("one target", "two targets"))).not_modelled[0]
+    [refusal] = read_paste(block(actions=f"Claw. {CLAW}".replace("+5", "+3 + PB"))).refused
+    assert "proficiency bonus" in refusal.reason
+
+
 def test_a_count_in_an_attacks_name():
     assert blows(only(block(actions=f"Claw (x2). {CLAW}\nBite. {BITE}"))) == ["Claw +5 1d6+3"] * 2
 

@@ -8,7 +8,7 @@ from buckler.creatures import Creature
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.abilities import read_entries
 from buckler.readers.fifth.defences import read_armor, read_harms, read_hit_points
-from buckler.readers.fifth.names import is_multiattack
+from buckler.readers.fifth.homebrew import as_printed
 from buckler.readers.fifth.prose import SIZE, clipped, plain
 from buckler.readers.fifth.sheet import Entry, Sheet
 from buckler.readers.values import ABILITIES
@@ -63,7 +63,7 @@ def _filled_in(block: Block, name: str) -> Sheet:
     if len(block.entries) > MOST_ENTRIES:
         raise BucklerError(f"it has too many traits and actions: the limit is {MOST_ENTRIES}.")
     entries = [Entry(e.kind, _line(e.name).strip(" .:") or "unnamed", _line(e.text)) for e in block.entries]
-    entries += _multiattack_in_names(entries)
+    entries = as_printed(entries)
     sheet = Sheet({"name": name, "edition": "5e", "source": clipped(_line(block.source)) or None})
     _read_scores(block, sheet)
     size = re.search(rf"\b(?:{SIZE})\b", _line(block.size).lower())
@@ -80,19 +80,6 @@ def _filled_in(block: Block, name: str) -> Sheet:
         read_harms(key, _line(text).lower(), sheet)
     read_entries(entries, block.legendary_actions, sheet)
     return sheet
-
-
-def _multiattack_in_names(entries: list[Entry]) -> list[Entry]:
-    """Some write `Claws (x2)` and no Multiattack."""
-    marked = (
-        (entry, re.search(r"(?i)\((?:[x×] ?([2-9])|([2-9]) ?(?:[x×]|attacks))\)", entry.name)) for entry in entries
-    )
-    each = [
-        f"{times[1] or times[2]} {entry.title} attacks" for entry, times in marked if times and entry.kind == "action"
-    ]
-    if not each or any(map(is_multiattack, entries)):
-        return []
-    return [Entry("action", "Multiattack", f"It makes {' or '.join(each)}.")]
 
 
 def _line(text: str) -> str:

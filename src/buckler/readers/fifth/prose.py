@@ -28,12 +28,16 @@ DAMAGE = (
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "⁄": "/"} | dict.fromkeys("\u00ad\u200b\ufeff"))
 _MARKUP = re.compile(r"[*_`]+|</?[a-zA-Z][^<>]{0,500}>|\\(?=\W)")
 _ROLLABLE = re.compile(r"\[rollable\]([^;\[]{0,40});[^\[]{0,300}\[/rollable\]|\[/?[a-zA-Z]{4,12}\]")
+_ROLLER = re.compile(  # Obsidian's dice roller, and Foundry's
+    r"`dice: ?(?P<dice>[^`|]{1,60})(?:[^`]{0,80}text\((?P<shown>[^()]{1,20})\))?[^`]{0,80}`"
+    r"(?: \((?P<bonus>[+-]\d\d?)\)|(?P<again> \(`[^`]{1,60}`\)))?|\[\[/r(?:oll)? (?P<roll>[^\[\]]{1,60})\]\]"
+)
 _SENTENCE_END = re.compile(r"(?<!\bft)\. |(?<=\bft)\. (?=[A-Z])")
 
 
 def plain(text: str) -> str:
     """One line without Markdown, HTML or typographer's characters."""
-    text = as_shown(text)
+    text = as_shown(_ROLLER.sub(_rolled, text) if "dice:" in text or "[[/" in text else text)
     if not text.isascii():
         text = plain_dashes(unicodedata.normalize("NFKC", re.sub(r"—(?! ?\d)", " -- ", text)).translate(_LOOKALIKES))
         text = re.sub(r"(?<=\w)-{2,3}(?=\w)", "-", text)
@@ -42,6 +46,11 @@ def plain(text: str) -> str:
     text = _MARKUP.sub(lambda mark: " " if mark[0].startswith(("<br", "</p", "</li", "</t")) else "", text)
     text = " ".join(text.split()) if text.isprintable() else one_line(without_colours(text))
     return text.replace(" ,", ",").replace(" .", ".").replace(" :", ":").replace("( ", "(").replace(" )", ")")
+
+
+def _rolled(tag: re.Match[str]) -> str:
+    again = tag["again"] or ""
+    return (tag["bonus"] or tag["shown"] or ("" if again else tag["dice"] or tag["roll"])) + again
 
 
 def sentences(text: str) -> list[str]:

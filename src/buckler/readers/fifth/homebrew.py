@@ -1,0 +1,67 @@
+"""The many ways in which people word attacks and Multiattack, put as the books would."""
+
+import re
+from dataclasses import replace
+
+from buckler.errors import BucklerError, quoted
+from buckler.readers.fifth.names import is_multiattack
+from buckler.readers.fifth.prose import DICE, HARM, NUMBER
+from buckler.readers.fifth.sheet import Entry
+
+Rewordings = list[tuple[str, str]]
+
+_ROUTINE: Rewordings = [
+    (rf"(?<=attacks) \(((?:{NUMBER}) [^()]{{1,100}})\)", r": \1"),
+    (r"\b(?:once(?= with)|a single)\b", "one"),
+    (r"\b(?:twice(?= with)|a pair of)\b", "two"),
+    (r"\bthrice(?= with)", "three"),
+    (rf"\b({NUMBER}) times(?= with)", r"\1"),
+    (rf"\b({NUMBER}) times(?=[:,])", r"\1 attacks"),
+    (r"\b(?:one|an?)(?: attack)? with each (?:of its )?(?=claw|fist|hand|arm|talon|pincer|wing)", "two with its "),
+    (r"\b(\d) ?[x×] ", r"\1 "),
+    (r"(^|, |\band )([a-z][a-z ]{1,30}?) \(?[x×] ?(\d)\)?", r"\1\3 \2"),
+    (r"(\battacks?\b[^.]{0,80}\. )(?:it (?:can )?then|then,? it(?: can)?) makes?", r"\1It can also make"),
+    (rf",? ({NUMBER}) of which (?:can|may) be replaced (?:by|with)", r". It can replace \1 attack with"),
+]
+_BLOW: Rewordings = [
+    (rf"(?<=\d )\[({DICE})\]", r"(\1)"),
+    (rf"(\d{{1,5}}) ((?:{HARM}) damage) (\({DICE}\))", r"\1 \3 \2"),
+    (rf"(?<=\d )\(({DICE}) ((?:{HARM})(?: damage)?)\)", r"(\1) \2"),
+]
+_VERB = re.compile(r"\b(?:makes?|uses?|can|may|attacks (?:with|twice|once|one|two|three|four|five|six|\d))\b", re.I)
+_TIMES = re.compile(r"\((?:[x×] ?([2-9])|([2-9]) ?(?:[x×]|attacks))\)", re.I)
+_SCALES = re.compile(r"\d ?(?:\+|plus) ?(?:PB|[\w' ]{0,20}proficiency bonus)(?: to hit|, r)", re.I)
+_SEVERAL_TARGETS = re.compile(
+    r", ((?:up to )?(?:two|three|four|[2-9]|all|each) (?:targets|creatures?))[^.]{0,80}\. Hit"
+)
+
+
+def as_printed(entries: list[Entry]) -> list[Entry]:
+    entries = [replace(e, text=_routine(e.text) if is_multiattack(e) else _blow(e)) for e in entries]
+    marked = ((entry, _TIMES.search(entry.name)) for entry in entries if entry.kind == "action")
+    each = [f"{times[1] or times[2]} {entry.title} attacks" for entry, times in marked if times]
+    if each and not any(map(is_multiattack, entries)):  # "Claws (x2)"
+        entries.append(Entry("action", "Multiattack", f"It makes {' or '.join(each)}."))
+    return entries
+
+
+def _reworded(text: str, rewordings: Rewordings) -> str:
+    for old, new in rewordings:
+        text = re.sub(old, new, text, flags=re.IGNORECASE)
+    return text
+
+
+def _routine(text: str) -> str:
+    text = _reworded(text, _ROUTINE)
+    if unknown := re.search(r"with each (?:of its )?(?!attack)\w+", text):
+        text += f" Its number of blows {unknown[0]}."  # which is then listed as not modelled
+    return text if _VERB.search(text.partition(". ")[0]) else f"It makes {text}"
+
+
+def _blow(entry: Entry) -> str:
+    if "Hit" not in entry.text:
+        return entry.text
+    if _SCALES.search(entry.text, 0, 200):
+        raise BucklerError(f"its attack {quoted(entry.title)} adds a proficiency bonus. Give the total, as in +5.")
+    several = _SEVERAL_TARGETS.search(entry.text, 0, 300)
+    return _reworded(entry.text, _BLOW) + (f" It strikes {several[1]}." if several else "")
