@@ -148,6 +148,11 @@ def test_fifth_one_liners(attacks, wanted):
         assert guard.armor and not guard.natural_armor
 
 
+def test_a_one_liner_with_a_remark():
+    boss = only("Boss: AC 18, HP 52, greatsword +5 (2d6+3), can parry once a round")
+    assert (blows(boss), boss.not_modelled) == (["Greatsword +5 2d6+3"], ("action: Other Notes",))
+
+
 CAT = {
     "name": "Cat", "source": "X", "ac": [13], "hp": {"average": 26}, "resist": ["cold"],
     "action": [{"name": "Claw", "entries": [CLAW]}],
@@ -211,6 +216,7 @@ def test_a_trackers_character_with_no_actions():
         ("+2 save versus paralyzation and poison", False),
         ("+4 on saves vs. poison", False),
         ("neutralize poison", False),
+        ("weak poison", False),
         ("poison has no effect", False),
         ("poison (save vs. poison at +2 or die)", True),
     ],
@@ -253,11 +259,30 @@ def test_older_figures(text, wanted):
         ("Atk longbow (1d6+1) x2", ["longbow +1 1d6+1"] * 2),
         ("#AT 1; D 1d8+1 (+1 long sword)", ["+1 long sword +1 1d8+1"]),
         ("#AT 1; Dmg 1d8+3 (long sword +1, Str)", ["long sword +1 +1 1d8+3"]),
+        ("#AT 1; D 1-4 or weapon -1", ["attack +1 1d4"]),
+        ("#AT 2; D 1-6/1-6 (bow)", ["bow +1 1d6"] * 2),
         ("#At 1 bite; Dam 1d4 + 1d4/round blood drain", ["bite +1 1d4"]),
     ],
 )
 def test_old_school_attacks(attacks, wanted):
     assert blows(only(f"Foe: AC 4; HD 2; hp 11; {attacks}; ML 8")) == wanted
+
+
+def test_what_it_is_not_immune_to():
+    for defences in ("immune to fire but not cold", "not immune to cold; immune to fire"):
+        assert only(f"Ooze: AC 8; HD 3; #AT 1; D 2-16; SD {defences}; ML 10").immune == ("fire",)
+
+
+@pytest.mark.parametrize(
+    ("attack", "wanted"),
+    [
+        ("greataxe +7 (+9 raging) melee (1d12+4 [1d12+7 raging]/x3)", "greataxe +7 1d12+4"),
+        ("+9 ranged (1d8+2/x3, composite longbow [+2 Str bonus])", "composite longbow +9 1d8+2"),
+    ],
+)
+def test_asides_in_a_third_edition_attack(attack, wanted):
+    foe = only(f"Foe: CR 3; HD 3d12; hp 25; AC 15, touch 11, flat-footed 14; Atk {attack}; SV Fort +1, Ref +3, Will +4")
+    assert (blows(foe), foe.attacks[0].magic, foe.attacks[0].crit_multiplier) == ([wanted], 0, 3)
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,11 @@ _ATTACK = re.compile(
     r"(?P<joint>,? or |,? and |[,;] |[).]*$)",
     re.I,
 )
+_OLDER = re.compile(r"\b(?!DC|CR)[A-Z]{2}|(?i:morale|\bmove|\bsave:? \w{1,2}\b|\bfort\b|thac|touch|hit dice)")
 
 
 def as_block(line: str) -> list[str] | None:
-    """None unless every word of the line is understood."""
+    """None unless it starts with a name, an AC, hit points and an attack, and has no older game's figures."""
     head = _HEAD.match(line) if len(line) < 500 else None
     if not head:
         return None
@@ -35,8 +36,10 @@ def as_block(line: str) -> list[str] | None:
         routines[-1].append(f"{attack['count'] or attack['times'] or 1} {name} attacks")
         routines += [] if "and" in attack["joint"] else [[]]
         at = attack.end()
-    if at < len(line) or not entries:
+    if not entries or _OLDER.search(line, at):
         return None
+    if rest := line[at:].strip(" .)"):
+        entries.append(f"Other Notes. {rest}.")
     several = [" and ".join(routine) for routine in routines if routine[1:] or (routine and routine[0][0] != "1")]
     multiattack = [f"Multiattack. It makes {' or '.join(several)}."] * bool(several)
     return [head["name"], head["ac"], head["hp"], "Actions", *multiattack, *entries]

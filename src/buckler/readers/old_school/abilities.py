@@ -36,11 +36,17 @@ _ONLY_HARMED = re.compile(
     r"|([^.;,]{0,40}(?:silver|magic|\+\d)[^.;,]{0,30})weapons? (?:is |are )?(?:needed |required )?to hit"
     r"|immune to (?:non-?magical|normal|mundane) weapons()"
 )
-_IMMUNE = re.compile(r"(?:immune to|immunity to|unharmed by|unaffected by) ((?:[^.;]|(?<=e)\.g\.)*)")
+_IMMUNE = re.compile(
+    r"(?<!not )(?<!no )(?:immune to|immunity to|unharmed by|unaffected by) "
+    r"((?:(?! but | except | though )[^.;]|(?<=e)\.g\.)*)"
+)
 _REGENERATES = re.compile(r"(?:regenerat|regain|heal|gain)\w*\D{0,30}?(\d+) ?(?:hp|hit points?|points?|/ ?r|per)")
 _WARDS = re.compile(
     r"(?:[+-]\d|bonus).{0,30}\b(?:sav\w+|vs|versus|against)\b|\b(?:neutrali[sz]e|detect|cure|slow|delay|remove|identif)"
     r"|\b(?:unaffected|unharmed|not affected|protect)"
+)
+_NOT_DEADLY = re.compile(
+    r"\d ?(?:turns?|hours?|days?)|\bsick|dance|damage|non-?lethal|\bweak\b|\bmild|poison \d+[d-]\d+(?! ?(?:\d|round))"
 )
 _HARMFUL = {"poison": "death", "venom": "death", "paraly": "paralysis", "petrif": "paralysis", "stone": "paralysis"}
 
@@ -126,7 +132,10 @@ def _rider(draft: Draft, stem: str, text: str) -> Table | None:
         return None
     conditions = [name for name in conditions_in(text) if name in ("paralysed", "petrified", "asleep")][:1]
     if _HARMFUL[stem] == "death" and not conditions:
-        if re.search(r"\d ?(?:turns?|hours?|days?)|\bsick|dance|damage|non-?lethal", text):
+        if re.search(
+            _NOT_DEADLY,
+            text,
+        ):
             return None  # too slow to decide a fight, or not deadly
         conditions = ["slain"]
         if not re.search(r"\bdie|death|dead|lethal|kill|fatal", text):

@@ -81,6 +81,13 @@ def _routines(draft: Draft, text: str, read: Callable[[Draft, str], Blow]) -> li
         if routines and len(blows) > 1 and _UNROLLED.search(blows[0].name):  # "1 bite or breath, 1 tail"
             routines[0] += blows[1:]
             del blows[1:]
+        if (
+            read is _damage_blow
+            and len(blows) == 2
+            and blows[0] == replace(blows[1], name="")
+            and "bow" in blows[1].name
+        ):
+            blows[0] = blows[1]  # "1-6/1-6 (bow)"
         routines += [blows] if blows else []
     return routines
 
@@ -134,7 +141,7 @@ def _damage_blow(draft: Draft, text: str) -> Blow:
     if other := re.search(rf"\bor ({_DICE}|\d+)", text):
         draft.infer("attack", f"the first damage given, not {other[1]}")
         text = text[: other.start()]
-    text = re.sub(r"\bor weapon\b", "", _FILLER.sub(" ", text))
+    text = re.sub(r"\bor weapon\b(?: ?[+-] ?\d)?", "", _FILLER.sub(" ", text))
     if (magic := re.fullmatch(r" *(\+\d [a-z -]+?) *", text)) and weapon_named(magic[1]):
         return replace(blow, name=magic[1])
     blow.name, *effects = (

@@ -14,6 +14,7 @@ _BONUSES = r"[+-] ?\d+(?: ?/ ?[+-] ?\d+){0,12}"
 _MODE = r"(?:(?:melee|ranged|touch|incorporeal|each|to hit)\b[ ,]*){0,3}"
 _ROLL = re.compile(rf"(?<![\d/(])({_BONUSES}) ?({_MODE})(?=\(|$)", re.I)
 _BONUS_FIRST = re.compile(rf"({_BONUSES}) ({_MODE})([a-z][^()]*)\(", re.I)
+_ASIDE = re.compile(r" \([+-]\d+ [a-z][^()]*\)(?= melee| ranged| \()| ?\[[^\[\]]*\]")  # "+7 (+9 raging) melee"
 _ABILITY = re.compile(r"\b(?:str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma)\b")
 _QUALITIES = {
     "silver": "silver", "adamantine": "adamantine", "cold iron": "cold iron", r"\bholy": "good", "unholy": "evil",
@@ -54,7 +55,10 @@ def _with_damage(attacks: str, damage: str) -> str:
 
 
 def _attacks(draft: Draft, text: str, ranged: bool, effects: Effects) -> list[Table]:
-    text = re.sub(r" ?\((?:\+\d+(?: str[a-z ]*)?|str[a-z ]* \+\d+)\)", "", text.lower())  # a composite bow's pull
+    text = re.sub(r" ?[(\[](?:\+\d+(?: str[a-z ]*)?|str[a-z ]* \+\d+)[)\]]", "", text.lower())  # a composite bow's pull
+    for aside in _ASIDE.findall(text)[:10] if "(" in text else ():
+        draft.leave_out(aside.strip(" ()[]"))
+        text = text.replace(aside, "")
     text = re.sub(r"\)(/x\d)", r"\1)", text)
     if NOTHING.fullmatch(text):
         return []
@@ -129,7 +133,11 @@ def _read_damage(draft: Draft, attack: Table, text: str, effects: Effects) -> No
             attack["rider"].append(blow)
         else:
             attack.update(blow)
-        if words and not kinds and not re.fullmatch(r"(?:points of )?(?:damage|slashing|piercing|bludgeoning)", words):
+        if (
+            words
+            and not kinds
+            and not re.fullmatch(r"(?:points of )?(?:damage|each|slashing|piercing|bludgeoning)", words)
+        ):
             draft.leave_out(f"{attack['name']}: {words}")
 
 
