@@ -22,7 +22,7 @@ def commands(page):
 
 @pytest.fixture(autouse=True)
 def beside_the_examples(tmp_path, monkeypatch):
-    for folder in ("examples", "bench"):
+    for folder in ("examples", "bench", "tests/cases"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
 

@@ -54,3 +54,13 @@ def test_simulated_fights_replay_in_plain_python(rules, first, second, settings)
 def test_threads_do_not_change_the_result(rules, first, second, settings):
     one, five = (buckler.simulate(first, second, rules, n=500, seed=3, threads=n, **settings) for n in (1, 5))
     assert one == five
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_side_that_takes_the_other_down_with_it_wins(side):
+    bomb = buckler.Creature.read(
+        {"name": "Bomb", "hp": 1, "action": {"name": "bang", "cost": "on death", "damage": 99}}
+    )
+    sides = [bomb, "orc"] if side == 0 else ["orc", bomb]
+    assert buckler.simulate(*sides, n=200, seed=1).wins[side] == 1
+    assert buckler.narrate(*sides, seed=1).winner == side

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from buckler.cli.output import console, percent, table
+from buckler.cli.output import console, table
+from buckler.words import percent
 
 if TYPE_CHECKING:
     from rich.table import Table

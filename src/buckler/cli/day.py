@@ -7,8 +7,8 @@ import typer
 from buckler.cli import options
 from buckler.cli.fight import Number, report
 from buckler.cli.matchup import Matchup, print_assumptions, progress_bar
-from buckler.cli.output import console, percent, print_json, table
-from buckler.words import counted
+from buckler.cli.output import console, print_json, table
+from buckler.words import counted, percent
 
 if TYPE_CHECKING:
     from buckler.dayfile import DayPlan

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from buckler.cli.output import console, percent
-from buckler.words import counted
+from buckler.cli.output import console
+from buckler.words import counted, percent
 
 if TYPE_CHECKING:
     from buckler.creatures import Creature

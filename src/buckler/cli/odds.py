@@ -7,7 +7,8 @@ import typer
 from buckler.cli import options
 from buckler.cli.bars import bar_chart
 from buckler.cli.matchup import not_modelled_line, read_matchup, stalemate_line
-from buckler.cli.output import console, percent, print_json, table
+from buckler.cli.output import console, print_json, table
+from buckler.words import percent
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -33,10 +33,3 @@ def text_table(*headers: str) -> "Table":
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
-
-
-def percent(share: float) -> str:
-    """A share, never rounded to an impossible-looking 0% or 100%."""
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"

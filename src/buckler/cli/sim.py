@@ -7,9 +7,9 @@ import typer
 
 from buckler.cli import lab_options, options
 from buckler.cli.matchup import Matchup, print_assumptions, progress_bar, read_matchup
-from buckler.cli.output import console, percent, print_json, table
+from buckler.cli.output import console, print_json, table
 from buckler.lab.figures import interval
-from buckler.words import counted
+from buckler.words import counted, percent
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -191,6 +191,7 @@ class Fight:
     system: int  # its number in the compiled rules
     rules: Any  # the system's own settings
     over: bool = False
+    loser: int = 0  # once it is over: the last side to fall
     round: int = 0
     max_rounds: int
     initiative: int

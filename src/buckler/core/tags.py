@@ -1,6 +1,7 @@
 """What is true of a fighter, as bits of one word, so that a fight pays only for the features in it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, QUALITIES, TRAITS
 
@@ -12,6 +13,7 @@ _TAGS: tuple[str, ...] = (*CONDITIONS, *TRAITS, *_STATES)
 _HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES, "spell")
 
 
+@lru_cache(maxsize=1024)
 def tags_of(*names: str) -> int:
     return sum({1 << _TAGS.index(name) for name in names})
 

@@ -58,7 +58,7 @@ def run_day(day: Day, seed: int, number: int) -> None:
         encounter.lengths[fight.round] += 1
         for fighter in fight.listed:
             keep_score(fighter)
-        if winner != 0 or stage + 1 == len(day.encounters):
+        if winner != 0 or not fight.first.up or stage + 1 == len(day.encounters):
             end_effects(fight)
             return
         recover(fight, fight.first)

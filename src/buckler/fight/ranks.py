@@ -34,7 +34,9 @@ def step_out(fight: Fight, fighter: Fighter) -> None:
     side.up -= 1
     if gap < side.up:
         put(side, side.standing[side.up], gap)
-    fight.over = fight.over | (side.up == 0)
+    if side.up == 0:
+        fight.over = True
+        fight.loser = 0 if side is fight.first else 1
 
 
 def ally_near(fighter: Fighter) -> bool:

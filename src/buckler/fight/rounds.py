@@ -41,6 +41,7 @@ def begin(fight: Fight) -> None:
     form_up(fight, fight.first, fight.second)
     form_up(fight, fight.second, fight.first)
     fight.over = not (fight.first.up and fight.second.up)
+    fight.loser = 1 if fight.first.up else 0
 
 
 def roll_initiative(fight: Fight, fighter: Fighter) -> int:
@@ -112,10 +113,8 @@ def take_turn(fight: Fight, fighter: Fighter) -> None:
 
 @often
 def winner_of(fight: Fight) -> int:
-    """0 or 1 for the side left standing, or STALEMATE."""
-    if fight.first.up and not fight.second.up:
-        return 0
-    return 1 if fight.second.up and not fight.first.up else STALEMATE
+    """0 or 1 for the side that won, or STALEMATE. A side that takes the other down with it has won."""
+    return 1 - fight.loser if fight.over else STALEMATE
 
 
 @often

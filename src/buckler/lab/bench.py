@@ -95,13 +95,13 @@ def open_bench(
             yield Bench(client.get_executor(pure=False), progress)
         return
     from buckler.simulator.kernel import kernel
-    from buckler.simulator.runs import _cores
+    from buckler.simulator.runs import usable_cores
 
     if threads is not None and not 1 <= threads <= limits.THREADS:
         raise BucklerError(f"The number of threads should be from 1 to {limits.THREADS}, not {quoted(threads)}.")
     kernel()  # here, where Ctrl-C can stop a first compilation
     stop = threading.Event()
-    with ThreadPoolExecutor(threads or _cores(), initializer=lambda: setattr(_worker, "stop", stop)) as pool:
+    with ThreadPoolExecutor(threads or usable_cores(), initializer=lambda: setattr(_worker, "stop", stop)) as pool:
         yield Bench(pool, progress, stop)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from buckler.creatures import Creature
-from buckler.lab.figures import interval, share
+from buckler.lab.figures import interval
 from buckler.rulesets import RuleSet
 from buckler.simulator import Simulation
-from buckler.words import counted
+from buckler.words import counted, percent
 
 
 def names_apart(rulesets: Sequence[RuleSet]) -> list[str]:
@@ -42,10 +42,10 @@ class Comparison:
         ours, theirs = ("Party", "Foes") if party else ("First side", "Second side")
         hit_points = sum(creature.hp for creature in self.first)
         cells: dict[str, Callable[[Simulation], str]] = {
-            f"{ours} wins": lambda result: share(result.wins[0]),
+            f"{ours} wins": lambda result: percent(result.wins[0]),
             "  95% interval": lambda result: interval(result.win_intervals[0]),
-            f"{theirs} win{'s' * (not party)}": lambda result: share(result.wins[1]),
-            "Stalemates": lambda result: share(result.stalemate),
+            f"{theirs} win{'s' * (not party)}": lambda result: percent(result.wins[1]),
+            "Stalemates": lambda result: percent(result.stalemate),
             "Rounds": lambda result: f"{result.mean_rounds:.1f}",
             f"{'Characters' if party else ours} dropped": lambda result: f"{result.total('dropped'):.2f}",
             f"Hit points lost, of {hit_points:,}": lambda result: f"{result.total('hp_lost'):.1f}",

@@ -1,8 +1,10 @@
 """The figures that the lab reports, and how each is written."""
 
 from collections.abc import Callable
-from math import inf
+from math import ceil, floor, inf
 from typing import Literal, NamedTuple
+
+from buckler.words import percent
 
 MeasureName = Literal["fights", "attack", "dice"]
 
@@ -16,13 +18,9 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 or not value else f"{value:.{1 if abs(value) >= 10 else 2}f}"
 
 
-def share(value: float) -> str:
-    tenth = round(100 * value, 1)
-    return f"{'<0.1' if value > 0 == tenth else '>99.9' if value < 1 and tenth == 100 else tenth}%"
-
-
 def interval(ends: tuple[float, float]) -> str:
-    return "-".join(map(points, ends))
+    """Rounded outward, so that it never looks certain."""
+    return f"{floor(1000 * ends[0]) / 10}-{ceil(1000 * ends[1]) / 10}"
 
 
 def tenths(value: float) -> str:
@@ -45,20 +43,20 @@ class Figure(NamedTuple):
 
     @property
     def is_share(self) -> bool:
-        return self.written in (share, points)
+        return self.written in (percent, points)
 
 
 FIGURES = {
-    "win": Figure("fights", "Wins", "Fights won by the first side", share),
-    "stalemate": Figure("fights", "Stalemates", "Fights still open at the round limit", share),
+    "win": Figure("fights", "Wins", "Fights won by the first side", percent),
+    "stalemate": Figure("fights", "Stalemates", "Fights still open at the round limit", percent),
     "rounds": Figure("fights", "Rounds", "Mean rounds a fight", tenths),
     "length": Figure("fights", "Length", "Fight length, as a multiple of classic's", times),
     "gap": Figure("fights", "Gap", "Gap from classic's win rate, in points", points),
     "dropped": Figure("fights", "Dropped", "Members of the first side dropped a fight", number),
-    "hp_lost": Figure("fights", "HP lost", "Hit points lost by the first side", share),
+    "hp_lost": Figure("fights", "HP lost", "Hit points lost by the first side", percent),
     "armor_lost": Figure("fights", "Armor lost", "Durability lost by the first side a fight", tenths),
-    "hit": Figure("attack", "Hits", "Chance that an attack hits", share),
-    "hurts": Figure("attack", "Hurts", "Chance that an attack takes any hit points", share),
+    "hit": Figure("attack", "Hits", "Chance that an attack hits", percent),
+    "hurts": Figure("attack", "Hurts", "Chance that an attack takes any hit points", percent),
     "damage": Figure("attack", "Damage", "Hit points lost an attack", number),
     "wear": Figure("attack", "Wear", "Durability lost an attack", number),
     "hit_damage": Figure("attack", "Damage a hit", "Hit points lost for each hit", number),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple, get_args
 
@@ -65,6 +65,25 @@ def tactics_of(rules: RuleSet, side: str, creatures: Sequence[Creature]) -> Tact
     return tactics
 
 
+class _Conversion:
+    """All that a fighter's pattern depends on, as a key. Studies muster one party thousands of times."""
+
+    def __init__(self, creature: Creature, rules: RuleSet, places: dict[Hashable, Outcome]) -> None:
+        self.repertoire = Repertoire(creature, rules, dict(places))
+        self.key = id(creature), rules.fingerprint, tuple(places)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Conversion) and self.key == other.key
+
+
+@lru_cache(maxsize=256)
+def _converted(conversion: _Conversion) -> tuple[Fighter, dict[Hashable, Outcome]]:
+    return new_fighter(conversion.repertoire), conversion.repertoire.places
+
+
 @dataclass
 class Muster:
     """Makes fighters that can meet one another, converting each creature only once."""
@@ -79,7 +98,8 @@ class Muster:
 
     def enlist(self, creature: Creature, name: str) -> Fighter:
         if id(creature) not in self._patterns:
-            self._patterns[id(creature)] = new_fighter(self.repertoire(creature))
+            self._patterns[id(creature)], places = _converted(_Conversion(creature, self.rules, self.places))
+            self.places.update(places)
         self.enlisted.append(another(self._patterns[id(creature)], name, len(self.enlisted)))
         return self.enlisted[-1]
 

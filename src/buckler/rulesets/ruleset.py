@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,11 @@ class RuleSet:
     @property
     def system(self) -> System[Any]:
         return next(system for system in SYSTEMS if system.name == self.system_name)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for any two rule sets that play alike."""
+        return f"{self.system_name} {self.settings.model_dump_json()}"
 
     @property
     def caveat(self) -> str:

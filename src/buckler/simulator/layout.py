@@ -1,7 +1,9 @@
 """Records laid out in memory for the compiled rules: one 64-bit word a field, derived from the dataclass."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -25,26 +27,29 @@ def words_of(record: type) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields(record) if _is_laid_out(hints[field.name])}
 
 
-def _contents(value: Any) -> list[Any]:
-    if isinstance(value, list | tuple):
-        return [len(value), *value]
-    return [getattr(value, name) for name in words_of(value.__class__)]
+@cache
+def _reader(kind: type) -> Callable[[Any], Sequence[Any]]:
+    """What gives the words of a value of this type."""
+    if kind in (list, tuple):
+        return lambda row: (len(row), *row)
+    names = list(words_of(kind))
+    return attrgetter(*names) if len(names) > 1 else lambda record: [getattr(record, name) for name in names]
 
 
 class Image:
     """A record and all that it refers to. A list is its length followed by its items."""
 
-    def __init__(self, root: object) -> None:
+    def __init__(self, root: Any) -> None:
         self.records = [root]
         self._starts = {id(root): 0}
-        self._words = _contents(root)
+        self._words = list(_reader(root.__class__)(root))
         self._links: list[int] = []
         for place, word in enumerate(self._words):  # which grows as new records are met
             if not isinstance(word, int):
                 if id(word) not in self._starts:
                     self._starts[id(word)] = len(self._words)
                     self.records.append(word)
-                    self._words += _contents(word)
+                    self._words += _reader(word.__class__)(word)
                 self._words[place] = self._starts[id(word)] * WORD
                 self._links.append(place)
 

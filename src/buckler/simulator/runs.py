@@ -45,7 +45,7 @@ def simulate_day(
     progress: Progress | None = None,
 ) -> DayResult:
     _check("fights", days, limits.FIGHTS)
-    threads = _cores() if threads is None else threads
+    threads = usable_cores() if threads is None else threads
     _check("threads", threads, limits.THREADS)
     seed = checked_seed(seed)
     day = muster_day(party, stages, rules)
@@ -53,7 +53,7 @@ def simulate_day(
     return DayResult(days, seed, [summarise(encounter, rules, seed) for encounter in day.encounters])
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, limits.THREADS)
 

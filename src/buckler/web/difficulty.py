@@ -7,11 +7,11 @@ from nicegui import background_tasks, ui
 
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
-from buckler.lab.figures import share
 from buckler.rulesets import RuleSet, load_rules
 from buckler.simulator import Simulation, simulate_fight
 from buckler.web.desk import in_background
 from buckler.web.frame import line
+from buckler.words import percent
 
 FIGHTS = 2_000
 SLOW = 3  # seconds, after which it must be compiling
@@ -75,7 +75,7 @@ class Difficulty:
         with self.box.clear():
             with line():
                 ui.label(verdict(result)).classes("figure grow")
-                ui.label(f"The party wins {share(result.wins[0])}").classes("name")
+                ui.label(f"The party wins {percent(result.wins[0])}").classes("name")
             with ui.element("div").classes("meter"):
                 for part, color in ((result.wins[0], "party"), (result.stalemate, "faint"), (result.wins[1], "foes")):
                     ui.element("div").style(f"width: {part:.1%}; background: var(--{color})")
@@ -84,10 +84,10 @@ class Difficulty:
                 f"{result.total('dropped'):.1f} of {len(party)} dropped",
                 f"{result.total('hp_lost'):.0f} of {result.total('hp'):.0f} hit points lost",
                 result.total("durability") and f"{result.total('armor_lost'):.0f} armor worn away",
-                result.stalemate and f"{share(result.stalemate)} never end",
+                result.stalemate and f"{percent(result.stalemate)} never end",
             ]
             ui.label(" · ".join(str(fact) for fact in facts if fact))
             if usual:
-                then = f"{verdict(usual).lower()}, {share(usual.wins[0])} in {usual.mean_rounds:.1f} rounds"
+                then = f"{verdict(usual).lower()}, {percent(usual.wins[0])} in {usual.mean_rounds:.1f} rounds"
                 ui.label(f"With ordinary AC: {then}.")
             ui.label(f"Means of {FIGHTS:,} simulated fights, with everyone at full strength.").classes("muted")

@@ -10,9 +10,10 @@ from nicegui import run, ui
 from buckler.core.settings import Settings
 from buckler.creatures import Creature
 from buckler.lab.bench import Progress, open_bench
-from buckler.lab.figures import number, share, tenths
+from buckler.lab.figures import number, tenths
 from buckler.rulesets import RuleSet, load_each
 from buckler.web.frame import button, line
+from buckler.words import percent
 
 if TYPE_CHECKING:
     from buckler.lab.charts import Chart
@@ -105,13 +106,13 @@ def odds(attacker: Creature, defender: Creature, rules: RuleSet, progress: Progr
     cells = [
         {
             "": each.rules,
-            f"{first}'s {found.attack.name} hits": share(each.attack.hit),
-            "It takes any hit points": share(each.attack.hurts),
+            f"{first}'s {found.attack.name} hits": percent(each.attack.hit),
+            "It takes any hit points": percent(each.attack.hurts),
             "Hit points lost an attack": number(each.attack.mean_damage),
             "Durability lost an attack": number(each.attack.mean_wear),
-            f"{first} wins the duel": share(each.duel.wins[0]),
-            f"{second} wins it": share(each.duel.wins[1]),
-            "Stalemate": share(each.duel.stalemate),
+            f"{first} wins the duel": percent(each.duel.wins[0]),
+            f"{second} wins it": percent(each.duel.wins[1]),
+            "Stalemate": percent(each.duel.stalemate),
             "Rounds": tenths(each.duel.mean_rounds),
             f"Hit points that {first} loses": tenths(each.duel.damage_taken[0]),
         }
@@ -132,7 +133,7 @@ def odds(attacker: Creature, defender: Creature, rules: RuleSet, progress: Progr
         _heading(title)
         _table([[label, *(each[label] for each in cells)] for label in cells[0]])
         if defences := found.attack.defences:
-            rows = [[name, share(each.stops), share(each.used)] for name, each in defences.items()]
+            rows = [[name, percent(each.stops), percent(each.used)] for name, each in defences.items()]
             _table([[f"{second}'s defence", "The attack fails", "Chosen"], *rows])
         _charts_and_notes(pictures, [*notes, found.caveat])
 
