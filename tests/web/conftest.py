@@ -10,8 +10,9 @@ def chromium():
     if not (program := next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)):
         pytest.skip("the browser tests need chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
+    from web.served import PATIENCE
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
@@ -19,10 +20,11 @@ def chromium():
 @pytest.fixture
 def visit(chromium, home):
     """Open a page of a server of this test's own. It fails on a script error or a request to anywhere else."""
-    from web.served import Served
+    from web.served import PATIENCE, Served
 
     servers, faults = [], []
     context = chromium.new_context(viewport={"width": 1366, "height": 768})
+    context.set_default_timeout(1000 * PATIENCE)
 
     def open_page(path="/", share=False):
         if not servers:

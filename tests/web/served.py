@@ -4,10 +4,14 @@ import json
 import multiprocessing
 import os
 import re
+from functools import partial
 from http.client import HTTPConnection
+from random import Random
 from urllib.parse import urlencode
 
 from websockets.sync.client import connect
+
+PATIENCE = 180  # seconds: only a failing test waits this long
 
 # A fork server starts each with its imports done, which is most of the time that a start takes.
 _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
@@ -17,8 +21,10 @@ if _FORKS:
 
 
 def _serve(home, share, pipe):
+    from buckler.table import campaign
     from buckler.web import server
 
+    campaign.Random = partial(Random, 1)
     os.environ["BUCKLER_HOME"] = str(home)
     os.environ.pop("PYTEST_CURRENT_TEST", None)  # NiceGUI behaves differently under it
     server.serve(server.listen(0), share, pipe.send)
@@ -46,7 +52,7 @@ class Served:
 
     def get(self, path="/", **headers):
         """The response, with its text."""
-        connection = HTTPConnection(self.host, timeout=30)
+        connection = HTTPConnection(self.host, timeout=PATIENCE)
         connection.request("GET", path, headers=headers)
         response = connection.getresponse()
         response.text = response.read().decode(errors="replace")
@@ -65,10 +71,11 @@ class Tab:
         query = {"client_id": self.client, "tab_id": self.client, "document_id": self.client, "next_message_id": 0}
         query |= {"implicit_handshake": "true", "EIO": 4, "transport": "websocket"}
         address = f"ws://{served.host}/_nicegui_ws/socket.io/?{urlencode(query)}"
-        self.socket = connect(address, proxy=None, max_size=None, close_timeout=0.1).__enter__()
-        self.socket.recv(30)
+        waits = {"open_timeout": PATIENCE, "ping_interval": None, "close_timeout": 0.1}
+        self.socket = connect(address, proxy=None, max_size=None, **waits).__enter__()
+        self.socket.recv(PATIENCE)
         self.socket.send("40")
-        while not self.socket.recv(30).startswith("40"):
+        while not self.socket.recv(PATIENCE).startswith("40"):
             pass
 
     @property
@@ -83,7 +90,7 @@ class Tab:
 
     def receive(self):
         """One message, as its kind and its contents."""
-        while not (message := self.socket.recv(30)).startswith("42"):
+        while not (message := self.socket.recv(PATIENCE)).startswith("42"):
             if message == "2":
                 self.socket.send("3")
         kind, body = json.loads(message[2:])

@@ -25,20 +25,29 @@ def row(page, name):
     return page.locator(".seat", has=page.get_by_text(name, exact=True))
 
 
+def settle(page):
+    """Until the server has answered the last action. The board takes no other before then."""
+    page.wait_for_function("window.did_handshake && document.querySelector('.board[aria-busy=false]')")
+
+
 def answer(page, *steps):
     """Each is what the prompt should say, then the dice to type or the option to click."""
     for asked, given in steps:
         expect(page.locator(".prompt .headline")).to_contain_text(asked)
+        settle(page)
         if given[0].isdigit():
             page.keyboard.type(given + "\n")
         else:
             page.locator(".option", has_text=given).click()
+        settle(page)
 
 
 def press(page, key, headline):
     expect(page.locator(".prompt")).to_have_count(0)
+    settle(page)
     page.keyboard.press(key)
     expect(page.locator(".headline")).to_have_text(headline)
+    settle(page)
 
 
 # For each system: what is asked as the round opens, of Aldric's attack and of the ogre's, then what each has left.
@@ -75,6 +84,7 @@ def test_a_fight_with_typed_dice_undo_and_reload(visit, rules):
     opening, ours, theirs, left = ROUNDS[rules]
     Seated([KNIGHT], [OGRE], rules, typed=True, order="individual")
     page = visit(FIGHT)
+    settle(page)
     page.keyboard.press("b")
     answer(page, ("Aldric rolls d20 for initiative", "21"))
     expect(page.get_by_role("alert")).to_contain_text("A d20 cannot show 21")
@@ -95,6 +105,7 @@ def test_a_fight_with_typed_dice_undo_and_reload(visit, rules):
     page.keyboard.press("z")
     expect(page.locator(".prompt .headline")).to_contain_text(theirs[-1][0])
     expect(row(page, "Aldric")).to_contain_text("30/30 hp" + "160/160" * (rules == "orc"))
+    settle(page)
     button(page, "redo").click()
     expect(row(page, "Aldric")).to_contain_text(left[1])
 
@@ -112,12 +123,13 @@ def test_an_attack_is_one_click_and_a_double_click_is_still_one_attack(visit):
     table.do("begin")
     page, other = visit(), visit()
     expect(button(page, "Target Ogre #1")).to_contain_text("Needs 6")
+    settle(page)
     for target in (button(page, "Target Ogre #1"), button(page, "Next turn")):
         target.hover()
         for count in (1, 2):  # slowly enough for the server to answer the first
             page.mouse.down(click_count=count)
             page.mouse.up(click_count=count)
-            page.wait_for_timeout(300)
+            settle(page)
     expect(other.locator(".headline")).to_have_text("Ogre #1’s turn")
     row(page, "Aldric").locator(".who").click()
     page.get_by_label("Hit points", exact=True).fill("4")
@@ -131,11 +143,30 @@ def test_keys_typed_ahead_of_the_server_are_kept_in_order(visit):
     blast = {"name": "blast", "damage": "6", "targets": 2}
     Seated([hero(action=[blast])], [OGRE] * 3)
     page = visit(FIGHT)
+    settle(page)
+    page.clock.set_fixed_time(1)  # the board stops waiting for a server that is seconds late
     for key in ("b", "ArrowRight", "1", "3", "Enter", "n", "d"):
         page.keyboard.press(key)
     expect(page.locator(".headline")).to_have_text("Ogre #2’s turn")
     expect(page.locator(".seat.foes .name")).to_have_text(["Ogre #2", "Ogre #1", "Ogre #3"])
     expect(page.locator(".seat.foes .hp")).to_have_text(["59/59 hp", "53/59 hp", "53/59 hp"])
+
+
+def test_the_board_cues_a_legendary_action_and_asks_whom_a_death_burst_reaches(visit):
+    imp = creature("Imp", hp=1, action=[{"name": "death burst", "cost": "on death", "damage": "7", "targets": 2}])
+    wyrm = creature("Wyrm", legendary_actions=3, action=[{"name": "wing", "cost": "legendary", "damage": "2"}])
+    table = Seated([KNIGHT, hero("Bea")], [imp, wyrm])
+    table.do("begin")
+    table.do("hurt", targets=["Imp"], amount=1)
+    page = visit()
+    expect(page.locator(".headline")).to_have_text("Imp dies: who is near?")
+    button(page, "Target Bea").click()
+    press(page, "Enter", "Aldric’s turn")
+    button(page, "Wyrm may take a legendary action").click()
+    button(page, "Target Aldric").click()
+    expect(page.locator(".seat.party .hp")).to_have_text(["28/30 hp", "23/30 hp"])
+    expect(page.locator(".headline")).to_have_text("Aldric’s turn")
+    expect(page.locator(".cue")).to_have_count(0)
 
 
 def test_the_players_follow_on_a_phone_and_are_sent_no_monsters_numbers(visit):
@@ -210,9 +241,10 @@ def test_preparing_a_fight_and_taking_the_campaign_away(visit, tmp_path):
     expect(page.locator(".sheet .trouble")).to_contain_text("hp: should be a whole number")
     page.get_by_label("hit points", exact=True).fill("51")
     page.get_by_label("armor", exact=True).fill("full plate")
+    expect(page.get_by_label("AC, ascending")).to_have_attribute("placeholder", "20")
     button(page, "Save").click()
     expect(page.locator(".side.party")).to_contain_text("51 hp")
-    expect(page.locator(".difficulty")).to_contain_text("With ordinary AC", timeout=300_000)  # it may be compiling
+    expect(page.locator(".difficulty")).to_contain_text("With ordinary AC", timeout=900_000)  # it may be compiling
     button(page, "Start the fight").click()
     expect(row(page, "Aldric")).to_contain_text("51/51 hp160/160")
 

@@ -100,6 +100,14 @@ class Use(BaseModel):
     bonus: Bonus = 0  # for cover, flanking and the like, in points of a d20
 
 
+class Burst(BaseModel):
+    """What a creature does on dying, to those who are near it."""
+
+    do: Literal["burst"] = "burst"
+    who: int
+    targets: Annotated[list[int], Field(max_length=MOST_SEATS)] | None = None  # None: Buckler picks
+
+
 class End(BaseModel):
     do: Literal["end"] = "end"
 
@@ -166,7 +174,7 @@ class Remark(BaseModel):
 
 Action = (
     Add | Remove | Edit | Keep | Bring | SetRules | SetDice | SetInitiative | SetStanding
-    | Begin | Next | Delay | Play | Use | End
+    | Begin | Next | Delay | Play | Use | Burst | End
     | Hurt | Heal | Inflict | Cure | Improvise | Overrule | Rest | Restore | Remark
 )  # fmt: skip
 _ANY: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="do")])

@@ -84,6 +84,11 @@ class Campaign:
         self.store.put_records(dict(zip(keys, records, strict=True)))
         return keys
 
+    def catch_up(self) -> None:
+        """With what another program has done to the file."""
+        if (head := self.store.head()) != self.head:
+            self._go_to(head)
+
     def _check(self, seen: int | None) -> None:
         if seen is not None and seen != self.revision:
             raise Stale
@@ -91,7 +96,7 @@ class Campaign:
     def _commit(self, head: Head, entry: Entry | None = None, sitting: Sitting | None = None) -> None:
         head = head._replace(revision=self.revision + 1)
         if not self.store.change(self.head, head, entry):
-            self._go_to(self.store.head())
+            self.catch_up()
             raise Stale
         self._go_to(head, sitting)
 

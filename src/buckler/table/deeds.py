@@ -6,15 +6,17 @@ from typing import Any, get_args
 from buckler import limits
 from buckler.core.moves import ACTION, BONUS, Move
 from buckler.core.state import Fighter
-from buckler.core.tags import CANNOT_ACT, DEAD, FATAL, FLED, OUT, harm_of, names_in, tags_of
+from buckler.core.tags import BURSTS, CANNOT_ACT, DEAD, FATAL, FLED, FLEETING, OUT, harm_of, names_in, tags_of
 from buckler.creatures import Action
 from buckler.creatures.actions import Cost
 from buckler.creatures.terms import CONDITIONS
 from buckler.errors import BucklerError, quoted
-from buckler.fight import dying, effects, harm, lasting, moves, rests
+from buckler.fight import dying, effects, harm, lasting, moves, rests, tactics
 from buckler.fight.attack import attack
+from buckler.fight.openings import OWN_DOING
 from buckler.systems.percentile.rules import STANCE
 from buckler.table import actions, seating, turns
+from buckler.table.reminders import OUT_OF_REACH, bursts_due, objection
 from buckler.table.scene import Borne, Progress
 from buckler.table.sitting import Sitting, moves_of, status_of, strikes_left
 from buckler.table.state import UNTIMED, choices_of, figures_of, outcome_of, set_choice, sway
@@ -45,6 +47,8 @@ def use(sitting: Sitting, action: actions.Use) -> None:
         why = names_in(fighter.tags & CANNOT_ACT) or [status_of(fighter)]
         raise BucklerError(f"{fighter} is {' and '.join(why)}, and cannot act.")
     move, progress = known[name], scene.progress.setdefault(action.who, Progress())
+    if not move.only_attacks and all(objection(fighter, each, 0) for each in targets):
+        raise BucklerError(f"{targets[0]} is {OUT_OF_REACH} of {fighter}, for as long as either is swallowed.")
     if not (name in progress.made and strikes_left(fighter, name, move, progress)):
         _start(sitting, fighter, name, move, progress)
     if move.strikes and (action.edge or action.bonus):
@@ -56,11 +60,36 @@ def use(sitting: Sitting, action: actions.Use) -> None:
         if (wanted := action.strike or left[0]) not in left or len(targets) > 1:
             raise BucklerError(f"{fighter} has {', '.join(left)} left to use, on one target each.")
         progress.made.setdefault(name, []).append(wanted)
-        attack(sitting.fight, fighter, targets[0], next(each for each in move.strikes if each.name == wanted))
+        strike = next(each for each in move.strikes if each.name == wanted)
+        _allow(sitting, fighter, targets[0], strike.needs)
+        attack(sitting.fight, fighter, targets[0], strike)
     else:
+        progress.made[name] = [strike.name for strike in move.strikes]
+        for target in targets:
+            if not objection(fighter, target, 0):
+                _allow(sitting, fighter, target, move.needs)
         _carry_out(sitting, fighter, move, targets)
     if not scene.round and not (move.only_attacks and strikes_left(fighter, name, move, progress)):
         scene.progress = {}
+
+
+def _allow(sitting: Sitting, fighter: Fighter, target: Fighter, needs: int) -> None:
+    if why := objection(fighter, target, needs):
+        sitting.note("* The game master allows it, though {0} is {1}", target, why)
+
+
+def burst(sitting: Sitting, action: actions.Burst) -> None:
+    fighter = sitting[action.who]
+    if not (due := bursts_due(fighter)):
+        raise BucklerError(f"{fighter} has nothing left to do on dying.")
+    if action.targets is None:
+        tactics.burst(sitting.fight)
+    else:
+        targets = _within_reach(sitting, action.targets)
+        fighter.tags &= ~BURSTS
+        for move in due:
+            moves.pay(sitting.fight, fighter, move)
+            _carry_out(sitting, fighter, move, targets)
 
 
 def _start(sitting: Sitting, fighter: Fighter, name: str, move: Move, progress: Progress) -> None:
@@ -82,6 +111,7 @@ def improvise(sitting: Sitting, action: actions.Improvise) -> None:
     sitting.muster.make_room()
     tell = sitting.note if sitting.scene.round else sitting.asker.aside
     tell("* The game master brings {0} on {1}", made_up.name, ", ".join(each.name for each in targets))
+    source.tags &= ~FLEETING  # it is not attacking, so it stays unseen
     _carry_out(sitting, source, move, targets)
 
 
@@ -100,12 +130,15 @@ def heal(sitting: Sitting, action: actions.Heal) -> None:
 
 
 def inflict(sitting: Sitting, action: actions.Inflict) -> None:
+    """A grapple, a charm or a swallowing is the doing of the foe whose turn it is."""
     word = _OTHER_WORDS.get(folded(action.name), folded(action.name))
     name, conditions = (word, [word]) if word in CONDITIONS else (action.name, [])
     borne = Borne(name=name, effect={"conditions": conditions, "rounds": action.rounds}, source=0)
     for target in _within_reach(sitting, action.targets):
         sitting.note("* The game master rules on {0}", target)
-        effects.affect(sitting.fight, target, target, outcome_of(sitting.muster, target, borne), 0, False)
+        outcome, actor = outcome_of(sitting.muster, target, borne), sitting[sitting.scene.turn or action.targets[0]]
+        source = actor if outcome.conditions & OWN_DOING and actor.side is not target.side else target
+        effects.affect(sitting.fight, source, target, outcome, 0, False)
 
 
 def cure(sitting: Sitting, action: actions.Cure) -> None:
@@ -165,7 +198,7 @@ def overrule(sitting: Sitting, action: actions.Overrule) -> None:
 def _set_status(sitting: Sitting, fighter: Fighter, status: str) -> None:
     fighter.tags &= ~FATAL
     if status == "standing":
-        fighter.tags &= ~OUT  # its side counts it in when it is next seated
+        fighter.tags = fighter.tags & ~OUT | fighter.traits  # its side counts it in when it is next seated
         fighter.hp = max(fighter.hp, 1)
     else:
         fighter.hp = fighter.hp if status == "fled" else min(fighter.hp, 0)
@@ -202,7 +235,7 @@ _DEEDS: dict[str, Callable[[Sitting, Any], None]] = {
     "rules": seating.set_rules, "dice": seating.set_dice, "initiative": seating.set_initiative,
     "standing": seating.set_standing,
     "begin": turns.begin, "next": turns.next_turn, "delay": turns.delay, "play": turns.play, "end": turns.end,
-    "use": use, "improvise": improvise, "hurt": hurt, "heal": heal, "inflict": inflict, "cure": cure,
+    "use": use, "burst": burst, "improvise": improvise, "hurt": hurt, "heal": heal, "inflict": inflict, "cure": cure,
     "overrule": overrule, "rest": rest, "restore": restore, "remark": remark,
 }  # fmt: skip
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from buckler.core import hooks
-from buckler.core.moves import Move
+from buckler.core.moves import ON_DEATH, WHEN_HIT, Move
 from buckler.core.state import Fighter
-from buckler.core.tags import OUT, names_in
+from buckler.core.tags import OUT, SLOWED, names_in
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.fight.ranks import step_in
@@ -86,11 +86,11 @@ def status_of(fighter: Fighter) -> str:
 
 
 def moves_of(fighter: Fighter) -> dict[str, Move]:
-    """All that it can do, the routine first, under names that differ."""
+    """All that it can choose to do, the routine first, under names that differ."""
     moves: dict[str, Move] = {}
     seen: Counter[str] = Counter()
     for move in fighter.moves:
-        if move.strikes or move.outcomes:
+        if (move.strikes or move.outcomes) and move.cost not in (WHEN_HIT, ON_DEATH):
             seen[move.name] += 1
             moves[move.name if seen[move.name] == 1 else f"{move.name} ({seen[move.name]})"] = move
     return moves
@@ -99,5 +99,7 @@ def moves_of(fighter: Fighter) -> dict[str, Move]:
 def strikes_left(fighter: Fighter, name: str, move: Move, progress: Progress) -> list[str]:
     """The attacks of a move that it has yet to make this turn. Giving one up forfeits whichever is left last."""
     made = progress.made.get(name, [])
+    if made and fighter.tags & SLOWED and not move.spell:
+        return []
     left = list((Counter(strike.name for strike in move.strikes) - Counter(made)).elements())
     return left if len(left) > (fighter.given_up if move is fighter.routine else 0) else []

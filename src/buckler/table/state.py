@@ -8,7 +8,7 @@ from buckler import limits
 from buckler.core.driver import Question
 from buckler.core.moves import NO_SAVE, Outcome
 from buckler.core.state import FIFTH, Fight, Fighter
-from buckler.core.tags import ATTACKS_WELL, DYING, FRIGHTENED, LASTING, harm_of, names_in, tags_of
+from buckler.core.tags import ATTACKS_WELL, BURSTS, DEAD, DYING, FRIGHTENED, LASTING, harm_of, names_in, tags_of
 from buckler.creatures import Action, Effect
 from buckler.creatures.actions import Until
 from buckler.creatures.terms import DAMAGE_TYPES, QUALITIES, SAVES
@@ -83,9 +83,10 @@ def state_of(fighter: Fighter, ids: Sequence[int], before: State | None) -> Stat
     for name, (field, count) in SHEET_FIGHTERS.items():
         if getattr(sheet, count, 0):
             system[name] = [ids[number] for number in getattr(sheet, field)[: getattr(sheet, count)]]
+    told = UNTIMED + STATUSES + ("bursts",) * bool(fighter.tags & DEAD)
     return State(
         counts={name: int(value) for name, field in COUNTS.items() if (value := getattr(fighter, field))},
-        conditions=names_in(fighter.tags, UNTIMED + STATUSES) if fighter.tags != fighter.traits else [],
+        conditions=names_in(fighter.tags, told) if fighter.tags != fighter.traits else [],
         armor=(fighter.durability, fighter.full_durability) if fighter.full_durability else before and before.armor,
         slots=fighter.slots[1:],
         uses={supply.name: supply.left for supply in fighter.supplies},
@@ -131,11 +132,17 @@ def outcome_of(muster: Muster, bearer: Fighter, borne: Borne) -> Outcome:
     return outcome
 
 
+def is_reminder(outcome: Outcome) -> bool:
+    """A word of the game master's own, which counts down and changes nothing."""
+    return outcome.place >= 0 and outcome.label == outcome.name and not outcome.conditions
+
+
 def restore(fighter: Fighter, state: State, fighters: Mapping[int, Fighter]) -> None:
     """All but its effects. What the state lacks, as after a change of rules, stays as it is."""
     for name, field in COUNTS.items():
         setattr(fighter, field, type(getattr(fighter, field))(state.counts.get(name, 0)))
-    fighter.tags = fighter.traits | tags_of(*state.conditions)
+    stored = tags_of(*state.conditions)
+    fighter.tags = fighter.traits & ~(BURSTS if stored & DEAD else 0) | stored  # the dead burst only once
     left, full = state.armor or (1, 1)
     fighter.durability = left * fighter.full_durability // max(full, 1)
     for level, slots in zip(range(1, len(fighter.slots)), state.slots, strict=False):

@@ -106,6 +106,7 @@ def _end_turn(sitting: Sitting, fighter: Fighter) -> None:
     fight.legends = [each for each in fight.legends if sitting.asker.seats[each].standing.get("legendary") == USUAL]
     if not fighter.tags & OUT:
         tactics.act_legendarily(fight, fighter)
+    tactics.burst(fight)
 
 
 def _going_on(sitting: Sitting) -> None:
@@ -199,6 +200,7 @@ def end(sitting: Sitting, action: actions.End) -> None:
     scene = sitting.scene
     if not scene.round:
         raise BucklerError("No fight is under way.")
+    tactics.burst(sitting.fight)
     sitting.note("* The fight ends after {0}", counted(scene.round, "round"))
     rests.recover(sitting.fight, sitting.fight.first)
     for fighter in sitting.fight.first.members:

@@ -17,6 +17,11 @@ def _joined(*parts: object, by: str = " · ") -> str:
 
 def guard_of(sitting: Sitting, fighter: Fighter) -> str:
     """What stands between it and a blow."""
+    ready = fighter.parry_reaction and not fighter.reacted
+    return _joined(_defences(sitting, fighter), ready and f"Parry reaction {fighter.parry_reaction:+}")
+
+
+def _defences(sitting: Sitting, fighter: Fighter) -> str:
     system, sheet, fight = sitting.rules.system_name, fighter.sheet, sitting.fight
     ac = f"AC {fighter.ac + fighter.ac_bonus}"
     if system == "weapon-class":

@@ -4,6 +4,7 @@ import threading
 from asyncio import get_running_loop, wrap_future
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ FIRST_NAME = "My campaign"
 
 class Desk:
     def __init__(self) -> None:
+        self.trouble = next((each.trouble for each in table.campaigns()[:1]), "")  # with the one last used
         self.campaign = Campaign.open(self._last_used())
         self._watchers: list[tuple[Client, Callable[[], object]]] = []
 
@@ -54,14 +56,20 @@ class Desk:
             if self.mark != before:
                 self._tell()
 
+    def catch_up(self) -> None:
+        """A second server may have the same campaign open. Any trouble is reported by the next action."""
+        with suppress(BucklerError):
+            self.change(Campaign.catch_up)
+
     def do(self, do: str, mark: str | None = None, **fields: Any) -> None:
         self.change(lambda campaign: campaign.do(read_action({"do": do, **fields})), mark)
 
     def open(self, path: Path) -> None:
         opened = Campaign.open(path)
-        opened.rename(opened.name)  # so that it is the last used
+        with suppress(BucklerError):  # on a full disk it can still be read and exported
+            opened.rename(opened.name)  # so that it is the last used
         self.campaign.close()
-        self.campaign = opened
+        self.campaign, self.trouble = opened, ""
         self._tell()
 
     def discard(self, path: Path) -> None:

@@ -1,5 +1,6 @@
 """A creature as a form, beside what the rules make of it."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,6 +11,7 @@ from nicegui import ui
 from buckler import library
 from buckler.creatures import Attack, Creature
 from buckler.creatures.gear import SUITS
+from buckler.creatures.spells import not_modelled
 from buckler.errors import BucklerError
 from buckler.files import as_document, toml_text
 from buckler.library.statblock import heading, stat_block
@@ -36,6 +38,7 @@ _LABELS = {
     "Attack.count": "times a round",
     "PercentileOverrules.ac": "AC, descending",
 }
+_EXAMPLES = {"spells": "like fire bolt, bless", "slots": "like 4, 3, 2"}
 _WIDE = ("name", "armor", "spells", "damage_type", "weapon_class", "parry", "pieces", "stance", "give_up")
 
 
@@ -69,6 +72,7 @@ class _Editor:
 
     def _start(self, creature: Creature) -> None:
         self.original, self.record = creature, creature.written()
+        self.own_ac = False  # until one is typed, AC follows the gear
         self._draw()
 
     def creature(self) -> Creature:
@@ -76,7 +80,7 @@ class _Editor:
             return Creature.read(as_document(self.text.value or "", "TOML", "The text"), "The text")
         was = self.original.written()
         changes = {key: self.record.get(key) for key in {*was, *self.record} if self.record.get(key) != was.get(key)}
-        return self.original.edited(**changes)
+        return self.original.edited(**changes | ({"ac": self.record["ac"]} if self.own_ac else {}))
 
     def _switch(self) -> None:
         if (self.tabs.value == "Text") != bool(self.text):
@@ -121,7 +125,10 @@ class _Editor:
         known = {field.alias or name: field for name, field in model.model_fields.items()}
 
         def put(key: str, value: Any) -> None:
-            record[key] = value
+            if (model, key) == (Creature, "ac"):
+                self.own_ac = bool(value)
+                value = value or self.original.ac
+            record[key] = re.sub(r"[\s/;]+", ",", value) if key == "slots" and value else value
             if value in (None, ""):
                 del record[key]
             self._show()
@@ -146,9 +153,15 @@ class _Editor:
                         else value
                     )
                     hints = list(SUITS) if key == "armor" else None
-                    field = ui.input(label, value=str(text), autocomplete=hints).props(FIELD)
+                    field = ui.input(label, value=str(text), placeholder=_EXAMPLES.get(key), autocomplete=hints)
+                    field.props(FIELD)
+                    if (model, key) == (Creature, "ac"):
+                        self.ac_box = field
+                        field.value = field.value if self.own_ac else ""
                 field.props("" if isinstance(field, ui.checkbox) else "stack-label")
-                field.classes("double" * (key in _WIDE)).on_value_change(lambda e, key=key: put(key, e.value))
+                field.classes(
+                    "double" * (key in _WIDE or (key == "natural_armor" and model is not Creature))
+                ).on_value_change(lambda e, key=key: put(key, e.value))
 
     def _show(self) -> None:
         self.preview.clear()
@@ -156,7 +169,11 @@ class _Editor:
             try:
                 creature = self.creature()
                 ui.label(f"{creature.hp} hit points, AC {creature.ac}").classes("name")
+                if not self.text:
+                    self.ac_box.props["placeholder"] = str(creature.ac)
                 _conversion(creature, self.rules)
+                if missing := not_modelled(creature):
+                    ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat")
             except BucklerError as error:
                 ui.label(str(error)).classes("trouble")
 

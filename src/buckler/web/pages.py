@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import segno
-from nicegui import ui
+from nicegui import app, ui
 
 from buckler.table import Campaign
 from buckler.web.board import Board, Players
@@ -19,6 +19,8 @@ TABS = ("Prepare", "Fight", "Campaign", "Lab")
 
 
 def add_pages(desk: Desk, addresses: Addresses) -> None:
+    app.timer(2, desk.catch_up)
+
     @ui.page("/")
     def master(tab: str = "") -> None:
         MasterPage(desk, addresses, tab)
@@ -60,6 +62,11 @@ class MasterPage:
         self.tabs.on_value_change(lambda event: ui.navigate.history.replace(f"/?tab={event.value}"))  # for a reload
         self.refresh()
         desk.watch(self._changed)
+        if desk.trouble:
+            with dialog("Your last campaign will not open"):
+                ui.label(desk.trouble).classes("trouble")
+                ui.label(f"{desk.campaign.name} is open in its place. The Campaign tab imports an exported copy.")
+            desk.trouble = ""
 
     def _changed(self) -> None:
         pending = self.desk.campaign.scene.pending

@@ -8,7 +8,7 @@ import { Circumstance, Key, MovePicker, PromptBox, familiesOf } from "buckler-tu
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
 
 const template = `
-<div class="board" @click.capture="firstClickOnly">
+<div class="board" :aria-busy="!!sent" @click.capture="firstClickOnly">
   <div class="stack">
     <section class="panel desk" :class="{asking: view.prompt}">
       <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :mark="view.mark" :against="against"
@@ -17,8 +17,12 @@ const template = `
         <div class="line">
           <span v-if="view.round" class="round">Round {{ view.round }}</span>
           <div class="headline">{{ headline }}</div>
-          <span class="grow yours muted" :title="view.not_modelled.join('; ')">{{ yours }}</span>
-          <Key v-if="standIn" label="Back" hotkey="Esc" @click="standIn = null" />
+          <span class="grow"></span>
+          <template v-if="bursting">
+            <Key label="Nobody is near" @click="use([])" />
+            <Key label="Buckler picks" hotkey="A" @click="use(null)" />
+          </template>
+          <Key v-else-if="standIn" label="Back" hotkey="Esc" @click="standIn = null" />
           <template v-else-if="!view.round">
             <Key label="Short rest" @click="act('rest', {length: 'short'})" />
             <Key label="Long rest" @click="act('rest', {length: 'long'})" />
@@ -55,6 +59,12 @@ const template = `
           <Key v-if="move && move.several" :label="'Use on ' + ticked.length" hotkey="Enter" main
                :disabled="!ticked.length" @click="use(ticked)" />
         </div>
+        <div v-if="cues.length || yours" class="line cues">
+          <button v-for="(cue, place) in cues" type="button" class="move way cue" @click="follow(cue)">
+            {{ cue.text }} <kbd v-if="!place" aria-hidden="true">C</kbd>
+          </button>
+          <span v-if="yours" class="grow muted caveat brief" :title="view.not_modelled.join('; ')">{{ yours }}</span>
+        </div>
         <div v-if="!view.round && !actor" class="hint">
           Click a creature to hurt, heal or overrule it. To cast a spell now, choose “Act now” from its ⋮ menu.
         </div>
@@ -68,7 +78,7 @@ const template = `
                :class="{cursor: seat.id === cursor, asked: seat.id === view.prompt?.who}" @click="adjust(seat.id)">
         <template #lead>{{ seat.initiative ?? (seat.id === view.turn ? "▶" : "") }}</template>
         <div class="aim" @click.stop>
-          <button v-if="targets.includes(seat)" type="button" class="target" :class="{spent: move.spent}"
+          <button v-if="targets.includes(seat)" type="button" class="target" :class="{spent: move.spent || objection(seat)}"
                   :aria-label="'Target ' + seat.name" :aria-pressed="move.several ? ticked.includes(seat.id) : null"
                   @click="aim(seat)">
             <kbd v-if="hotkey(seat)">{{ hotkey(seat) }}</kbd>
@@ -126,12 +136,15 @@ export default {
     view() {
       return JSON.parse(this.shown);
     },
+    bursting() {
+      return this.view.seats.find((seat) => seat.bursts);
+    },
     actor() {
-      return this.seat(this.standIn ?? (this.view.ending ? null : this.view.turn));
+      return this.bursting ?? this.seat(this.standIn ?? (this.view.ending ? null : this.view.turn));
     },
     move() {
       const open = this.actor?.moves.filter((move) => move.open) ?? [];
-      return open.find((move) => move.name === this.moveName) ?? open.find((move) => move.going_on) ?? open[0];
+      return open.find((move) => move.name === this.moveName) ?? open.find((move) => move.going_on) ?? this.usualOf(open);
     },
     strike() {
       const names = Object.keys(this.move?.strikes ?? {});
@@ -158,7 +171,11 @@ export default {
     targets() {
       return this.aimedAt.filter((seat) => ["standing", "dying", "stable"].includes(seat.status));
     },
+    cues() {
+      return this.standIn || this.bursting ? [] : this.view.cues;
+    },
     headline() {
+      if (this.bursting) return `${this.bursting.name} dies: who is near?`;
       if (this.standIn && this.actor) return `${this.actor.name} acts${this.view.round ? " out of turn" : ""}`;
       if (!this.view.round) return "Between fights";
       return this.view.ending || (this.actor ? `${this.actor.name}’s turn` : "The fight goes on");
@@ -173,7 +190,7 @@ export default {
     },
     yours() {
       const names = this.view.not_modelled.map((each) => each.replace(/^\w+: /, ""));
-      return names.length && this.actor && !this.standIn ? `Yours to run: ${names.join(", ")}` : "";
+      return names.length && this.actor?.id === this.view.turn ? `Yours to run: ${names.join(", ")}` : "";
     },
     latest() {
       const lines = this.view.fresh ? this.view.log.slice(-Math.min(this.view.fresh, 4)) : [];
@@ -215,8 +232,11 @@ export default {
       this.anySide = false;
       this.reveal(".seat.turn");
     },
-    standIn() {
-      this.moveName = null;
+    standIn: {
+      flush: "sync", // before a cue picks its move
+      handler() {
+        this.moveName = null;
+      },
     },
     moveName() {
       this.ticked = [];
@@ -229,6 +249,16 @@ export default {
     seat(id) {
       return this.view.seats.find((seat) => seat.id === id);
     },
+    usualOf(moves) {
+      return (this.standIn && this.view.round && moves.find((move) => move.cost === "legendary")) || moves[0];
+    },
+    follow(cue) {
+      this.standIn = cue.who === this.view.turn ? null : cue.who;
+      this.moveName = cue.move;
+    },
+    objection(seat) {
+      return this.move.objections[this.move.attacks ? this.strike : ""]?.[seat.id];
+    },
     firstClickOnly(event) {
       if (event.detail > 1 && event.target.tagName !== "INPUT") {
         event.stopPropagation();
@@ -240,12 +270,13 @@ export default {
     },
     act(what, fields = {}) {
       if (this.busy()) return;
-      this.sent = { what, at: Date.now() };
+      this.sent = { what, at: Date.now(), legendary: what === "use" && this.move.cost === "legendary" && this.move.left < 2 };
       this.refusal = "";
       this.$emit("act", { do: what, mark: this.view.mark, ...fields });
     },
     answered(refusal) {
       if (this.sent?.what === "remark" && !refusal) this.remark = "";
+      if (this.standIn && this.sent?.legendary && !refusal) this.standIn = null;
       this.sent = null;
       this.refusal = refusal;
       this.catchUp(refusal);
@@ -265,6 +296,7 @@ export default {
       else this.ticked = this.ticked.includes(seat.id) ? this.ticked.filter((id) => id !== seat.id) : [...this.ticked, seat.id];
     },
     use(targets) {
+      if (this.bursting) return this.act("burst", { who: this.bursting.id, targets });
       const strike = this.move.attacks ? this.strike : null;
       this.act("use", { who: this.actor.id, move: this.move.name, strike, targets, ...this.granted });
     },
@@ -284,13 +316,13 @@ export default {
     },
     chances(seat) {
       const { hurts, mean } = this.oddsOn(seat);
-      return hurts == null ? "" : `hurts ${percent(hurts)} · ${mean.toFixed(1)} hp`;
+      return this.objection(seat) ?? (hurts == null ? "" : `hurts ${percent(hurts)} · ${mean.toFixed(1)} hp`);
     },
     extrasFor(seat) {
       const delays = this.view.waiting.includes(seat.id) && this.actor && !this.standIn && !this.actor.acted;
       return [
         ["Hurt, heal or overrule…", () => this.adjust(seat.id)],
-        seat !== this.actor && seat.moves.length && ["Act now", () => (this.standIn = seat.id)],
+        seat !== this.actor && !this.bursting && seat.moves.length && ["Act now", () => (this.standIn = seat.id)],
         delays && [`${this.actor.name} waits until after this one`, () => this.act("delay", { after: seat.id })],
         ["Remove from the table", () => this.act("remove", { targets: [seat.id] })],
       ].filter(Boolean);

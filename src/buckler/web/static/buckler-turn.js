@@ -116,7 +116,7 @@ export const Circumstance = {
 export const familiesOf = (moves) => {
   const families = new Map();
   for (const move of moves) {
-    const name = move.slot ? move.name.replace(/ \(\d\w\w\)$/, "") : move.name;
+    const name = move.slot ? move.name.replace(/ \(\d\w\w\)/, "") : move.name;
     families.set(name, [...(families.get(name) ?? []), move]);
   }
   return [...families];
