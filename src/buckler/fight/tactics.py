@@ -16,8 +16,10 @@ NOTHING = -1
 @often
 def make_attacks(fight: Fight, fighter: Fighter, strikes: tuple[Strike, ...], given_up: int) -> None:
     """Each attack picks its own target. Those given up are the last."""
-    for number in range(len(strikes) - given_up):
+    number, count = 0, len(strikes) - given_up
+    while number < count:
         strike = strikes[number]
+        number += 1
         target = pick_target(fight, fighter, strike.ranged)
         if strike.needs | (fighter.tags | target.tags) & SWALLOWED:
             target = retarget(fight, fighter, target, strike)

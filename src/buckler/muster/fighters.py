@@ -23,8 +23,10 @@ from buckler.creatures import Creature
 from buckler.creatures.derived import armor_parts, column_of, nature_of, rank_of
 from buckler.creatures.editions import hit_points_from_dice
 from buckler.creatures.terms import EDITIONS, NONMAGICAL, WEAPON_DAMAGE
-from buckler.muster.moves import NO_DICE, Repertoire, nature_bits, worthwhile
+from buckler.muster.moves import Repertoire
+from buckler.muster.outcomes import NO_DICE, nature_bits
 from buckler.muster.saves import saves_of
+from buckler.muster.worth import worthwhile
 
 _TRIGGERS = {WHEN_HIT: RETALIATES, ON_DEATH: BURSTS}
 _HIT_DIE = {"fighter": 10, "cleric": 8, "magic-user": 6}

@@ -1,14 +1,14 @@
 """Fighters drawn up into sides, fights and days."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple, get_args
 
 from buckler import limits
-from buckler.core.moves import FOES, LEGENDARY, Move, Outcome
+from buckler.core.moves import FOES, LEGENDARY, Move
 from buckler.core.settings import HealingName, InitiativeName, SpendingName, TargetingName
 from buckler.core.state import (
     BY_SIDE,
@@ -33,6 +33,7 @@ from buckler.fight.harm import applies
 from buckler.fight.rests import NO_REST
 from buckler.muster.fighters import another, new_fighter
 from buckler.muster.moves import Repertoire
+from buckler.muster.outcomes import Places
 from buckler.rulesets import RuleSet
 from buckler.systems import SYSTEMS
 
@@ -68,7 +69,7 @@ def tactics_of(rules: RuleSet, side: str, creatures: Sequence[Creature]) -> Tact
 class _Conversion:
     """All that a fighter's pattern depends on, as a key. Studies muster one party thousands of times."""
 
-    def __init__(self, creature: Creature, rules: RuleSet, places: dict[Hashable, Outcome]) -> None:
+    def __init__(self, creature: Creature, rules: RuleSet, places: Places) -> None:
         self.repertoire = Repertoire(creature, rules, dict(places))
         self.key = id(creature), rules.fingerprint, tuple(places)
 
@@ -80,7 +81,7 @@ class _Conversion:
 
 
 @lru_cache(maxsize=256)
-def _converted(conversion: _Conversion) -> tuple[Fighter, dict[Hashable, Outcome]]:
+def _converted(conversion: _Conversion) -> tuple[Fighter, Places]:
     return new_fighter(conversion.repertoire), conversion.repertoire.places
 
 
@@ -89,7 +90,7 @@ class Muster:
     """Makes fighters that can meet one another, converting each creature only once."""
 
     rules: RuleSet
-    places: dict[Hashable, Outcome] = field(default_factory=dict)
+    places: Places = field(default_factory=dict)
     enlisted: list[Fighter] = field(default_factory=list)
     _patterns: dict[int, Fighter] = field(default_factory=dict)
 

@@ -1,53 +1,26 @@
 """A creature's attacks and actions, converted once into what rules read."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, get_args
+from typing import get_args
 
-from buckler.core.moves import ACTION, ALLIES, FIGHT, FOES, NO_SAVE, Move, Outcome, Strike
+from buckler.core.moves import ALLIES, FIGHT, FOES, Move, Outcome, Strike
 from buckler.core.state import Supply
 from buckler.core.tags import (
-    ASLEEP,
     BLINDED,
-    FATAL,
-    HELPLESS,
-    INCAPACITATED,
     LOOKING_AWAY,
     MAGIC,
-    PRONE,
     SPELL,
-    STUNNED,
-    SURPRISED,
     harm_of,
-    tags_of,
 )
-from buckler.creatures import Action, Attack, Creature, Effect, Rider
-from buckler.creatures.actions import Aim, Cost, Per, Until, When
-from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
+from buckler.creatures import Action, Attack, Creature, Effect
+from buckler.creatures.actions import Aim, Cost, Per
+from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, routine
 from buckler.creatures.spells import spell_actions
-from buckler.creatures.terms import NATURES, ConditionName, NatureName
-from buckler.dice import Dice, Pool
-from buckler.muster.saves import save_numbers
+from buckler.dice import Pool
+from buckler.muster.outcomes import NO_DICE, Places, openings, outcome_of
 from buckler.muster.worth import sway, worth_of
 from buckler.rulesets import RuleSet
 from buckler.words import folded
-
-NO_DICE = Dice()
-NOBODY = 1 << len(NATURES)
-
-
-def nature_bits(*natures: NatureName) -> int:
-    return sum(1 << NATURES.index(nature) for nature in set(natures))
-
-
-def _label(effect: Effect, name: str) -> str:
-    return " and ".join(effect.conditions) or f"under {name}"
-
-
-def _openings(needs: tuple[ConditionName, ...]) -> int:
-    """The conditions that meet a need: a sleeper lies prone, and the stunned are incapacitated."""
-    tags = tags_of(*needs)
-    return tags | (ASLEEP if tags & PRONE else 0) | (HELPLESS | STUNNED if tags & INCAPACITATED else 0)
 
 
 def _needs_of(strikes: tuple[Strike, ...]) -> int:
@@ -78,7 +51,7 @@ class Repertoire:
 
     creature: Creature
     rules: RuleSet
-    places: dict[Hashable, Outcome]  # the kinds of lasting effect, shared by everyone in the fight
+    places: Places
     supplies: list[Supply] = field(default_factory=list)
     _strikes: dict[Attack, Strike] = field(default_factory=dict)
 
@@ -145,7 +118,7 @@ class Repertoire:
             has_pool=action.hp_pool is not None,
             hp_pool=action.hp_pool or NO_DICE,
             max_hit_dice=action.max_hit_dice,
-            needs=_openings(action.needs) or _needs_of(strikes),
+            needs=openings(action.needs) or _needs_of(strikes),
             one_at_a_time=action.one_at_a_time and bool(lasting) and lasting[0].place >= 0,
             lost_on=BLINDED | LOOKING_AWAY if action.gaze else 0,
             mean_pool=round(100 * (action.hp_pool or NO_DICE).mean),
@@ -202,7 +175,7 @@ class Repertoire:
             has_riders=bool(extras or riders),
             extras=tuple(extras),
             riders=tuple(riders),
-            needs=_openings(attack.needs),
+            needs=openings(attack.needs),
             dwindles=bool(bloodied),
             bloodied=bloodied,
             follow_up=follow_up,
@@ -216,90 +189,5 @@ class Repertoire:
         riders = tuple(rider for rider in attack.riders if not rider.follow_up and rider.when != "charge")
         return self.strike(attack.model_copy(update={"riders": riders}))
 
-    def _later(self, conditions: tuple[ConditionName, ...], name: str, **keys: Any) -> tuple[Outcome, ...]:
-        """What an effect may turn into."""
-        return (self.outcome(Effect.model_construct(conditions=conditions, **keys), name),) if conditions else ()
-
     def outcome(self, effect: Effect, name: str, within: Action | None = None) -> Outcome:
-        """`within` is the action that it is part of."""
-        spell, breath = bool(within and within.spell), bool(within and within.breath)
-        save, old_save = save_numbers(effect.save, spell, breath, effect.half) if effect.save else (NO_SAVE, NO_SAVE)
-        usual_dc = self.creature.spell_dc if spell and self.creature.spell_dc else 10 + int(rank_of(self.creature)) // 2
-        conditions = tags_of(*effect.conditions)
-        bonuses = (effect.attack_bonus, effect.damage_bonus, effect.ac_bonus, effect.save_bonus, effect.bonus_die)
-        timed = bool(conditions & ~(PRONE | SURPRISED | FATAL) or effect.each_turn or any(bonuses))
-        kind = (name.split(" (")[0].casefold(), conditions, effect.each_turn is None, bonuses)
-        barred = nature_bits(*effect.not_on)
-        ending = {key: getattr(effect, key) for key in ("save", "dc", "rounds", "until", "repeat_save", "held")}
-        # These take their places first.
-        worse, at_zero = self._later(effect.worse, name, **ending), self._later(effect.at_zero, name)
-        second_failure = self._later(effect.second_failure, name)
-        averted = self._later(("looking away",) if within and within.gaze else (), "a gaze", held=True)
-        outcome = Outcome(
-            name=name,
-            hurts=effect.damage is not None,
-            damage=effect.damage or NO_DICE,
-            harm=(harm_of(effect.damage_type) if effect.damage_type else 0) | (MAGIC | SPELL) * spell,
-            save=save,
-            old_save=old_save,
-            dc=usual_dc if effect.dc is None else effect.dc,
-            shares_save=False,
-            half=effect.half,
-            drain=effect.drain,
-            leech=effect.leech,
-            heals=effect.heal is not None,
-            heal=effect.heal or NO_DICE,
-            shields=effect.temp_hp is not None,
-            temp_hp=effect.temp_hp or NO_DICE,
-            spell=spell,
-            only=(nature_bits(*(effect.only or NATURES)) & ~barred or NOBODY) if effect.only or barred else 0,
-            when=get_args(When).index(effect.when) if isinstance(effect, Rider) else 0,
-            once_per_turn=isinstance(effect, Rider) and effect.once_per_turn,
-            needs=_openings(effect.needs) if isinstance(effect, Rider) else 0,
-            by_blow=effect.damage is None and effect.each_turn is None and effect.by_damage,
-            follows_up=isinstance(effect, Rider) and effect.follow_up is not None,
-            cures=tags_of(*effect.cures),
-            worse=worse,
-            worse_by=effect.worse_by,
-            second_failure=second_failure,
-            at_zero=at_zero,
-            averted=averted,
-            lasts=effect.lasts,
-            place=(self.places[kind].place if kind in self.places else len(self.places)) if timed else -1,
-            label=_label(effect, name),
-            conditions=conditions,
-            burns=effect.each_turn is not None,
-            each_turn=effect.each_turn or NO_DICE,
-            attack_bonus=effect.attack_bonus,
-            damage_bonus=effect.damage_bonus,
-            ac_bonus=effect.ac_bonus,
-            save_bonus=effect.save_bonus,
-            bonus_die=effect.bonus_die,
-            rounds=effect.rounds,
-            until=get_args(Until).index(effect.until),
-            repeat_save=effect.repeat_save,
-            first_save=effect.first_save,
-            held=effect.held,
-            ends_on_attack=effect.ends_on_attack,
-            spat_out_at=effect.spat_out_at,
-            spat_out_dc=effect.spat_out_dc,
-            concentration=bool(within and within.concentration),
-        )
-        if timed:
-            self.places.setdefault(kind, outcome)
-        return outcome
-
-
-def worthwhile(moves: list[Move], back: bool) -> tuple[Move, ...]:
-    """The moves that tactics need consider: not a bow in the front rank, nor a weapon that is simply worse."""
-
-    def is_plain(move: Move) -> bool:
-        weapons = move.only_attacks and not any(strike.spell for strike in move.strikes)
-        return weapons and move.cost == ACTION and move.supply < 0 and not (move.slot or move.needs)
-
-    plain = [move for move in moves if is_plain(move) and move.strikes]
-    fitting = [move for move in plain if move.ranged == back or (move is moves[0] and not back)] or plain
-    kept: dict[tuple[int, int], Move] = {}
-    for move in sorted(fitting, key=lambda move: -move.mean_damage * move.reliability):
-        kept.setdefault((move.harm, move.conditions), move)
-    return tuple(move for move in moves if move in kept.values() or (not is_plain(move)))
+        return outcome_of(self.creature, self.places, effect, name, within)

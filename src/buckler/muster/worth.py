@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from buckler.core.moves import CHARGE, NO_SAVE, USUAL_FAILURES, Outcome, Strike
+from buckler.core.moves import ACTION, CHARGE, NO_SAVE, USUAL_FAILURES, Move, Outcome, Strike
 from buckler.core.tags import PRONE, names_in
 
 USUAL_HIT = 0.65
@@ -88,3 +88,18 @@ def worth_of(strikes: Sequence[Strike], outcomes: Sequence[Outcome]) -> Worth:
         hindrance=min(max(0, round(swayed)), MOST_SWAY),
         help=min(max(0, round(-swayed)), MOST_SWAY),
     )
+
+
+def worthwhile(moves: list[Move], back: bool) -> tuple[Move, ...]:
+    """The moves that tactics need consider: not a bow in the front rank, nor a weapon that is simply worse."""
+
+    def is_plain(move: Move) -> bool:
+        weapons = move.only_attacks and not any(strike.spell for strike in move.strikes)
+        return weapons and move.cost == ACTION and move.supply < 0 and not (move.slot or move.needs)
+
+    plain = [move for move in moves if is_plain(move) and move.strikes]
+    fitting = [move for move in plain if move.ranged == back or (move is moves[0] and not back)] or plain
+    kept: dict[tuple[int, int], Move] = {}
+    for move in sorted(fitting, key=lambda move: -move.mean_damage * move.reliability):
+        kept.setdefault((move.harm, move.conditions), move)
+    return tuple(move for move in moves if move in kept.values() or (not is_plain(move)))

@@ -3,6 +3,7 @@
 from buckler.core.hooks import Hooks
 from buckler.core.settings import Ruling
 from buckler.systems.orc import armor, convert, defence
+from buckler.systems.orc.contest import contest
 from buckler.systems.orc.settings import OrcSettings
 from buckler.systems.system import System
 
@@ -36,7 +37,7 @@ SYSTEM = System(
         Ruling("ours", "At each rest the best armorer checks once a suit, adding ranks and INT, up to its maximum."),
     ),
     hooks=Hooks(
-        contest=defence.contest,
+        contest=contest,
         absorb=armor.absorb,
         usual_soak=armor.usual_soak,
         prepare=defence.refresh,

@@ -1,33 +1,21 @@
 """Parry, block and dodge."""
 
-from buckler.core.driver import ANY_TOTAL, Question, choose, note, often
-from buckler.core.moves import MISS, Strike
-from buckler.core.rolls import d20, flat_edge, hit_or_critical, natural_needs, react, reaction_bonus
-from buckler.core.state import RANDOM, Fight, Fighter
-from buckler.core.tags import CANNOT_ACT, VERSATILE
+from buckler.core.driver import Question, note, often
+from buckler.core.moves import Strike
+from buckler.core.rolls import d20, react
+from buckler.core.state import Fight, Fighter
 from buckler.systems.orc.sheet import (
-    ALWAYS,
-    BEST,
     BLOCK,
-    DESPERATE,
     DODGE,
     GIVE_UP,
-    NEVER,
     NO_DEFENCE,
-    ONLY_DODGE,
     PARRY,
-    PREFER_BLOCK,
-    PREFER_PARRY,
-    SMART,
-    heft_of,
     rules_of,
     sheet_of,
 )
 
 DEFENCE = Question("defence", ("no defence", "dodge", "block", "parry", "give up an attack to parry"))
 NATURAL_TWENTY = 1 << 20  # added to the total that `DEFENCE` is asked about
-DEAREST = 1 << 32  # more than any bonus
-FORESIGHT = 12  # the foes whose attacks the smart tactic thinks ahead to
 
 
 def open_round(fight: Fight) -> None:
@@ -77,152 +65,12 @@ def defence_needs(bonus: int, total: int, twenty: bool) -> int:
     return min(max(total - bonus, 20 if twenty else 1), 21)
 
 
-def thrifty_merit(defence: int, bonus: int, total: int, twenty: bool) -> int:
-    """Of defences that need the same face: a dodge, then the higher of block and parry, and last an attack."""
-    cost = -DEAREST if defence == DODGE else DEAREST if defence == GIVE_UP else -bonus
-    return -4 * DEAREST * defence_needs(bonus, total, twenty) - cost
-
-
-@often
-def highest_bonus(target: Fighter, allowed: int) -> int:
-    """Ties go to dodge, then block, then parry, which spends the least."""
-    best, highest = NO_DEFENCE, -DEAREST
-    for defence in range(DODGE, GIVE_UP + 1):
-        bonus = defence_bonus(target, defence)
-        better = (allowed >> defence & 1 == 1) & (bonus > highest)
-        best, highest = defence if better else best, bonus if better else highest
-    return best
-
-
-def own_tactic(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, total: int, twenty: bool) -> int:
-    sheet, allowed = sheet_of(target), allowed_defences(fight, target, strike)
-    if not (sheet.give_up == ALWAYS or (sheet.give_up == DESPERATE and 3 * target.hp <= target.max_hp)):
-        allowed &= ~(1 << GIVE_UP)
-    if sheet.tactic == ONLY_DODGE:
-        allowed &= 1 << DODGE
-    elif sheet.tactic == PREFER_BLOCK and allowed & 1 << BLOCK:
-        return BLOCK
-    elif sheet.tactic == PREFER_PARRY and allowed & 1 << PARRY:
-        return PARRY
-    if sheet.tactic != SMART:
-        return highest_bonus(target, allowed)
-    best, best_merit = NO_DEFENCE, -ANY_TOTAL
-    for defence in range(DODGE, GIVE_UP + 1):
-        merit = thrifty_merit(defence, defence_bonus(target, defence), total, twenty)
-        if allowed & 1 << defence and merit > best_merit:
-            best, best_merit = defence, merit
-    return thinking_ahead(fight, attacker, target, strike, best, total, twenty) if BLOCK <= best <= PARRY else best
-
-
-@often
-def uses_left(target: Fighter, defence: int) -> int:
-    return sheet_of(target).blocks_left if defence == BLOCK else sheet_of(target).parries_left
-
-
-def beats_a_dodge(target: Fighter, defence: int) -> bool:
-    return uses_left(target, defence) > 0 and defence_bonus(target, defence) > defence_bonus(target, DODGE)
-
-
-def faces_gained(target: Fighter, defence: int, instead: int, total: int, twenty: bool) -> int:
-    """How many more faces of a d20 stop an attack with one defence than with another."""
-    needs = defence_needs(defence_bonus(target, defence), total, twenty)
-    return defence_needs(defence_bonus(target, instead), total, twenty) - needs
-
-
-def thinking_ahead(
-    fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, best: int, total: int, twenty: bool
-) -> int:
-    """A lesser defence than `best`, if every use that this keeps would stop more of a later attack this round."""
-    allowed, other = allowed_defences(fight, target, strike), BLOCK + PARRY - best
-    bonus, uses, weakest = defence_bonus(target, other), uses_left(target, best), best
-    if beats_a_dodge(target, other):
-        uses += uses_left(target, other)
-        weakest = other if bonus < defence_bonus(target, best) else best
-    gain = faces_gained(target, best, DODGE, total, twenty)
-    if twenty and gain:
-        return best  # nothing is kept back from a critical
-    if allowed & 1 << DODGE and better_blows(fight, attacker, target, strike, weakest, DODGE, gain) >= uses:
-        return DODGE
-    if weakest == other and allowed & 1 << other:
-        gain = faces_gained(target, best, other, total, twenty)
-        if better_blows(fight, attacker, target, strike, best, other, gain) >= uses_left(target, best):
-            return other
-    return best
-
-
-def better_blows(
-    fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, defence: int, instead: int, gain: int
-) -> int:
-    """Of the attacks that the target can expect this round, how many repay a defence more than `gain` faces now."""
-    better, alone, made = 0, target.side.up == 1, sheet_of(attacker).swings
-    kept = PARRY if instead == DODGE and beats_a_dodge(target, PARRY) else defence  # not for missiles, if a parry
-    in_routine = made <= len(attacker.routine.strikes) and attacker.routine.strikes[made - 1] is strike
-    for place in range(min(target.foes.up, FORESIGHT) if alone else 1):
-        foe = target.foes.standing[place] if alone else attacker
-        if foe is attacker:
-            coming = in_routine and (alone or attacker.side.targeting != RANDOM)
-        else:
-            coming = not (sheet_of(foe).acted or foe.tags & (CANNOT_ACT | VERSATILE))
-        for number in range(made if foe is attacker else 0, len(foe.routine.strikes) - foe.given_up if coming else 0):
-            later = foe.routine.strikes[number]
-            if not allowed_defences(fight, target, later) & 1 << kept:
-                if instead == BLOCK:
-                    return 0  # the shield is wanted for a missile
-            else:
-                faces = 0
-                for die in range(2, 21):
-                    faces += faces_gained(target, defence, instead, die + later.bonus + foe.attack_bonus, die == 20)
-                better += outweighs(target, later, faces, strike, 20 * gain)
-    return better
-
-
-def outweighs(target: Fighter, later: Strike, chance: int, strike: Strike, chance_now: int) -> bool:
-    """A blow can do no more than fell its target, so a big one counts for less on the badly hurt."""
-    heft, now = heft_of(later).mean, chance_now * heft_of(strike).mean
-    return chance * heft > now and (chance > chance_now or chance * 100 * target.hp > now)
-
-
 @often
 def spend(target: Fighter, defence: int) -> None:
     sheet = sheet_of(target)
     sheet.blocks_left -= defence == BLOCK
     sheet.parries_left -= defence == PARRY
     target.given_up += defence == GIVE_UP
-
-
-def contest(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, edge: int, shift: int) -> int:
-    bonus = strike.bonus + shift + flat_edge(fight, attacker, edge)
-    die = d20(fight, attacker, "attack", edge, 0, 20)
-    total, twenty = die + bonus, die == 20
-    sheet_of(attacker).swings += 1
-    if sheet_of(target).keeps_ac:
-        ac = target.ac + target.ac_bonus
-        lands = die >= natural_needs(ac - bonus)
-        note(
-            fight, "* {0} {3:misses/hits} {1} with {2}: {dice}{4:term} = {5} against AC {6}",
-            attacker, target, strike, lands, bonus, total, ac,
-        )  # fmt: skip
-        if lands & (die < 20) & (total < ac + reaction_bonus(target, strike)):
-            react(fight, target)
-            lands = False
-    elif die == 1 and rules_of(fight).natural_one_misses:
-        note(fight, "* {0} misses {1} with {2}: {dice}", attacker, target, strike)
-        lands = False
-    else:
-        note(fight, "* {0} attacks {1} with {2}: {dice}{3:term} = {4}", attacker, target, strike, bonus, total)
-        lands = not defend(fight, attacker, target, strike, total, twenty)
-    return hit_or_critical(attacker, target, strike, twenty) if lands else MISS
-
-
-@often
-def defend(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, total: int, twenty: bool) -> bool:
-    allowed = allowed_defences(fight, target, strike)
-    if sheet_of(target).tactic == BEST and sheet_of(target).give_up == NEVER:
-        usual = highest_bonus(target, allowed & ~(1 << GIVE_UP))
-    else:
-        usual = own_tactic(fight, attacker, target, strike, total, twenty)
-    defence = choose(fight, target, DEFENCE, allowed, usual, total + NATURAL_TWENTY * twenty)
-    return roll_defence(fight, target, defence, total, twenty, reaction_bonus(target, strike))
 
 
 @often
