@@ -22,6 +22,7 @@ from numba.core.typing.templates import make_concrete_template
 
 from buckler.core import hooks
 from buckler.core.driver import OFTEN, Question
+from buckler.fight.attack import attack
 from buckler.simulator.answers import ANSWERS
 from buckler.simulator.plain import ANY_FIGHT, ANY_PLAIN_FIGHT, PLAIN
 from buckler.simulator.records import POINTER, knowing, type_of
@@ -77,7 +78,8 @@ class _Compiler:
         if value in _HOOKS:
             return self.switch(value) if kind == ANY_FIGHT else self.hook(value, kind, kind)
         if value not in OFTEN or kind == ANY_FIGHT:
-            return self.copy_of(value, ANY_FIGHT, value in OFTEN)
+            # With every system and feature in it, an attack is too long to write out at each of its callers.
+            return self.copy_of(value, ANY_FIGHT, value in OFTEN and value is not attack)
         return self.copy_of(value, kind if _often_calls_a_hook(value) else ANY_PLAIN_FIGHT, True)
 
     def hook(self, hook: Rule, system: int, kind: int) -> Rule:
@@ -116,18 +118,18 @@ class _Compiler:
         typing, self.common = self.context.typing_context, common
         made = compile_extra(typing, self.context, copy, tuple(given), result, flags, {}, self.library, _Pipeline)
         typing.insert_user_function(copy, make_concrete_template(like.__name__, copy, [made.signature]))
-        self.context.insert_func_defn([(partial(self.call, made, inline), copy, made.signature.args)])
+        self.context.insert_func_defn([(partial(self.call, made, not (inline or common)), copy, made.signature.args)])
         self.results[copy] = made
         return copy
 
-    def call(self, made: Any, inline: bool, context: Any, builder: Any, _: Any, values: Any) -> Any:
+    def call(self, made: Any, rare: bool, context: Any, builder: Any, _: Any, values: Any) -> Any:
         """Rules raise nothing, so unlike Numba's own calls this checks no status."""
         function = context.declare_function(builder.module, made.fndesc)
         with builder.goto_entry_block():
             result = builder.alloca(function.args[0].type.pointee)
         given = context.get_arg_packer(made.signature.args).as_arguments(builder, values)
         call = builder.call(function, [result, function.args[1].type(None), *given])
-        if self.common and not inline:
+        if self.common and rare:
             set.add(call.attributes, "cold")  # keeps it off the common path; llvmlite's own `add` lacks it
         return context.get_returned_value(builder, made.signature.return_type, builder.load(result))
 
