@@ -45,3 +45,26 @@ def test_a_page_never_overwrites_another_kind_of_file(cli, tmp_path, words):
     (tmp_path / "party.toml").write_text("mine")
     code, _, err = cli(*words.split(), tmp_path / "party.toml")
     assert code == 2 and ".html" in err and (tmp_path / "party.toml").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "words, name",
+    [
+        ("sweep ogre vs orc -r orc -n 5 --csv suits.csv", "suits.csv"),
+        ("sweep ogre vs orc -r orc --vary first.hp=1,2 --show hit --csv suits.csv", "suits.csv"),
+        ("sweep ogre vs orc -r orc -n 5 --chart map.png", "map.png"),
+        ("sweep ogre vs orc -r orc -n 5 --chart map.svg", "map.svg"),
+        ("rules orc --sheet", "orc-sheet.html"),
+        ("compare ogre vs orc -r orc -n 5 --charts .", "fight-length.svg"),
+    ],
+)
+def test_output_replaces_an_earlier_run_and_nothing_else(cli, tmp_path, monkeypatch, words, name):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    mine = tmp_path / "here" / name
+    mine.write_text("Suit,dice\nleather,1\n")
+    code, _, err = cli(*words.split())
+    assert code == 2 and "already exists" in err
+    assert mine.read_text() == "Suit,dice\nleather,1\n" and list(mine.parent.iterdir()) == [mine]
+    mine.unlink()
+    assert cli(*words.split())[0] == 0 == cli(*words.split())[0]

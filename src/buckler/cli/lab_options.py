@@ -41,16 +41,21 @@ def one_name(name: str | None, chosen: str | None) -> str | None:
 
 def check_page_name(path: Path | None) -> None:
     """Before the work, so that a slip such as `--report party.toml` costs neither the wait nor the file."""
+    if not path:
+        return
     from buckler.files import label_of
+    from buckler.lab.outputs import check_free
 
-    if path and path.suffix.lower() not in (".html", ".htm"):
+    if path.suffix.lower() not in (".html", ".htm"):
         raise BucklerError(f"{label_of(path)}: this is written as a web page, so its name should end in .html.")
+    check_free(path)
 
 
-def write_file(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes, replace: bool = False) -> None:
     from buckler.files import label_of, write_atomically
+    from buckler.lab.outputs import write_output
 
-    write_atomically(path, content)
+    (write_atomically if replace else write_output)(path, content)
     console(stderr=True).print(f"Wrote {label_of(path)}", soft_wrap=True)
 
 

@@ -65,6 +65,7 @@ def sweep(
     Example: buckler sweep party-3 vs ogre --vary second.count=1..4 --chart ogres.png
     """
     from buckler.files import csv_text
+    from buckler.lab.outputs import check_free
     from buckler.lab.sweep import Lab, Sweep, measure_of
     from buckler.library import split_sides
     from buckler.library.lookup import edition_named
@@ -74,6 +75,8 @@ def sweep(
         from buckler.lab.charts import format_of
 
         format_of(chart)
+    check_free(chart)
+    check_free(csv)
     first, second = split_sides(sides) if sides else ([], [])
     how, shown = measure_of(show or (), measure)
     plan = Sweep(

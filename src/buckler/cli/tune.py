@@ -67,7 +67,7 @@ def tune(
         tuned = tune(tuning, bench)
     print_json(tuned.as_json() | {"file": str(out)}) if as_json else _print(tuned, out)
     more = ["--description", description] * bool(description) + ["--out", out.name]
-    lab_options.write_file(out, tuned.house_rules(out.stem, description, more))
+    lab_options.write_file(out, tuned.house_rules(out.stem, description, more), replace)
     if tuned.stopped:
         raise typer.Exit(INTERRUPTED)
 

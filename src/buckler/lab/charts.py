@@ -17,8 +17,9 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from buckler.errors import BucklerError
-from buckler.files import AnyPath, label_of, write_atomically
+from buckler.files import AnyPath, label_of
 from buckler.lab.figures import FIGURES
+from buckler.lab.outputs import MAKER, check_free, write_output
 
 FORMATS = ("png", "svg")
 WIDTH = 9.0  # inches
@@ -64,11 +65,12 @@ class Chart:
                 canvas.supxlabel(note, x=0.008, ha="left", size=8, color="#555555")
             self.draw(canvas)
             out = io.BytesIO()
-            canvas.savefig(out, format=form, dpi=110, metadata={"Date": None} if form == "svg" else {})
+            metadata = {"Date": None, "Creator": MAKER} if form == "svg" else {"Software": MAKER}
+            canvas.savefig(out, format=form, dpi=110, metadata=metadata)
         return out.getvalue()
 
     def save(self, path: AnyPath) -> None:
-        write_atomically(path, self.image(format_of(path)))
+        write_output(path, self.image(format_of(path)))
 
 
 def format_of(path: AnyPath) -> str:
@@ -79,9 +81,11 @@ def format_of(path: AnyPath) -> str:
 
 
 def save_all(charts: Sequence[Chart], folder: AnyPath) -> None:
-    for chart in charts:
-        for form in FORMATS:
-            chart.save(Path(folder, f"{chart.name}.{form}"))
+    files = {Path(folder, f"{chart.name}.{form}"): chart for chart in charts for form in FORMATS}
+    for path in files:
+        check_free(path)
+    for path, chart in files.items():
+        chart.save(path)
 
 
 def _look(number: int) -> dict[str, Any]:
