@@ -209,7 +209,9 @@ def _set_status(sitting: Sitting, fighter: Fighter, status: str) -> None:
 def rest(sitting: Sitting, action: actions.Rest) -> None:
     sitting.between_fights()
     sitting.scene.progress = {}
-    rests.recover(sitting.fight, sitting.fight.first)
+    living = [each for each in sitting.fight.first.members if not each.tags & DEAD]
+    if any(each.tags != each.traits or each.given_up for each in living):  # or else the fight's end has seen to it
+        rests.recover(sitting.fight, sitting.fight.first)
     rests.rest(sitting.fight, sitting.fight.first, rests.LONG if action.length == "long" else rests.SHORT)
 
 

@@ -43,7 +43,9 @@ def _shelved(path: Path) -> Shelved:
 
 def campaigns() -> list[Shelved]:
     """The last used first."""
-    return sorted(map(_shelved, folder().glob(f"*{SUFFIX}")), key=lambda each: each.used, reverse=True)
+    with writing(folder()):
+        paths = [path for path in folder().glob(f"*{SUFFIX}") if path.is_file()]
+        return sorted(map(_shelved, paths), key=lambda each: each.used, reverse=True)
 
 
 def _shelve(database: sqlite3.Connection) -> Path:

@@ -38,7 +38,7 @@ export const SeatRow = {
         <template v-if="!gone">
           <span v-for="each in seat.conditions" class="chip condition">{{ short(each.name) }}{{ timeLeft(each) }}</span>
           <span v-if="seat.concentrating" class="chip">concentrating</span>
-          <span v-if="seat.stance" class="chip stance">stance: {{ seat.stance }}</span>
+          <span v-if="seat.stance && seat.stance !== 'none'" class="chip stance">stance: {{ seat.stance }}</span>
           <span v-if="seat.parry_with && seat.parry_with !== 'none'" class="chip">{{ seat.parry_with }}</span>
           <span v-if="seat.armor?.left" class="budget" title="Armor Rating">absorbs <b>{{ seat.armor.rating }}</b></span>
           <span v-for="each in seat.budgets" class="budget" :title="each.left + ' of ' + each.full + ' ' + each.name">
