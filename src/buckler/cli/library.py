@@ -3,15 +3,16 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from buckler.cli.export import Export, say
+from buckler.cli.groups import with_groups
 from buckler.cli.options import Json
 from buckler.cli.output import print_json
-from buckler.cli.show import Csv, Output, Toml, form_of, say, write
 from buckler.errors import BucklerError
 from buckler.words import counted, one_line
 
@@ -27,6 +28,22 @@ Challenge = Annotated[str | None, typer.Option("--challenge", "--cr", help="Such
 HitDice = Annotated[str | None, typer.Option("--hit-dice", "--hd", help="Hit Dice or level, such as 4, 1-3 or 9+.")]
 Source = Annotated[str | None, typer.Option(metavar="FILE", help="Only those imported from this file or folder.")]
 Mine = Annotated[bool, typer.Option("--mine", help="Leave out the bundled creatures.")]
+
+
+@dataclass
+class Search:
+    words: Words = None
+    edition: OnlyEdition = None
+    challenge: Challenge = None
+    hit_dice: HitDice = None
+    source: Source = None
+    mine: Mine = False
+
+    def entries(self) -> list["Entry"]:
+        from buckler.library import search
+
+        words = " ".join(self.words or [])
+        return search(words, self.edition, self.challenge, self.hit_dice, self.source, bundled=not self.mine)
 
 
 def import_files(
@@ -126,15 +143,8 @@ def _some(names: list[str]) -> str:
 
 @library.command("list")
 @library.command("search", help="The same as list.")
-def list_entries(
-    words: Words = None,
-    edition: OnlyEdition = None,
-    challenge: Challenge = None,
-    hit_dice: HitDice = None,
-    source: Source = None,
-    mine: Mine = False,
-    as_json: Json = False,
-) -> None:
+@with_groups
+def list_entries(wanted: Search, as_json: Json = False) -> None:
     """List the creatures that fit, or all of them.
 
     \b
@@ -143,9 +153,7 @@ def list_entries(
       buckler library search dragon --cr 5-10
       buckler library search --edition old-school --hd 4
     """
-    from buckler.library import search
-
-    entries = search(" ".join(words or []), edition, challenge, hit_dice, source, bundled=not mine)
+    entries = wanted.entries()
     if as_json:
         print_json([vars(entry) for entry in entries])
     elif entries:
@@ -184,18 +192,8 @@ def sources(as_json: Json = False) -> None:
 
 
 @library.command()
-def export(
-    words: Words = None,
-    edition: OnlyEdition = None,
-    challenge: Challenge = None,
-    hit_dice: HitDice = None,
-    source: Source = None,
-    mine: Mine = False,
-    as_json: Json = False,
-    as_toml: Toml = False,
-    as_csv: Csv = False,
-    output: Output = None,
-) -> None:
+@with_groups
+def export(wanted: Search, to: Export) -> None:
     """Write out the creatures that fit, as TOML unless you choose another form.
 
     \b
@@ -203,16 +201,15 @@ def export(
       buckler library export --mine -o backup.toml
       buckler library export giant --edition 5e -o giants.csv
     """
-    from buckler.library import everything, search
+    from buckler.library import everything
 
-    form = form_of(output, json=as_json, toml=as_toml, csv=as_csv) or "toml"
-    entries = search(" ".join(words or []), edition, challenge, hit_dice, source, bundled=not mine)
-    wanted = {(entry.name, entry.edition) for entry in entries}
+    entries = wanted.entries()
+    names = {(entry.name, entry.edition) for entry in entries}
     editions = sorted({entry.edition for entry in entries})
-    creatures = [c for each in editions for c in everything(each) if (c.name, c.edition) in wanted]
+    creatures = [c for each in editions for c in everything(each) if (c.name, c.edition) in names]
     if not creatures:
         raise BucklerError("no creature fits that, so nothing was written.")
-    write(creatures, form, output, None, None)
+    to.write(creatures)
 
 
 @library.command()
