@@ -164,8 +164,8 @@ def test_a_longer_alternative_is_an_action():
     assert [(attack.name, attack.count) for attack in giant.actions[0].attacks] == [("slam", 2)]
 
 
-def test_ability_damage_is_named_and_never_taken_from_hit_points():
-    snake = with_attack("Bite +4 melee (1d4 plus poison)", "\nPoison (Ex): Fortitude DC 11, initial damage 1d6 Con.")
+def test_damage_to_a_mental_score_is_named_and_never_taken_from_hit_points():
+    snake = with_attack("Bite +4 melee (1d4 plus poison)", "\nPoison (Ex): Fortitude DC 11, initial damage 1d6 Wis.")
     assert (snake.attacks[0].riders, snake.not_modelled) == ((), ("trait: Poison",))
 
 

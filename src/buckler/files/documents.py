@@ -12,6 +12,7 @@ from buckler.errors import BucklerError, quoted
 from buckler.files.disk import VALUES, AnyPath, label_of, read_text, reason_of
 
 YAML_VALUES = 1_000_000  # with its aliases followed
+TABLES = 1_000_000  # and lists, each of which takes far more memory than a number
 DOCUMENTS = {".toml": "TOML", ".json": "JSON", ".yaml": "YAML", ".yml": "YAML"}
 
 
@@ -27,7 +28,9 @@ def as_document(text: str, language: str, where: str) -> Any:
         text = text[fenced.end() :].rstrip().removesuffix("```")
     try:
         # Counted roughly before parsing, which takes many times the text's own memory.
-        _check_values(max(text.count("\n"), text.count(","), text.count("[") + text.count("{")), language)
+        _check_values(max(text.count("\n"), text.count(",")), language)
+        if text.count("[") + text.count("{") - text.count("{@") > TABLES:  # 5etools' tags are only text
+            raise ValueError(f"it holds too many values: the limit is {TABLES:,} tables and lists. Split it")
         document = parse(text)
         _check_extent(document)
     except RecursionError:
@@ -126,7 +129,7 @@ def _check_extent(document: Any) -> None:
     for _ in range(limits.NESTING):
         if not level:
             return
-        inside = {id(outer): outer.values() if isinstance(outer, dict) else outer for outer in level}
+        inside = {id(outer): outer.values() if isinstance(outer, dict) else outer for outer in level if outer}
         level = [value for values in inside.values() for value in values if isinstance(value, (dict, list))]
     if level:
         raise RecursionError

@@ -24,8 +24,11 @@ def read_record(record: Mapping[str, Any]) -> list[Creature] | None:
 
 
 def read_text(text: str) -> Reading:
+    from buckler.readers.unread import unread_blocks
+
     reading = Reading()
     for edition in _EDITIONS:
         reading.extend(_reader(edition).read_text(text))
+    reading.refused += unread_blocks(text, reading.claimed)
     reading.refused.sort(key=lambda refusal: refusal.line or 0)
     return reading

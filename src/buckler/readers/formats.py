@@ -8,7 +8,7 @@ from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.readers.markup import without_colours
 from buckler.readers.reading import Reading
-from buckler.readers.records import read_document
+from buckler.readers.records import check_count, read_document
 from buckler.words import counted, one_line
 
 SHEETS = (".csv", ".tsv", ".tab")
@@ -97,6 +97,8 @@ def _read(text: str, suffix: str, where: str) -> Reading:
 def _read_as(language: str, text: str, where: str) -> Reading:
     if language == "JSON" and re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text):  # JSON Lines
         text = "[" + ",\n".join(line for line in text.split("\n") if line.strip()) + "]"
+    if language == "TOML":  # which is slow to parse
+        check_count(text.count("[[creature]]"), where)
     return read_document(files.as_document(text, language, where), where, own=language == "TOML")
 
 

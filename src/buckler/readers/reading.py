@@ -25,9 +25,11 @@ class Reading:
     refused: list[Refusal] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what else the user should know: columns that were not used
     own: bool = False  # it was in Buckler's format, so it may hold a user's edits
+    claimed: set[int] = field(default_factory=set, compare=False, repr=False)  # lines of text with a block's figures
 
     def extend(self, other: "Reading") -> None:
         self.creatures += other.creatures
         self.refused += other.refused
         self.notes += other.notes
+        self.claimed |= other.claimed
         self.own |= other.own

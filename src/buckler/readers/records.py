@@ -28,9 +28,9 @@ _PROSE = {"desc", "description", "entries", "Content"}
 def read_document(document: Any, where: str, own: bool = False, line: int | None = None) -> Reading:
     """With `own`, every record is held to Buckler's format."""
     reading = Reading()
+    check_count(len(document) if isinstance(document, list) else 1, where)
     records = list(islice(_records(document, own), CREATURES + 1))
-    if len(records) > CREATURES:
-        raise BucklerError(f"{where} holds too many records: the limit is {CREATURES:,}. Split it.")
+    check_count(len(records), where)
     in_full = _with_copies_applied(records)
     for number, record in enumerate(records, 1):
         name = _name_of(record) or f"creature {number}"
@@ -50,6 +50,11 @@ def read_document(document: Any, where: str, own: bool = False, line: int | None
             reason = f"a value is not of the kind that its format calls for ({quoted(str(error))})."
             reading.refused.append(Refusal(name, reason, line))
     return reading
+
+
+def check_count(records: int, where: str) -> None:
+    if records > CREATURES:
+        raise BucklerError(f"{where} holds too many records: the limit is {CREATURES:,}. Split it.")
 
 
 def _with_copies_applied(records: list[Any]) -> Callable[[Any], Any]:
@@ -78,7 +83,8 @@ def _is_creature(record: Mapping[Any, Any]) -> bool:
 def _records(document: Any, own: bool) -> Iterator[Any]:
     if isinstance(document, list):
         for item in document:
-            yield from _records(item, own)
+            if item not in ({}, []):
+                yield from _records(item, own)
     elif not isinstance(document, Mapping) or _is_creature(document):
         yield from [document] * (document is not None)
     elif isinstance(document.get("fields"), Mapping):  # a Django fixture

@@ -1,24 +1,19 @@
 """Hit points, what an AC is made of, and resistances."""
 
 import re
-from contextlib import suppress
 
 from buckler.creatures.editions import ac_from_gear
-from buckler.creatures.gear import Armor, parse_armor, weapon_named
+from buckler.creatures.gear import parse_armor, weapon_named
 from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.phrasing import CONDITION
 from buckler.readers.fifth.prose import DICE, HARM, clipped
 from buckler.readers.fifth.sheet import Entry, Sheet
+from buckler.readers.suits import SUIT, suit_in
 
 SHIELD = 2
 _COMMON_SUITS = ("leather", "studded leather", "hide", "chain shirt", "scale mail", "chain mail", "splint", "plate")
-_SUIT = re.compile(
-    r"(?:\+\d )?\b(?:studded(?: leather)?|leather|padded|(?<!natural )(?<!thick )(?<!tough )hide|chain ?(?:shirt|mail)?"
-    r"|scale(?: ?mail)?|ring ?mail|breast ?plate|splint(?: ?mail)?|half[ -]?plate"
-    r"|plate(?: ?mail)?)\b(?: armou?r)?(?: \+\d)?"
-)
 _BOTH_HANDS = re.compile(r"great|maul|halberd|glaive|pike|claw", re.IGNORECASE)
 _LABELS = {"resist": "resistance", "immune": "immunity", "vulnerable": "vulnerability"}
 _PLAIN_HARMS = re.compile(
@@ -61,7 +56,7 @@ def read_armor(text: str, gear: str, entries: list[Entry], sheet: Sheet) -> None
     made_of, *others = re.split(r"\b(?=\d\d\b)", text[stated.end() :], maxsplit=1)
     if others:
         sheet.assume("ac", f"the first one given, not {clipped(others[0].strip(' ()'), 60)}")
-    armor = _suit_in(made_of) or _suit_in(", ".join(item for item in gear.split(",") if _is_suit(item)))
+    armor = suit_in(made_of) or suit_in(", ".join(item for item in gear.split(",") if _is_suit(item)))
     shield = re.search(r"(?:\+(\d) )?\bshield\b(?! of faith| spell)(?: \+(\d))?", f"{made_of}, {gear}")
     bonus = SHIELD + int(shield[1] or shield[2] or 0) if shield else 0
     dex = (sheet.record["dex"] - 10) // 2
@@ -77,14 +72,7 @@ def read_armor(text: str, gear: str, entries: list[Entry], sheet: Sheet) -> None
 
 
 def _is_suit(item: str) -> bool:
-    return bool(_SUIT.fullmatch(item.strip())) and item.strip() != "chain"
-
-
-def _suit_in(text: str) -> Armor | None:
-    if found := _SUIT.search(text):
-        with suppress(BucklerError):
-            return parse_armor(found[0])
-    return None
+    return bool(SUIT.fullmatch(item.strip())) and item.strip() != "chain"
 
 
 def _explain(excess: int, made_of: str, lists_gear: bool, entries: list[Entry], sheet: Sheet) -> None:

@@ -146,18 +146,27 @@ def _cleaned(text: str) -> Iterator[Line]:
         line = re.sub(
             r"\{\{[\w,:-]* ?|\}\}|::", " ", bare.strip("#").replace("\u00ad", "-" if bare[-1] == "\u00ad" else "")
         )
-        if _FURNITURE.fullmatch(bare) or _FURNITURE.fullmatch(line := plain(line)):
+        if _is_furniture(bare) or _is_furniture(line := plain(line)):
             continue
         line = _mended(" ".join(line.replace("|", " ").split()))
         if re.fullmatch(r"(?:[A-Z] ){5,20}[A-Z]", line):  # small capitals come out of PDFs as "A C T I O N S"
             line = next((title for title in SECTIONS if title.replace(" ", "") == line.replace(" ", "").lower()), line)
             line = line.upper()
-        for piece in as_block(line) or (_BREAK_BEFORE.split(line) if _RUN_TOGETHER.search(line) else [line]):
+        for piece in as_block(line) or _pulled_apart(line):
             if piece:
                 yield Line(
                     number, piece, gap, bare[0] == "#", bool(re.match(r"_?\*\*|__|<(?:b|strong)>", bare)), closed
                 )
                 gap = closed = False
+
+
+def _is_furniture(line: str) -> bool:
+    return (len(line) < 200 or line[0] in "{<") and bool(_FURNITURE.fullmatch(line))
+
+
+def _pulled_apart(line: str) -> list[str]:
+    run_together = ("HP" in line or "Hit Points" in line) and _RUN_TOGETHER.search(line)
+    return _BREAK_BEFORE.split(line) if run_together else [line]
 
 
 def _mended(line: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from copy import deepcopy
-from math import ceil
 
+from buckler.readers.areas import FEWEST_TARGETS, MOST_TARGETS, targets_in
 from buckler.readers.fifth.effects import read_effects
 from buckler.readers.fifth.names import Names
 from buckler.readers.fifth.phrasing import CONDITION, ROUNDS_A_MINUTE, SAVE, natures_in, reworded
@@ -11,17 +11,15 @@ from buckler.readers.fifth.prose import AMOUNT, NUMBER, number, sentences
 from buckler.readers.fifth.sheet import Entry, Outcome, Sheet, Table
 from buckler.readers.fifth.strikes import report, riders_from
 
-MOST_TARGETS = 10
 _FEET = r"(\d{1,4})[- ](?:foot|feet|ft\.?)"
-# Each shape of area, with the feet of it that catch one creature.
 _AREAS = [
-    (re.compile(pattern), shape, feet)
-    for pattern, shape, feet in [
-        (rf"{_FEET}[- ]cone", "cone", 10),
-        (rf"{_FEET}(?:[- ]long)?,? (?:\d+[\w -]{{1,12}}wide )?line|\bline [\w ]{{0,30}}?{_FEET} long", "line", 30),
-        (rf"{_FEET}[- ](?:cube|square)", "cube", 5),
-        (rf"{_FEET}[- ](?:radius|emanation|sphere)", "radius", 5),
-        (rf"\b(?:each|every|any|all|creatures)\b[^.]{{0,90}}?within {_FEET}", "radius", 5),
+    (re.compile(pattern), shape)
+    for pattern, shape in [
+        (rf"{_FEET}[- ]cone", "cone"),
+        (rf"{_FEET}(?:[- ]long)?,? (?:\d+[\w -]{{1,12}}wide )?line|\bline [\w ]{{0,30}}?{_FEET} long", "line"),
+        (rf"{_FEET}[- ](?:cube|square)", "cube"),
+        (rf"{_FEET}[- ](?:radius|emanation|sphere)", "radius"),
+        (rf"\b(?:each|every|any|all|creatures)\b[^.]{{0,90}}?within {_FEET}", "radius"),
     ]
 ]
 _EFFECT_STARTS = re.compile(
@@ -116,15 +114,15 @@ def _targets(lead: str, outcome: Outcome) -> int:
         rf"\b(?:up to|creates|targets) ({NUMBER}) (?!feet|ft|or more)(?:\w+ )?(?:creature|target|bolt|all)", lead
     ):
         return max(1, number(found[1]))
-    for pattern, shape, feet_each in _AREAS:
+    for pattern, shape in _AREAS:
         if found := pattern.search(lead):
             feet = int(next(filter(None, found.groups())))
-            targets = min(MOST_TARGETS, max(2, ceil(feet / feet_each)))
+            targets = targets_in(shape, feet)
             outcome.assumed.append(f"a {feet}-foot {shape} is taken to catch up to {targets} creatures")
             return targets
     if re.search(r"\b(?:each|every|all) (?:of those )?(?:\w+ )?(?:creature|enem|target)|one or more", lead):
-        outcome.assumed.append("it is taken to catch up to 2 creatures")
-        return 2
+        outcome.assumed.append(f"it is taken to catch up to {FEWEST_TARGETS} creatures")
+        return FEWEST_TARGETS
     return 1
 
 

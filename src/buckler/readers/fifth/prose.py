@@ -26,7 +26,7 @@ DAMAGE = (
 )
 
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "⁄": "/"} | dict.fromkeys("\u00ad\u200b\ufeff"))
-_MARKUP = re.compile(r"[*_`]+|</?[a-zA-Z][^<>]{0,500}>|\\(?=\W)")
+_MARKUP = re.compile(r"\*[*_`]*|_[*_`]*|`[*_`]*|</?[a-zA-Z][^<>]{0,500}>|\\(?=\W)")
 _ROLLABLE = re.compile(r"\[rollable\]([^;\[]{0,40});[^\[]{0,300}\[/rollable\]|\[/?[a-zA-Z]{4,12}\]")
 _ROLLER = re.compile(  # Obsidian's dice roller, and Foundry's
     r"`dice: ?(?P<dice>[^`|]{1,60})(?:[^`]{0,80}text\((?P<shown>[^()]{1,20})\))?[^`]{0,80}`"

@@ -51,8 +51,10 @@ def read_blocks(text: str) -> Reading:
         fields, scores, body = _head(own)
         if beside_name := named and _CHALLENGE.search(lines[start].text):
             fields.setdefault("challenge", beside_name[1])
-        if not _is_fifth(fields, own[: len(own) - len(body)], body):
+        head = own[: len(own) - len(body)]
+        if not _is_fifth(fields, head, body):
             continue
+        reading.claimed.update(range(lines[start].number, (head or [lines[start]])[-1].number + 1))
         try:
             reading.creatures.append(creature_from(_block(name, fields, scores, body)))
         except BucklerError as error:
@@ -187,9 +189,9 @@ def _is_entry(line: Line, field: str | None) -> bool:
 
 def _is_fifth(fields: dict[str, str], head: list[Line], body: list[Line]) -> bool:
     figures = " ".join(line.text for line in head)
-    text = f"{figures} {joined([line.text for line in body[:60]])}"
     if _OTHER_EDITION.search(figures):
         return bool(_FIFTH.search(figures)) and not re.search("flat-? ?footed|thac0", figures, re.I)
+    text = f"{figures} {joined([line.text for line in body[:60]])}"
     return bool(_FIFTH.search(text) or (fields.keys() >= {"ac", "hp"} and _MAYBE_FIFTH.search(text)))
 
 

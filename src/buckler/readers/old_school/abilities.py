@@ -129,7 +129,7 @@ def _read_effect(
 
 def _rider(draft: Draft, stem: str, text: str) -> Table | None:
     if stem not in _HARMFUL:
-        return None
+        return _hold(draft, stem, text)
     conditions = [name for name in conditions_in(text) if name in ("paralysed", "petrified", "asleep")][:1]
     if _HARMFUL[stem] == "death" and not conditions:
         if re.search(
@@ -151,6 +151,17 @@ def _rider(draft: Draft, stem: str, text: str) -> Table | None:
         "conditions": conditions,
         "rounds": int(parse_dice(rounds[1]).mean) if rounds else 0,
     } if conditions else None  # fmt: skip
+
+
+def _hold(draft: Draft, name: str, text: str) -> Table | None:
+    """It constricts, or fastens on and sucks blood."""
+    dice = re.search(r"(\d+d\d+) (?:hit points )?automatic damage[a-z ]*(?:per|each)(?: subsequent)? round", text)
+    if not (dice and re.search("constrict|blood", name)) or "unconscious" in text:
+        return None
+    draft.infer("attack", f"{name} goes on until it drops, and several holds on one foe count as one")
+    if "penalty" in text:
+        draft.leave_out(f"the penalties of its {name}")
+    return {"name": name, "conditions": ["grappled"], "each_turn": dice[1], "held": True}
 
 
 def _breathe(draft: Draft, effect: str, text: str) -> bool:

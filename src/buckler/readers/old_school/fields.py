@@ -14,9 +14,10 @@ from buckler.readers.old_school.abilities import read_abilities
 from buckler.readers.old_school.attacks import read_attacks
 from buckler.readers.old_school.labels import LABELS
 from buckler.readers.old_school.tables import CLASSES, SAVES, basic_fantasy_bonus, monster_bonus, saves_of
-from buckler.readers.older.draft import Draft, check_lengths, suit_in
+from buckler.readers.older.draft import Draft, check_lengths
 from buckler.readers.older.lines import plain
 from buckler.readers.older.notes import Note
+from buckler.readers.suits import suit_in
 from buckler.readers.values import SIZES, text_of
 from buckler.words import folded
 
@@ -44,6 +45,8 @@ def creature_from(name: str, fields: Mapping[str, str], notes: Sequence[Note]) -
     check_lengths(fields)
     draft = Draft(name, "old-school")
     basic_fantasy = _read_armor_class(draft, fields)
+    if "game" in fields:
+        draft.infer("ac", fields["game"])
     _read_class(draft, fields)
     _read_hit_points(draft, fields)
     _read_saves(draft, fields)

@@ -6,6 +6,7 @@ from functools import partial
 from buckler.creatures import Creature
 from buckler.readers.old_school.fields import creature_from
 from buckler.readers.old_school.labels import LABELS
+from buckler.readers.old_school.sentences import sentence_blocks
 from buckler.readers.older.blocks import Block, find_blocks
 from buckler.readers.older.draft import check_lengths, read_into
 from buckler.readers.older.labels import THIRD_EDITION
@@ -31,15 +32,19 @@ _GRADED = r"[+-]?\d[\dd+-]*(?: ?\[[+-]?\d+\])?"
 def read_text(text: str) -> Reading:
     """Every old-school block in a paste."""
     reading = Reading()
-    for block in find_blocks(plain_lines(text), LABELS, _is_old_school):
+    lines = plain_lines(text)
+    blocks = list(sentence_blocks(lines))
+    taken = {number for block in blocks for number in block.lines}
+    blocks += find_blocks([line for line in lines if line.number not in taken], LABELS, _is_old_school)
+    for block in sorted(blocks, key=lambda block: block.line):
         name = _name(block)
-        read_into(reading, name, block.line, partial(_read, name, block))
+        read_into(reading, name, block.lines, partial(_read, name, block))
     return reading
 
 
 def _is_old_school(block: Block) -> bool:
     fields = block.fields
-    if THIRD_EDITION.search(block.text) or (_FIFTH_EDITION.search(block.text) and "thac0" not in fields):
+    if (_FIFTH_EDITION.search(block.text) and "thac0" not in fields) or THIRD_EDITION.search(block.text):
         return False
     marked = bool(_ONLY_OLD.intersection(fields) or _OLD_MARKS.search(block.text))
     has_ac, dice = "ac" in fields or "aac" in fields, fields.get("hd", "")

@@ -27,10 +27,20 @@ class Block:
     family: str = ""
     section_notes: list[Note] = field(default_factory=list)  # under its own heading, from the top
     column: int = 0
+    last: int = 0  # the line on which its figures end
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, max(self.line, self.last) + 1)
 
 
 def _tidy(value: str, in_prose: bool) -> str:
-    return (cut_at_end(value)[0] if in_prose else value).strip().rstrip(",;.( ").lstrip(",;: ")
+    return (
+        (cut_at_end(value)[0] if in_prose and (")" in value or ". " in value) else value)
+        .strip()
+        .rstrip(",;.( ")
+        .lstrip(",;: ")
+    )
 
 
 def find_blocks(lines: list[Line], labels: Labels, wanted: Callable[[Block], bool]) -> Iterator[Block]:
@@ -38,6 +48,13 @@ def find_blocks(lines: list[Line], labels: Labels, wanted: Callable[[Block], boo
     scanner = Scanner(lines, labels)
     scanner.scan()
     groups = [group for group in scanner.groups if _has_figures(group)]
+    floors = [0, *(group.end + 1 for group in groups)]
+    blocks = [
+        list(filter(wanted, _columns(group, lines, lines[max(floor, group.start - _LOOK_BACK) : group.start][::-1])))
+        for group, floor in zip(groups, floors, strict=False)
+    ]
+    if not any(blocks):
+        return
     prose = [
         [lines[at] for at in range(group.start, stop) if at > group.end or at not in scanner.used]
         for group, stop in zip(groups, [*(group.start for group in groups[1:]), len(lines)], strict=False)
@@ -47,23 +64,21 @@ def find_blocks(lines: list[Line], labels: Labels, wanted: Callable[[Block], boo
         if prose[number] and all(line.cells for line in prose[number]):
             notes[number] = notes[number + 1]
     headings: list[tuple[Line, list[Note]]] = []
-    seen, floor = 0, 0
-    for group, own_notes in zip(groups, notes, strict=True):
+    seen = 0
+    for group, columns, own_notes in zip(groups, blocks, notes, strict=True):
         for at in range(seen, group.start):
             if lines[at].heading and lines[at].text.lower() != "combat":
                 headings = [pair for pair in headings if pair[0].heading < lines[at].heading]
                 headings.append((lines[at], []))
                 headings[-1][1].extend(notes_in(_section(lines, at, scanner.used)))
-        above = lines[max(floor, group.start - _LOOK_BACK) : group.start][::-1]
-        seen, floor = group.start, group.end + 1
-        for block in _columns(group, lines, above):
+        seen = group.start
+        for block in columns:
             block.notes = own_notes
             if headings:
                 block.heading, block.section_notes = headings[-1][0].text, headings[-1][1]
             if len(headings) > 1:
                 block.family, block.family_notes = headings[-2][0].text, headings[-2][1]
-            if wanted(block):
-                yield block
+            yield block
 
 
 def _has_figures(group: Group) -> bool:
@@ -96,7 +111,7 @@ def _columns(group: Group, lines: list[Line], above: list[Line]) -> Iterator[Blo
         fields = {key: _tidy(_at(values, place, len(anchor)), not first.cells) for key, values in group.values.items()}
         heads = [_at(cells, place, len(anchor)) for cells in titles]
         lead = group.lead or " ".join(filter(None, heads))
-        yield Block(first.number, fields, text, lead, above[len(head) :], column=column)
+        yield Block(first.number, fields, text, lead, above[len(head) :], column=column, last=lines[group.end].number)
 
 
 def _at(values: list[str], place: int, width: int) -> str:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from math import ceil
 from typing import Any
 
 from buckler import limits
 from buckler.creatures import Creature
-from buckler.creatures.gear import Armor, parse_armor
 from buckler.creatures.terms import DAMAGE_TYPES, NONMAGICAL, WEAPON_DAMAGE
 from buckler.errors import BucklerError, quoted
+from buckler.readers.areas import FEET_A_TARGET, FEWEST_TARGETS, targets_in
 from buckler.readers.reading import Reading, Refusal
 from buckler.readers.values import Table
 
@@ -27,13 +26,6 @@ _CONDITIONS = {
     r"paraly[szi]\w*|\bhold\b": "paralysed", r"petrif\w*|to stone": "petrified", r"\bsleep|unconscious\w*": "asleep",
     r"\bstun\w*": "stunned", r"\bfear\b": "frightened", r"\bblind(?:ed|ness)": "blinded", r"\bpoisons?\b": "poisoned",
 }  # fmt: skip
-_SUIT = re.compile(
-    r"(\+\d+ )?(?:[a-z]+ )??\b(padded|studded(?: leather)?|leather|chain shirt|hide(?= armou?r|$)|scale(?: ?mail)?"
-    r"|ring ?mail|chain(?: ?mail)?|breastplate|splint(?: ?mail)?|banded(?: ?mail)?|half[ -]plate"
-    r"|(?:full )?plate(?: ?mail)?)\b(?: armou?r)?( \+\d+)?",
-    re.I,
-)
-_FEET_A_TARGET = {"cone": 10, "line": 30, "cloud": 15, "cube": 5, "radius": 5}
 
 
 class Draft:
@@ -75,13 +67,21 @@ class Draft:
     def every_attack(self) -> list[Table]:
         return self.attacks + [attack for action in self.actions for attack in action.get("attacks", ())]
 
+    def melee_attacks(self) -> list[Table]:
+        return [attack for attack in self.every_attack() if not attack["ranged"]]
+
+    def attacks_named_in(self, text: str) -> list[Table]:
+        """The melee attacks that a description speaks of."""
+        words = {singular(word) for word in re.findall(r"[a-z]+", text.lower())} - {"attack", "and", "or", "with"}
+        return [attack for attack in self.melee_attacks() if words & {*map(singular, attack["name"].split())}]
+
     def area_targets(self, text: str) -> int:
         """How many foes an area catches, with no map to say."""
-        shape = re.search("|".join(_FEET_A_TARGET), text, re.I)
+        shape = re.search("|".join(FEET_A_TARGET), text, re.I)
         sizes = [int(feet) for feet in re.findall(r"\b(\d{1,3})(?:'|[ -]?(?:foot|feet|ft))", text[:200])]
         if re.search(r"\b(?:one|single) target", text, re.I):
             return 1
-        targets = min(6, max(1, ceil(max(sizes) / _FEET_A_TARGET[shape[0].lower()]))) if shape and sizes else 2
+        targets = targets_in(shape[0].lower(), max(sizes)) if shape and sizes else FEWEST_TARGETS
         self.infer("action", f"its area is taken to catch {targets}")
         return targets
 
@@ -102,15 +102,18 @@ def check_lengths(fields: Mapping[str, str]) -> None:
             raise BucklerError(f"{key}: {quoted(value)} holds too large a number.")
 
 
-def read_into(reading: Reading, name: str, line: int, read: Callable[[], Iterable[Creature]]) -> None:
+def read_into(reading: Reading, name: str, lines: range, read: Callable[[], Iterable[Creature]]) -> None:
+    reading.claimed.update(lines)
     try:
         reading.creatures += list(read())
     except BucklerError as error:
-        reading.refused.append(Refusal(name, str(error), line))
+        reading.refused.append(Refusal(name, str(error), lines.start))
 
 
 def split_outside(text: str, separator: str) -> list[str]:
     """Split at a pattern, but not inside brackets."""
+    if not text:
+        return []
     parts, start, depth = [], 0, 0
     for found in re.finditer(rf"([(\[])|([)\]])|{separator}", text):
         if found[1] or found[2]:
@@ -133,8 +136,3 @@ def energies_in(text: str) -> list[str]:
 
 def conditions_in(text: str) -> list[str]:
     return [name for pattern, name in _CONDITIONS.items() if re.search(pattern, text, re.I)]
-
-
-def suit_in(text: str) -> Armor | None:
-    found = _SUIT.search(text)
-    return parse_armor(f"{found[1] or found[3] or ''} {found[2]}") if found else None

@@ -1,14 +1,15 @@
 """Finding `AC 5, HD 3+1` or `Hit Dice: 2d8` in a line, and telling the editions apart."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 CORE = frozenset({"ac", "hd", "hp"})
 THIRD_EDITION = re.compile(
+    r"(?=[ftgc(+\d-])(?:"  # a quick way past most letters
     r"flat-? ?footed|\btouch:? -?\d+[,;]|\bfort(?:itude)?:? ?[+-] ?\d|\bfull (?:attack|atk):|\bgrapple:|\bgrp:? [+-]"
-    r"|[+-]\d+ (?:melee|ranged)(?: touch)? \(|\bchallenge rating:.{0,400}\bhit dice|\(\d+ hd\)|\d (?:dex|natural)[,)]",
+    r"|[+-]\d+ (?:melee|ranged)(?: touch)? \(|\bchallenge rating:.{0,400}\bhit dice|\(\d+ hd\)|\d (?:dex|natural)[,)])",
     re.I,
 )
 _NUMBER_NEXT = re.compile(r"[+\-\[<]? ?\d|$")
@@ -17,7 +18,7 @@ _NAME_LIKE_A_LABEL = re.compile(  # "Attack Dog"
     r"[A-Z][A-Za-z' -]{1,40}(?:$| CR \d| ?[:(\[] ?(?:AC|HD|CR)\b)"
     r"|(?:Treasure|Special|Size|Class|Aura|Level) [A-Z][A-Za-z' -]{1,40}[:(] ?(?:AC|HD|CR)\b"
 )
-_MENTION = re.compile(r"(?:AC|HD|[hH][pP]|ac|hd|Class|Dice|CLASS|DICE|class|dice)[:.= ]{0,3}[-\[]?\d")
+_MENTION = re.compile(r"(?=[AHhaCDcd])(?:AC|HD|[hH][pP]|ac|hd|Class|Dice|CLASS|DICE|class|dice)[:.= ]{0,3}[-\[]?\d")
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,18 @@ class Labels:
     @cached_property
     def _label(self) -> re.Pattern[str]:
         choices = "|".join(f"({pattern})" for _, pattern in self._patterns)
-        return re.compile(rf"(?<![\w#])(?:{choices})(?![a-z'])\.? ?(?P<colon>[:=] ?)?", re.I)
+        return re.compile(rf"(?<![\w#])(?=[a-z#%])(?:{choices})(?![a-z'])\.? ?(?P<colon>[:=] ?)?", re.I)
 
     def _key(self, found: re.Match[str]) -> str:
         return next(key for (key, _), label in zip(self._patterns, found.groups(), strict=False) if label)
 
     def key_of(self, cell: str) -> str | None:
         """The field that a cell names, if it is nothing but a label."""
-        found = self._label.fullmatch(cell) if len(cell) < 40 else None
-        return found and self._key(found)
+        return self._key_of(cell) if len(cell) < 40 else None
+
+    @cached_property
+    def _key_of(self) -> Callable[[str], str | None]:
+        return lru_cache(maxsize=4096)(lambda cell: (found := self._label.fullmatch(cell)) and self._key(found))
 
     def may_be_in(self, text: str) -> bool:
         return bool(self._label.match(text) or _MENTION.search(text))

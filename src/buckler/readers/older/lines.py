@@ -17,7 +17,7 @@ _SPELT = re.compile(f"[{''.join(_SPELLINGS)}]")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,12})(?:[\s/][^<>]{0,500})?>")
 _BREAKS = {"p", "div", "br", "li", "table", "hr", "dt", "caption", "title", *(f"h{level}" for level in range(1, 7))}
 _UNSEEN = {"script", "style", "sup"}
-_MARKS = re.compile(r"(?<=\d)(\*)(?=\d)|(?<=/)(\ufffd)(?=\d)|[*_`\\]+|(?<=-)-+")
+_MARKS = re.compile(r"(?=[-*_`\\\ufffd])(?:(?<=\d)(\*)(?=\d)|(?<=/)(\ufffd)(?=\d)|[*_`\\]+|(?<=-)-+)")
 _OPENING = re.compile(r"[\s>]*+(?:(#{1,6})\s|([-*]\s(?!\s*\d+\s*$)|[•▶►●▪]))?")
 _RULE = re.compile(r"[\s|:=_*>-]*+")
 
@@ -32,6 +32,7 @@ class Line:
     apart: bool = False  # a blank line comes before it
 
 
+@lru_cache(maxsize=1024)  # tables repeat their cells
 def plain(text: str) -> str:
     """One line or cell with no markup, and one spelling for dashes, times signs and fractions."""
     text = as_shown(text)

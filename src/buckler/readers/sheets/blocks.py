@@ -20,7 +20,8 @@ _OWN_WORDS: dict[str, Collection[str]] = {
     "resist": _HARMS, "immune": _HARMS, "vulnerable": _HARMS, "condition_immune": CONDITIONS, "traits": TRAITS,
     "saves": (), "legendary_actions": [str(number) for number in range(100)],
 }  # fmt: skip
-_ALWAYS_PROSE = ("actions_text", "bonus_actions_text", "reactions_text", "full_attack", "special_attacks")
+ALWAYS_PROSE = ("actions_text", "bonus_actions_text", "reactions_text", "full_attack", "special_attacks")
+_NOT_IN_THIRD = ("actions_text", "bonus_actions_text", "reactions_text", "legendary_actions", "condition_immune")
 _FIFTH_SECTIONS = {
     "traits": "Traits", "special_attacks": "Traits", "actions_text": "Actions", "full_attack": "Actions",
     "bonus_actions_text": "Bonus Actions", "reactions_text": "Reactions", "legendary_actions": "Legendary Actions",
@@ -42,19 +43,24 @@ def read_prose(given: Texts, attacks: Attacks, record: Table) -> tuple[Table, At
     if edition == "3.5" and "hit_dice" in record and (prose or _THIRD_ATTACK.search(worded)):
         if _THIRD_ATTACK.search(worded):
             prose["attack"] = worded
-        return _third(given, prose, record, note).written(), {} if prose.keys() & {"attack", "full_attack"} else attacks
+        read = _third(given, prose, record, note).written()
+        read["not_modelled"] = [*read.get("not_modelled", ()), *_left_out(prose, _NOT_IN_THIRD)]
+        return read, {} if prose.keys() & {"attack", "full_attack"} else attacks
     if edition == "5e" and _FIFTH_ATTACK.search(worded):
         entries = (group.get("attacks") or group.get("any", "") for group in attacks.values())
         prose["actions_text"], attacks = "\n".join([prose.get("actions_text", ""), *entries]), {}
     if edition == "5e" and prose:
         return _fifth(given, prose, record, note), attacks
-    left_out = [one_line(f"{key.removesuffix('_text')}: {text}")[:500] for key, text in prose.items()]
-    return {"not_modelled": left_out}, attacks
+    return {"not_modelled": _left_out(prose, prose)}, attacks
+
+
+def _left_out(prose: Texts, keys: Collection[str]) -> list[str]:
+    return [one_line(f"{key.removesuffix('_text')}: {prose[key]}")[:500] for key in keys if key in prose]
 
 
 def _take_prose(given: Texts) -> Texts:
     """Cells that are more than lists of Buckler's own words."""
-    prose = {key: given.pop(key) for key in _ALWAYS_PROSE if key in given}
+    prose = {key: given.pop(key) for key in ALWAYS_PROSE if key in given}
     for key, words in _OWN_WORDS.items():
         text = given.get(key, "")
         if text and not cells.is_json(text) and not all(folded(word) in words for word in text.split(",")):

@@ -10,6 +10,7 @@ from buckler.readers.reading import CREATURES, Reading, Refusal
 from buckler.readers.sheets import cells
 from buckler.readers.sheets.columns import CONVERTED, Column, column_for, meant_by
 from buckler.readers.sheets.customs import Customs, customs_of
+from buckler.readers.sheets.overruled import overruled_notes
 from buckler.readers.sheets.row import Row, read_row
 from buckler.words import counted, folded, one_line
 
@@ -75,6 +76,7 @@ def _read_table(rows: Rows, where: str, numbered: bool) -> Reading:
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
         body = [(n + 1, rows[n]) for n in range(start + 1, end) if "".join(rows[n]).strip("-:=")]
         columns = _columns(rows[start], [row for _, row in body], where, reading.notes)
+        reading.notes += overruled_notes(columns, rows[start], [row for _, row in body])
         found = _rows(body, columns, len(rows[start]), reading)
         customs = customs_of(found, rows[start])
         for row in found:

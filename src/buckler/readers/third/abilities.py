@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from buckler.creatures.editions import ability_modifier
 from buckler.dice import parse_dice
+from buckler.readers.areas import targets_in
 from buckler.readers.older.draft import DICE, NOTHING, Draft, conditions_in, energies_in, split_outside
 from buckler.readers.older.notes import Note
+from buckler.readers.third.afflictions import ability_damage, energy_drain
 from buckler.readers.third.attacks import Effects
 from buckler.readers.third.defences import read_defences
+from buckler.readers.third.holds import read_holds
 from buckler.readers.third.spells import read_spells
 from buckler.readers.values import Table
 from buckler.words import folded
@@ -47,7 +50,12 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
         said = folded(listed)
         names += [title for title, note in by_title.items() if note.tagged and not note.section and title not in said]
     done = read_spells(draft, fields, notes)
+    names = [name.removeprefix("and ").removeprefix("also ").strip(" .") for name in names]
+    holds = read_holds(draft, fields, by_title, {_title(name): name for name in (*effects, *names)})
+    done |= holds
     for effect, attacks in effects.items():
+        if effect in holds:
+            continue
         rider = _rider(draft, effect, by_title.get(folded(effect)))
         for attack in attacks if rider else ():
             attack["rider"].append(rider)
@@ -56,8 +64,7 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
         else:
             draft.leave_out(effect)
     for name in names:
-        name = name.removeprefix("and ").removeprefix("also ").strip(" .")
-        title = folded(re.sub(r" ?[(\d+].*", "", name))
+        title = _title(name)
         if NOTHING.fullmatch(name) or name == "and" or title in done:
             continue
         if re.fullmatch(NO_EFFECT, name):
@@ -69,17 +76,29 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
         draft.leave_out(f"Feats ({', '.join(feats)[:180]})")
 
 
+def _title(name: str) -> str:
+    return folded(re.sub(r" ?[(\d+].*", "", name))
+
+
 def _model(draft: Draft, name: str, note: Note | None) -> bool:
     if sneak := re.fullmatch(r"sneak attack \(?\+?(\d+d6)\)?", name):
         for attack in draft.every_attack():
             attack["rider"].append({"name": "sneak attack", "damage": sneak[1], "when": "sneak attack"})
         return True
     if note and (rider := _rider(draft, name, note)):  # listed, but not on the line of attacks
-        melee = [attack for attack in draft.every_attack() if not attack["ranged"]]
+        melee = draft.melee_attacks()
         carriers = [attack for attack in melee if attack["name"] in note.text or "melee" in note.text]
         for attack in carriers:
             attack["rider"].append(rider)
         return bool(carriers)
+    if name == "pounce":
+        draft.infer("pounce", "with no map, everyone makes a full attack from the first round")
+        if note and "rake" in note.text:
+            draft.leave_out("the rakes of its pounce")
+        return True
+    if name.startswith("frightful presence"):
+        _frighten(draft, name, note)
+        return True
     if name == "evasion":
         draft.add("traits", "evasion")
         return True
@@ -87,6 +106,16 @@ def _model(draft: Draft, name: str, note: Note | None) -> bool:
         title, _, inline = name.partition(" (")
         return _area(draft, title, note or Note(title, inline.replace("dc", "DC").title()))
     return False
+
+
+def _frighten(draft: Draft, name: str, note: Note | None) -> None:
+    text = f"{name} {note.text if note else ''}"
+    told = Note("", f"Will, Charisma-based. {text}", note.section if note else "")
+    reach = re.search(r"(\d{2,3})[ -](?:feet|foot|ft)", text)
+    fear = {"name": "frightful presence", "cost": "free", "uses": 1, "per": "fight"}
+    fear |= {"targets": targets_in("radius", int(reach[1]) if reach else 30), "attack_bonus": -2, "save_bonus": -2}
+    draft.actions.append(fear | (_saving_throw(draft, "frightful presence", told) or {}))
+    draft.infer("frightful presence", "foes who fail are shaken for the fight, whatever their Hit Dice; none panics")
 
 
 def _saving_throw(draft: Draft, name: str, note: Note) -> Table | None:
@@ -111,11 +140,15 @@ def _duration(draft: Draft, name: str, text: str) -> int:
 
 
 def _rider(draft: Draft, effect: str, note: Note | None) -> Table | None:
+    if note and effect == "energy drain":
+        return energy_drain(draft, note.text)
     if note is None or effect not in ("paralysis", "petrification", "stun", "poison", "blindness", "sleep"):
         return None
     conditions = conditions_in(effect)
-    if effect == "poison":  # the secondary damage comes a minute later, and ability damage is not modelled
-        initial = re.search(r"initial (?:and secondary )?damage ([^,;.]*)", note.text)
+    if effect == "poison":  # the secondary damage comes a minute later
+        initial = re.search(r"initial (?:and secondary )?damage (?:of )?([^,;.]*)", note.text)
+        if initial and (save := _saving_throw(draft, effect, note)) and (harm := ability_damage(draft, initial[1])):
+            return save | harm | {"name": effect}
         conditions = conditions_in(initial[1]) if initial else []
         conditions = ["slain"] if initial and initial[1].startswith("death") else conditions
     if not conditions or not (save := _saving_throw(draft, effect, note)):

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from buckler.creatures.editions import ability_modifier, dex_in_armor, size_modifier
 from buckler.creatures.gear import SUITS, Armor
 from buckler.errors import BucklerError, quoted
-from buckler.readers.older.draft import Draft, split_outside, suit_in
+from buckler.readers.older.draft import Draft, split_outside
+from buckler.readers.suits import suit_in
 
 _USUAL_SUITS = {
     1: "padded", 2: "leather", 3: "studded leather", 4: "chain shirt", 5: "breastplate", 6: "banded mail",

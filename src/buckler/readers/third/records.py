@@ -18,6 +18,7 @@ from buckler.readers.values import ABILITIES, tables_in, text_of
 _OWN_KEYS = ("base_attack_grapple", "flat_footed", "combat_description")
 _FIELDS = {
     "hd": "hit_dice", "hp": "hp", "ac": "ac", "initiative": "initiative", "challenge": "cr", "dr": "damage_reduction",
+    "base attack": "base_attack_grapple",
     "sr": "spell_resistance", "immune": "damage_immunities", "resist": "damage_resistances",
 }  # fmt: skip
 _ENTRIES = {

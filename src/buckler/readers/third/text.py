@@ -73,10 +73,12 @@ def read_text(text: str) -> Reading:
     """Every 3.5 block in a paste."""
     reading = Reading()
     lines = plain_lines(text)
-    blocks = [*find_blocks(lines, _LABELS, _is_third), *age_tables(lines)]
+    blocks = list(age_tables(lines))
+    if THIRD_EDITION.search(" ".join(line.text for line in lines)):
+        blocks += find_blocks(lines, _LABELS, _is_third)
     for block in sorted(blocks, key=lambda block: block.line):
         name = _name(block)
-        read_into(reading, name, block.line, partial(_read, name, block))
+        read_into(reading, name, block.lines, partial(_read, name, block))
     return reading
 
 
