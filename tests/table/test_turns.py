@@ -161,3 +161,12 @@ def test_an_encounter_is_kept_for_later():
     assert not table.scene.side("foes")
     table.do("bring", name="The bridge")
     assert [seat.name for seat in table.scene.side("foes")] == ["X #1", "X #2", "Y"]
+
+
+def test_a_rest_says_why_worn_armor_stays_worn():
+    table = Seated([hero(armor="chain mail")], [], "orc")
+    table.do("overrule", who="Aldric", figures={"armor": 100})
+    table.do("rest", length="short")
+    assert table["Aldric"].durability == 100
+    assert "Nobody can repair armor" in table.text
+    assert "After the fight" not in table.text

@@ -213,6 +213,8 @@ def rest(sitting: Sitting, action: actions.Rest) -> None:
     if any(each.tags != each.traits or each.given_up for each in living):  # or else the fight's end has seen to it
         rests.recover(sitting.fight, sitting.fight.first)
     rests.rest(sitting.fight, sitting.fight.first, rests.LONG if action.length == "long" else rests.SHORT)
+    if any(each.durability < each.full_durability for each in living) and not any(each.repair_ranks for each in living):
+        sitting.note("* Nobody can repair armor: it takes a character with repair ranks, or a smith (in the ⋯ menu)")
 
 
 def restore(sitting: Sitting, action: actions.Restore) -> None:
