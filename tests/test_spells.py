@@ -129,7 +129,7 @@ def test_what_a_fight_leaves_out_is_listed():
         "spell: wish",
         "spell: firebal (did you mean 'fireball'?)",
         "spell: fireball (no slot of 3rd level or higher)",
-        "spell: chill touch (its bar on healing, and its hold on undead)",
+        "spell: chill touch (its hold on undead)",
     ]
 
 
