@@ -152,3 +152,17 @@ def test_swings_allow_for_armor_that_wears_out(cli, tmp_path):
     rows = swept(cli, sides[0], "vs", sides[1], "-r", "orc", "--show", "swings")["rows"]
     fought = [buckler.simulate(*sides, rules, n=500, seed=1).mean_rounds for rules in ("classic", "orc")]
     assert [row["swings"] for row in rows] == pytest.approx(fought, rel=0.05)
+
+
+def test_one_attack_names_what_it_leaves_out(cli, tmp_path):
+    rider = '{save = "con", dc = 20, damage = "9d6"}'
+    (tmp_path / "a.toml").write_text(
+        f'name = "Asp"\nhp = 9\n[[attack]]\nname = "fang"\ndamage = "1"\nrider = [{rider}]'
+    )
+    words = tmp_path / "a.toml", "vs", "knight", "--show", "damage"
+    assert swept(cli, *words)["left_out"] == {
+        "Asp": ["fang's rider (further damage)"],
+        "Knight": ["its Parry reaction"],
+    }
+    assert "Left out" in cli("sweep", *words)[1]
+    assert swept(cli, "ogre", "vs", "goblin", "--show", "damage")["left_out"] == {}

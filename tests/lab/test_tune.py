@@ -33,14 +33,21 @@ def test_it_finds_a_known_answer_and_writes_a_file_that_its_command_makes_again(
     assert cli(*again, "--replace")[0] == 0 and (tmp_path / "off-tuned.toml").read_text() == text
 
 
-def test_it_follows_the_target():
-    def after(**target):
-        return tune(
-            Tuning("orc-balanced", ["dodge_bonus=-12..8/4"], encounters=8, fights=60, **target), bench
-        ).held_out.after
-
+def test_it_follows_the_target_and_says_when_that_is_out_of_reach():
     with open_bench() as bench:
-        assert after(length=0.6)["length"] < after(length=1.6)["length"]
+        short, long = (
+            tune(Tuning("orc-balanced", ["dodge_bonus=-12..8/4"], encounters=8, fights=60, length=length), bench)
+            for length in (0.5, 1.5)
+        )
+    assert short.found["dodge_bonus"] < long.found["dodge_bonus"]
+    assert long.held_out.after["length"] == pytest.approx(1.5, rel=0.2)
+    assert not any("length" in miss for miss in long.misses)
+    assert "not 0.50×" in short.misses[0]  # those who cannot dodge still parry
+
+
+def test_bad_input_found_during_the_search_is_a_message(cli, tmp_path):
+    code, _, err = cli("tune", "orc", "-n", 0, "-o", tmp_path / "x.toml")
+    assert code == 2 and "number of fights" in err
 
 
 def test_ctrl_c_keeps_the_best_so_far():

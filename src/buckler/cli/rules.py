@@ -32,11 +32,13 @@ def rules(
 
     Example: buckler rules orc --set threshold_per_die=1
     """
+    from buckler.library.lookup import edition_named
     from buckler.rulesets import SYSTEM_NAMES, load_each, load_rules, parse_settings, preset_names
 
-    if (sheet or out) and not (name or chosen):
+    name, edition = lab_options.one_name(name, chosen), edition_named(edition)
+    if (sheet or out) and not name:
         raise BucklerError("name the rules for the sheet, as in: buckler rules orc --sheet")
-    if name := name or chosen:
+    if name:
         ruleset = load_rules(name, parse_settings(settings))
         if sheet or out:
             _write_sheet(ruleset, out or Path(f"{Path(name).stem}-sheet.html"), edition, as_json)
@@ -57,10 +59,9 @@ def rules(
 
 def _write_sheet(ruleset: "RuleSet", path: Path, edition: str, as_json: bool) -> None:
     from buckler.lab.sheet import reference_sheet
-    from buckler.library.lookup import edition_named
 
     lab_options.check_page_name(path)
-    lab_options.write_file(path, reference_sheet(ruleset, edition_named(edition)))
+    lab_options.write_file(path, reference_sheet(ruleset, edition))
     if as_json:
         print_json({"file": str(path)})
 

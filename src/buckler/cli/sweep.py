@@ -9,12 +9,13 @@ from buckler.cli import lab_options, options
 from buckler.cli.matchup import not_modelled_line
 from buckler.cli.output import console, print_json, table
 from buckler.cli.sim import SeveralRules
+from buckler.errors import BucklerError
 from buckler.lab import usual
 
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from buckler.lab.sweep import Swept
+    from buckler.lab.swept import Swept
 
 MOST_COLUMNS = 6
 
@@ -64,7 +65,7 @@ def sweep(
 
     Example: buckler sweep party-3 vs ogre --vary second.count=1..4 --chart ogres.png
     """
-    from buckler.files import csv_text
+    from buckler.files import csv_text, label_of
     from buckler.lab.outputs import check_free
     from buckler.lab.sweep import Lab, Sweep, measure_of
     from buckler.library import split_sides
@@ -75,6 +76,8 @@ def sweep(
         from buckler.lab.charts import format_of
 
         format_of(chart)
+    if csv and csv.suffix.lower() != ".csv":
+        raise BucklerError(f"{label_of(csv)}: this is written as CSV, so its name should end in .csv.")
     check_free(chart)
     check_free(csv)
     first, second = split_sides(sides) if sides else ([], [])
@@ -108,7 +111,7 @@ def _print(swept: "Swept") -> None:
     else:
         for name in shown:
             screen.print(f"\n{FIGURES[name].meaning}", _by_point(swept, [name], headed=False))
-    if notes := list(filter(None, [not_modelled_line(swept.not_modelled), *swept.caveats])):
+    if notes := list(filter(None, [swept.omissions, not_modelled_line(swept.not_modelled), *swept.caveats])):
         screen.print("", *notes, sep="\n", style="dim")
 
 

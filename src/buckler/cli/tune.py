@@ -97,4 +97,7 @@ def _print(tuned: "Tuned", out: Path) -> None:
         sep="\n",
         style="dim",
     )
+    if tuned.misses:
+        advice = "Give --vary wider ranges or other settings, or allow more --trials."
+        screen.print(f"It misses the target: {'; '.join(tuned.misses)}. {advice}", style="yellow")
     screen.print(f"Next, see what is left to fix: {typed(['audit', out])}", style="dim", soft_wrap=True)

@@ -6,7 +6,8 @@ from itertools import product
 from buckler.lab import charts
 from buckler.lab.charts import Chart
 from buckler.lab.figures import FIGURES
-from buckler.lab.sweep import SIDES, Swept
+from buckler.lab.sweep import SIDES
+from buckler.lab.swept import Swept
 
 
 def axis_label(key: str) -> str:
@@ -17,7 +18,7 @@ def axis_label(key: str) -> str:
 
 
 def note_on(swept: Swept) -> str:
-    return " ".join([f"{swept.title}; {swept.method}.", *swept.caveats])
+    return " ".join([f"{swept.title}; {swept.method}.", *swept.caveats, swept.omissions]).strip()
 
 
 def chart_of(swept: Swept, name: str = "sweep", title: str = "", figures: Sequence[str] = ()) -> Chart:

@@ -18,6 +18,10 @@ from buckler.lab.outputs import MAKER
 from buckler.lab.plots import chart_of, note_on
 
 MOST_KINDS = 12  # of creature on a side, in a heat map
+FIRST_ATTACKS = (
+    "Exact, for each one's first attack, with both at full strength. "
+    "It leaves out reactions, sneak attacks and what follows a hit, such as poison."
+)
 
 
 def data_address(chart: Chart, form: str = "svg") -> str:
@@ -72,7 +76,7 @@ def comparison_charts(comparison: Comparison) -> list[Chart]:
         for name, rules, result in zip(names, rulesets, results, strict=True)
     }
     drawn = [charts.bars("outcome", title, panels, note), charts.lengths("fight-length", title, ended, note)]
-    exact = " ".join(["Exact, for each one's first attack, with both at full strength.", *comparison.caveats])
+    exact = " ".join([FIRST_ATTACKS, *comparison.caveats])
     sides = comparison.first, comparison.second
     for name, whose, (ours, theirs) in (("dealt", "first", sides), ("taken", "second", sides[::-1])):
         attackers, targets = _kinds(filter(routine, ours)), _kinds(theirs)

@@ -40,10 +40,13 @@ USUAL_KNOBS = {
 }  # fmt: skip
 MOST_TRIALS = 100_000
 EVOLVED = 0.8  # the share of the trials that evolution may take
-FIRST_HEAT = 16  # encounters, at least
-FAR_BEHIND = 1.25
+HEATS = ((1 / 8, 1.6), (1 / 4, 1.25), (1 / 2, 1.1))  # after this share of the encounters, how far behind is too far
+SMALLEST_HEAT = 12  # encounters
 GOLDEN = 0.6180339887
 HELD_OUT = 3  # one monster in so many is kept for the check
+
+NEAR_LENGTH = 1.25  # a result within this factor of the target has met it
+NEAR_WIN = 0.1
 
 # What a trial loses, against a mean gap in win rate of 1.
 LENGTH_WEIGHT = 0.4
@@ -51,6 +54,10 @@ STALEMATE_WEIGHT = 5
 CHANGE_WEIGHT = 0.001  # for each setting changed, so that one which makes no difference is left alone
 
 Choice = tuple[int, ...]  # which value of each axis
+
+
+def _shifted(win: float, points: float) -> float:
+    return min(max(win + points / 100, 0), 1)
 
 
 @dataclass(frozen=True)
@@ -98,11 +105,26 @@ class Tuned:
     held_out: Fit
     monsters: tuple[list[str], list[str]]  # in each of those
 
+    @property
+    def misses(self) -> list[str]:
+        """Where it falls well short of the target, on the monsters that it was not tuned on."""
+        target, after = self.tuning, self.held_out.after
+        wanted = {"length": target.length, "win": _shifted(self.held_out.baseline["win"], target.win_shift)}
+        missed = {
+            "length": abs(log(after["length"] / wanted["length"])) > log(NEAR_LENGTH),
+            "win": abs(after["win"] - wanted["win"]) > NEAR_WIN,
+        }
+        return [
+            f"{what} is {written(key, after[key])}, not {written(key, wanted[key])}"
+            for key, what in (("length", "the fight length"), ("win", "the win rate"))
+            if missed[key]
+        ]
+
     def as_json(self) -> dict[str, Any]:
         figures = {"tuned_on": asdict(self.tuned_on), "held_out": asdict(self.held_out)}
         monsters = dict(zip(figures, self.monsters, strict=True))
         how = {"trials": self.trials, "stopped": self.stopped, "at_edge": self.at_edge, "monsters": monsters}
-        return {"found": self.found, "settings": self.rules.changes(), **figures, **how}
+        return {"found": self.found, "settings": self.rules.changes(), "misses": self.misses, **figures, **how}
 
     def house_rules(self, name: str, description: str = "", more_words: Iterable[object] = ()) -> str:
         """The text of a house-rule file."""
@@ -141,7 +163,7 @@ class _Search:
         target, encounters = self.tuning, self.encounters[:most]
         pairs = zip(self.fight(rules, encounters), self.fight(self.baseline, encounters), strict=True)
         misses = (
-            abs(ours["win"] - min(max(usual["win"] + target.win_shift / 100, 0), 1))
+            abs(ours["win"] - _shifted(usual["win"], target.win_shift))
             + LENGTH_WEIGHT * abs(log(ours["rounds"] / usual["rounds"] / target.length))
             + STALEMATE_WEIGHT * ours["stalemate"]
             for ours, usual in pairs
@@ -150,13 +172,20 @@ class _Search:
         return fmean(misses) + CHANGE_WEIGHT * changes
 
     def loss(self, choice: Choice) -> float:
-        """A trial that falls far behind the best in the first heat is spared the rest."""
         if choice not in self.losses:
-            rules, heat = self.rules(choice), max(FIRST_HEAT, len(self.encounters) // 4)
-            leader = self.miss(self.rules(self.best), heat) if self.losses else 0
-            behind = self.miss(rules, heat) / leader if leader else 1
-            self.losses[choice] = behind * self.losses[self.best] if behind > FAR_BEHIND else self.miss(rules)
+            self.losses[choice] = self._raced(self.rules(choice))
         return self.losses[choice]
+
+    def _raced(self, rules: RuleSet) -> float:
+        """A trial that falls far behind the best in a heat is spared the rest."""
+        if self.losses:
+            best = self.rules(self.best)
+            for share, too_far in HEATS:
+                heat = int(share * len(self.encounters))
+                leader = self.miss(best, heat) if heat >= SMALLEST_HEAT else 0
+                if leader and (behind := self.miss(rules, heat) / leader) > too_far:
+                    return behind * self.losses[self.best]
+        return self.miss(rules)
 
     @property
     def best(self) -> Choice:
@@ -240,6 +269,10 @@ def tune(tuning: Tuning, bench: Bench) -> Tuned:
     search, stopped = _Search(tuning, bench, start, axes, baseline, ours), False
     try:
         search.run()
+    except RuntimeError as error:  # SciPy wraps what a trial raises
+        if isinstance(error.__cause__, BucklerError):
+            raise error.__cause__ from None
+        raise
     except KeyboardInterrupt:
         if not search.losses:
             raise

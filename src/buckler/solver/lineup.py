@@ -1,6 +1,7 @@
 """Two creatures drawn up for the solver, and what it leaves out of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from buckler.core.moves import ACTION, ALWAYS, CHARGE, FOES, SNEAK_ATTACK, Move, Outcome, Strike
 from buckler.core.state import Fight, Fighter
@@ -71,7 +72,7 @@ def drawn_up(
         fight.listed[0].tags &= ~VERSATILE
     left_out = {}
     for fighter, foe, missing in zip(fight.listed, fight.swapped, others, strict=True):
-        missing += _keep_to_one_move(fight, fighter) + _riders_left_out(fighter, foe)
+        missing += _keep_to_one_move(fight, fighter) + _riders_left_out(fighter, foe, move_of(fighter).strikes)
         if missing:
             left_out[fighter.name] = list(dict.fromkeys(missing))
     return fight, left_out
@@ -104,14 +105,14 @@ def _keep_to_one_move(fight: Fight, fighter: Fighter) -> list[str]:
     return [f"switching to {other}" if is_plain(other) else other.name for other in options if other is not move]
 
 
-def _riders_left_out(fighter: Fighter, foe: Fighter) -> list[str]:
+def _riders_left_out(fighter: Fighter, foe: Fighter, strikes: Sequence[Strike]) -> list[str]:
     gets_edge = fighter.tags & (RECKLESS | BLOOD_FRENZY) or foe.tags & RECKLESS
 
     def can_ride(rider: Outcome) -> bool:
         return rider.when in (ALWAYS, CHARGE) or (rider.when == SNEAK_ATTACK and bool(gets_edge))
 
     missing = []
-    for strike in move_of(fighter).strikes:
+    for strike in strikes:
         if strike.needs:
             missing.append(f"{strike} (it needs an opening)")
             continue
@@ -128,6 +129,18 @@ def _riders_left_out(fighter: Fighter, foe: Fighter) -> list[str]:
             what = rider.label if rider.conditions else "further damage" if rider.hurts else "effect"
             what = "follow-up attack" if rider.follows_up else "drain" if rider.by_blow and rider.drain else what
             missing.append(f"{strike}'s rider ({what})")
+    return missing
+
+
+def left_out_of_attack(fight: Fight) -> dict[str, list[str]]:
+    """By creature, what a fight would add to the first attack of the first fighter from `drawn_up`."""
+    attacker, target = fight.listed
+    strikes = [replace(strike, bloodied=()) for strike in strikes_of(fight, attacker)[:1]]
+    reactions = names_in(target.traits & UNCANNY_DODGE, TRAITS) + ["its Parry reaction"] * bool(target.parry_reaction)
+    missing: dict[str, list[str]] = {}
+    for fighter, names in ((attacker, _riders_left_out(attacker, target, strikes)), (target, reactions)):
+        for name in names:
+            missing.setdefault(fighter.creature.name, []).append(name)
     return missing
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from buckler.lab.encounters import party_levels
 from buckler.lab.figures import FIGURES, written
-from buckler.lab.sweep import Lab, Point, Row, Sweep, Swept
+from buckler.lab.sweep import Lab
+from buckler.lab.swept import Point, Row, Sweep, Swept
 from buckler.rulesets import RuleSet
 
 NOTE, ODDITY, SERIOUS, BREAKS = range(4)
