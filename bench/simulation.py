@@ -53,9 +53,14 @@ def main():
     )
     print(f"two threads      {two:12,.0f} fights/s  {two / one:.2f} x one thread")
 
+    # Characters can be dying, so this is no longer a plain fight, and runs the rules with every feature in.
+    heroes = [each.edited(level=5, **{"class": "fighter"}) for each in read_side(sides(4)[0])]
+    full, _, _ = best_run(heroes, sides(4)[1], "classic", 500_000, **YARDSTICK)
+    print(f"as characters    {full:12,.0f} fights/s  {full / yardstick:.2f} of floor.c")
+
     print("\nThe same fight under each system")
     for rules in SYSTEM_NAMES:
-        rate, each, _ = best_run(*sides(4), rules, 10_000 if rules == "orc" else 200_000, **YARDSTICK)
+        rate, each, _ = best_run(*sides(4), rules, 200_000, **YARDSTICK)
         print(f"{rules:16} {rate:12,.0f} fights/s  {each:6.1f} ns an attack, {each / plain:.2f} x classic")
 
     print("\nAs sides grow, with random targets and with focus fire")

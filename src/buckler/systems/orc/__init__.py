@@ -33,7 +33,7 @@ SYSTEM = System(
         Ruling("ours", "AC from deflection, size, cover or a spell adds to all three defences."),
         Ruling("ours", "Worn armor absorbs before hide, and both before resistance. Saves bypass armor."),
         Ruling("ours", "A rider such as poison or a grapple follows any hit, even one that armor absorbs."),
-        Ruling("ours", "Prone, poisoned and frightened change the attack roll, as in the base game, and no defence."),
+        Ruling("ours", "Prone, poisoned and frightened change the attack roll, as in the base game, not the defence."),
         Ruling("ours", "At each rest the best armorer checks once a suit, adding ranks and INT, up to its maximum."),
     ),
     hooks=Hooks(
