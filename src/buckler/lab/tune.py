@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from heapq import nsmallest
 from itertools import product
 from math import log, prod
 from statistics import fmean
@@ -42,6 +43,7 @@ MOST_TRIALS = 100_000
 EVOLVED = 0.8  # the share of the trials that evolution may take
 HEATS = ((1 / 8, 1.6), (1 / 4, 1.25), (1 / 2, 1.1))  # after this share of the encounters, how far behind is too far
 SMALLEST_HEAT = 12  # encounters
+LEADERS = 5  # stepping from the best alone stops short where two settings must move together
 GOLDEN = 0.6180339887
 HELD_OUT = 3  # one monster in so many is kept for the check
 
@@ -188,11 +190,15 @@ class _Search:
         return self.miss(rules)
 
     @property
+    def leaders(self) -> list[Choice]:
+        return nsmallest(LEADERS, self.losses, key=self.losses.__getitem__)
+
+    @property
     def best(self) -> Choice:
-        return min(self.losses, key=self.losses.__getitem__)
+        return self.leaders[0]
 
     def run(self) -> None:
-        """Every combination if they are few. Else differential evolution, then single steps from its best."""
+        """Every combination if they are few. Else differential evolution, then single steps from its best few."""
         sizes = [len(axis.values) for axis in self.axes]
         budget = min(self.tuning.trials, prod(sizes))
         with self.bench.progress("Tuning", budget) as tell:
@@ -223,12 +229,12 @@ class _Search:
                 rng=self.tuning.seed,
                 callback=stop_when_spent,
             )
-            last = None
-            while last != self.best:
-                last = self.best
+            left: set[Choice] = set()  # those already stepped from
+            while start := next((each for each in self.leaders if each not in left), None):
+                left.add(start)
                 for (place, size), step in product(enumerate(sizes), (-1, 1)):
-                    if 0 <= (best := self.best)[place] + step < size:
-                        tried((*best[:place], best[place] + step, *best[place + 1 :]), budget)
+                    if 0 <= start[place] + step < size:
+                        tried((*start[:place], start[place] + step, *start[place + 1 :]), budget)
 
     def fit(self, encounters: Sequence[Encounter]) -> Fit:
         each = [
