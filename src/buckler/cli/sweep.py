@@ -65,7 +65,7 @@ def sweep(
 
     Example: buckler sweep party-3 vs ogre --vary second.count=1..4 --chart ogres.png
     """
-    from buckler.files import csv_text, label_of
+    from buckler.files import label_of
     from buckler.lab.outputs import check_free
     from buckler.lab.sweep import Lab, Sweep, measure_of
     from buckler.library import split_sides
@@ -88,10 +88,19 @@ def sweep(
     )  # fmt: skip
     with lab_options.bench_for(threads, scheduler) as bench:
         swept = Lab(bench, plan.edition).sweep(plan)
-    print_json(swept.as_json()) if as_json else _print(swept)
+    try:
+        print_json(swept.as_json()) if as_json else _print(swept)
+    finally:  # even if a pager has quit
+        _write(swept, csv, chart)
+
+
+def _write(swept: "Swept", csv: Path | None, chart: Path | None) -> None:
+    from buckler.files import csv_text
+
     if csv:
         lab_options.write_file(csv, csv_text(swept.as_rows()))
     if chart:
+        from buckler.lab.charts import format_of
         from buckler.lab.plots import chart_of
 
         lab_options.write_file(chart, chart_of(swept).image(format_of(chart)))

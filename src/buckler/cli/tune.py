@@ -65,9 +65,11 @@ def tune(
     )  # fmt: skip
     with lab_options.bench_for(threads, scheduler) as bench:
         tuned = tune(tuning, bench)
-    print_json(tuned.as_json() | {"file": str(out)}) if as_json else _print(tuned, out)
     more = ["--description", description] * bool(description) + ["--out", out.name]
-    lab_options.write_file(out, tuned.house_rules(out.stem, description, more), replace)
+    try:
+        print_json(tuned.as_json() | {"file": str(out)}) if as_json else _print(tuned, out)
+    finally:  # even if a pager has quit
+        lab_options.write_file(out, tuned.house_rules(out.stem, description, more), replace)
     if tuned.stopped:
         raise typer.Exit(INTERRUPTED)
 
