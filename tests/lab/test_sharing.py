@@ -31,7 +31,7 @@ def test_a_sheet_follows_the_settings(cli, tmp_path):
 
 def test_a_comparison_report_matches_the_terminal_and_keeps_names_as_text(cli, tmp_path):
     (tmp_path / "foe.toml").write_text('name = "<script>$a^$"\nhp = 30\n[[attack]]\ndamage = "2d6"')
-    files = ["--report", tmp_path / "r.html", "--charts", tmp_path / "charts"]
+    files = ["--report", tmp_path / "r.html", "--charts", tmp_path / "charts", "--seed", 1]
     code, out, _ = cli("compare", "fighter-1", "vs", tmp_path / "foe.toml", "-r", "orc", "-n", 100, *files)
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert code == 0 and "<script" not in page and "&lt;script&gt;$a^$" in page
@@ -55,7 +55,7 @@ def test_a_page_never_overwrites_another_kind_of_file(cli, tmp_path, words):
         ("sweep ogre vs orc -r orc -n 5 --chart map.png", "map.png"),
         ("sweep ogre vs orc -r orc -n 5 --chart map.svg", "map.svg"),
         ("rules orc --sheet", "orc-sheet.html"),
-        ("compare ogre vs orc -r orc -n 5 --charts .", "fight-length.svg"),
+        ("compare ogre vs orc -r orc -n 5 --seed 1 --charts .", "fight-length.svg"),
     ],
 )
 def test_output_replaces_an_earlier_run_and_nothing_else(cli, tmp_path, monkeypatch, words, name):
