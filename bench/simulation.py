@@ -70,11 +70,12 @@ def main():
             print(f"{count:4} a side {targeting:6}{rate:10,.0f} fights/s  {each:6.1f} ns an attack")
 
     print("\nparty-5 against a troll, an ogre, 2 orcs and 4 goblins; then 25 of that party against 12 of those")
-    for parties, groups, fights in ((1, 1, 20_000), (25, 12, 500)):
+    for parties, groups, fights in ((1, 1, 50_000), (25, 12, 3_000)):
         foes = [f"{groups} troll", f"{groups} ogre", f"{2 * groups} orc", f"{4 * groups} goblin"]
         for rules in SYSTEM_NAMES:
-            rate, each, _ = best_run(f"{parties} party-5", foes, rules, fights)
-            print(f"{rules:16} {rate:12,.0f} fights/s  {each:6.1f} ns an attack, spells and all")
+            rate, each, result = best_run(f"{parties} party-5", foes, rules, fights)
+            turn = 1e9 / rate / len(result.creatures) / result.mean_rounds
+            print(f"{rules:16} {rate:12,.0f} fights/s  {each:6.1f} ns an attack, {turn:4.0f} ns a creature a round")
 
 
 if __name__ == "__main__":

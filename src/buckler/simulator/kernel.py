@@ -68,7 +68,14 @@ def _dispatcher(cached: bool) -> Any:
     return dispatcher
 
 
+def _with_roomy_stack(function: Callable[[], Kernel]) -> Callable[[], Kernel]:
+    """Python keeps mapping and unmapping small blocks of stack under a deep compiler. A big frame gets a big one."""
+    function.__code__ = function.__code__.replace(co_stacksize=1 << 16)
+    return function
+
+
 @cache
+@_with_roomy_stack
 def _load() -> Kernel:
     # Loops here are a few dice long, so vector code would only cost time, to compile and to run.
     ours = {"CACHE_DIR": str(cache_folder()), "LOOP_VECTORIZE": False}
