@@ -2,12 +2,17 @@
 
 from math import sqrt
 from pathlib import Path
+from random import Random
 
 import pytest
 from scripted import DUELS
 
 import buckler
+from buckler.library import read_side
+from buckler.muster import muster_fight
 from buckler.rulesets import SYSTEM_NAMES
+from buckler.simulator.layout import Image
+from buckler.simulator.plain import ANY_FIGHT, kind_of
 
 BENCH = Path(__file__).parents[2] / "bench"
 SIGMAS = 4.5
@@ -64,3 +69,26 @@ def test_a_side_that_takes_the_other_down_with_it_wins(side):
     sides = [bomb, "orc"] if side == 0 else ["orc", bomb]
     assert buckler.simulate(*sides, n=200, seed=1).wins[side] == 1
     assert buckler.narrate(*sides, seed=1).winner == side
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_plain_fights_get_the_leaner_rules_and_end_the_same(rules):
+    rng, ruleset = Random(rules), buckler.load_rules(rules)
+
+    def monster():
+        attack = {"name": rng.choice(["sword", "longbow", "bite"]), "bonus": rng.randint(-3, 14), "crit_range": 19}
+        attack |= {"damage": f"{rng.randint(1, 5)}d{rng.choice([4, 8, 12])}{rng.randint(-2, 6):+}"}
+        keys = {"edition": rng.choice(["5e", "3.5", "old-school"]), "armor": rng.choice(["none", "leather", "chain"])}
+        keys |= {"hp": rng.randint(5, 60), "shield": rng.choice([0, 2]), "dex": rng.randint(6, 18)}
+        return buckler.Creature.read({"name": "Monster", "attack": attack | {"count": rng.randint(1, 3)}, **keys})
+
+    for seed in range(25):
+        sides = [[monster() for _ in range(rng.randint(1, 5))] for _ in range(2)]
+        assert kind_of(0, Image(muster_fight(*sides, ruleset)).records) == 0
+        settings = {"seed": seed, "max_rounds": 20, "targeting": rng.choice(["random", "weakest", "focus"])}
+        simulated = buckler.simulate(*sides, rules, n=1, **settings).creatures
+        played = buckler.narrate(*sides, rules, **settings).fighters
+        assert [(each.hp_left, each.armor_left) for each in simulated] == [
+            (each.hp, each.durability) for each in played
+        ]
+    assert kind_of(0, Image(muster_fight(sides[0], read_side("troll"), ruleset)).records) == ANY_FIGHT

@@ -51,17 +51,19 @@ def audit(
         for each, rules in zip(names, load_each(names, changes), strict=True):
             own = {key: value for key, value in changes.items() if rules.has(key)}
             audits.append(audit(lab, each, own, encounters, fights, seed))
-            if not as_json:
+            if not (as_json or report or charts):
                 _print(audits[-1])
-    if as_json:
-        print_json(audits[0].as_json() if name else [each.as_json() for each in audits])
-    if report or charts:
+    if report or charts:  # before any printing, which a closed pipe would cut short
         from buckler.lab.report import audit_charts, audit_report
 
         if report:
             lab_options.write_file(report, audit_report(audits))
         if charts:
             lab_options.write_charts(charts, [chart for each in audits for chart in audit_charts(each)])
+        for found in audits * (not as_json):
+            _print(found)
+    if as_json:
+        print_json(audits[0].as_json() if name else [each.as_json() for each in audits])
 
 
 def _grid(rows: Sequence[Sequence[str]], words: int = 1) -> "Table":
