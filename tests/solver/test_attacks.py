@@ -81,3 +81,12 @@ def test_each_defence_against_a_known_total():
     chances = {"no defence": 0, "dodge": 0, "block": 0, "parry": 0.05}
     assert defence_odds(scene.fight, scene.b, allowed, 24 + NATURAL_TWENTY) == pytest.approx(chances)
     assert scene.b.sheet.parries_left == scene.b.sheet.blocks_left == 1
+
+
+def test_leaving_out_the_other_defences_changes_nothing_else():
+    scene = Scripted(creature(), creature("B", armor="leather", shield=2), "orc")
+    full, quick = odds_of(scene), attack_odds(scene.fight, scene.a, scene.b, scene.a.strikes[0], defences=False)
+    assert (len(full.defences), quick.defences) == (4, {})
+    assert quick.hit == pytest.approx(full.hit)
+    assert quick.damage == pytest.approx(full.damage)
+    assert quick.wear == pytest.approx(full.wear)

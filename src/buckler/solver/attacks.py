@@ -51,11 +51,11 @@ def mean_of(chances: dict[int, float]) -> float:
     return sum(number * chance for number, chance in chances.items())
 
 
-def attack_odds(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike) -> AttackOdds:
-    """The fight is left unchanged."""
+def attack_odds(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike, defences: bool = True) -> AttackOdds:
+    """The fight is left unchanged. Trying `defences` that the target would not choose is most of the work."""
     with exploring(fight, attacker, target) as explorer:
         edge = edge_in(attacker, target, strike)
-        contested = _contests(explorer, attacker, target, strike, edge)
+        contested = _contests(explorer, attacker, target, strike, edge, defences)
         results = [0.0] * (CRITICAL + 1)
         landed: defaultdict[Mode, defaultdict[Blow, float]] = defaultdict(lambda: defaultdict(float))
         usual: defaultdict[tuple[int, Mode], float] = defaultdict(float)
@@ -90,8 +90,10 @@ def attack_odds(fight: Fight, attacker: Fighter, target: Fighter, strike: Strike
     )
 
 
-def _contests(explorer: Explorer, attacker: Fighter, target: Fighter, strike: Strike, edge: int) -> Contests:
-    """Run the contest with every answer to its first question, each at full weight."""
+def _contests(
+    explorer: Explorer, attacker: Fighter, target: Fighter, strike: Strike, edge: int, every: bool
+) -> Contests:
+    """Run the contest, perhaps with `every` answer to its first question, each at full weight."""
     picks: list[Pick] = []
 
     def try_each(question: Question, allowed: int, usual: int) -> int:
@@ -104,7 +106,7 @@ def _contests(explorer: Explorer, attacker: Fighter, target: Fighter, strike: St
     def stage() -> tuple[int, Pick | None]:
         return try_to_hit(explorer.fight, attacker, target, strike, edge), picks.pop() if picks else None
 
-    explorer.chooser = try_each
+    explorer.chooser = try_each if every else None
     contested = explorer.moves(explorer.mode(), stage)
     explorer.chooser = None
     return contested

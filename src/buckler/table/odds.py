@@ -101,7 +101,7 @@ def target_odds(
         face = "" if sitting.rules.system_name == OPPOSED else needs(sitting, attacker, target, strike)
         if (key := (seat.creature, repr(seat.state), face)) not in alike:
             try:
-                found = attack_odds(sitting.fight, attacker, target, strike)
+                found = attack_odds(sitting.fight, attacker, target, strike, defences=False)
                 alike[key] = {"needs": face, "hit": found.hit, "hurts": found.hurts, "mean": found.mean_damage}
             except TooLarge:
                 alike[key] = {"needs": face}
