@@ -67,9 +67,7 @@ def audit(
 
 
 def _grid(rows: Sequence[Sequence[str]], words: int = 1) -> "Table":
-    grid = table(*rows[0])
-    for column in grid.columns[:words]:
-        column.justify = "left"
+    grid = table(*rows[0], words=words)
     for row in rows[1:]:
         grid.add_row(*row)
     return grid

@@ -14,21 +14,20 @@ def console(stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def table(first: str, *numbers: str, title: str | None = None) -> "Table":
-    """A table with one column of words, then right-aligned ones."""
+def table(*headers: str, words: int = 1, title: str | None = None) -> "Table":
+    """A table whose first `words` columns are words, and the rest right-aligned."""
     from rich import box
     from rich.table import Column, Table
 
-    columns = [Column(first, overflow="fold"), *(Column(n, justify="right", overflow="fold") for n in numbers)]
+    columns = [
+        Column(text, justify="left" if n < words else "right", overflow="fold") for n, text in enumerate(headers)
+    ]
     return Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
 
 
 def text_table(*headers: str) -> "Table":
     """A table whose columns are all words."""
-    words = table(*headers)
-    for column in words.columns:
-        column.justify = "left"
-    return words
+    return table(*headers, words=len(headers))
 
 
 def print_json(value: Any) -> None:

@@ -137,9 +137,7 @@ def _by_point(swept: "Swept", names: list[str], headed: bool = True) -> "Table":
     from buckler.lab.figures import FIGURES, written
 
     headings = [f"{FIGURES[name].heading}\n" * headed + rules for name in names for rules in swept.rules]
-    grid = table(*(axis.key for axis in swept.varied), *headings)
-    for column in grid.columns[: len(swept.varied)]:
-        column.justify = "left"
+    grid = table(*(axis.key for axis in swept.varied), *headings, words=max(1, len(swept.varied)))
     for rows in zip(*map(swept.under, range(len(swept.rules))), strict=True):
         grid.add_row(*rows[0].point.values(), *(written(name, row.figures[name]) for name in names for row in rows))
     return grid
