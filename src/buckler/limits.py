@@ -8,6 +8,7 @@ DAMAGE = 1_000_000  # the largest total of one expression
 HIT_POINTS = 1_000_000
 BONUS = 1_000  # either way: attack bonus, AC, DC, ability score
 ATTACKS = 100  # in one routine, and kinds of attack or action on one creature
+RIDERS = 10  # on one attack or action
 NAME = 200  # characters
 CREATURES_A_SIDE = 1_000
 ROUNDS = 10_000

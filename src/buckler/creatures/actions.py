@@ -109,7 +109,7 @@ class Attack(Record):
     crit_range: Annotated[int, Field(ge=2, le=20), NUMBER] = 20
     crit_multiplier: Annotated[int, Field(ge=1, le=10), NUMBER] = 2
     weapon_class: WeaponClass | None = None
-    riders: Annotated[tuple[Rider, ...], COMMAS] = Field((), alias="rider", max_length=10)
+    riders: Annotated[tuple[Rider, ...], COMMAS] = Field((), alias="rider", max_length=limits.RIDERS)
 
     @model_validator(mode="after")
     def _has_one_follow_up(self) -> Self:
@@ -138,7 +138,7 @@ class Action(Effect):
     aim: Annotated[Aim, one_of(Aim)] | None = None  # left out: allies if it only helps, else foes
     targets: Annotated[int, Field(ge=1, le=limits.CREATURES_A_SIDE), NUMBER] = 1
     riders: Annotated[tuple[Rider, ...], COMMAS] = Field(
-        (), alias="rider", max_length=10
+        (), alias="rider", max_length=limits.RIDERS
     )  # with no save, they share its own
     uses: Count = 0  # 0 is at will
     per: Annotated[Per, one_of(Per)] = "day"

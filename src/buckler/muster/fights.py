@@ -39,7 +39,7 @@ from buckler.systems import SYSTEMS
 
 _TARGETING = {"random": RANDOM, "weakest": WEAKEST, "dangerous": DANGEROUS, "focus": FOCUS}
 _THRIFT = {"freely": 0, "sensibly": 150, "sparingly": 600, "never": NEVER_SPEND}
-MOST_PARTS = 11  # of a blow or an action: itself and its riders
+MOST_PARTS = 1 + limits.RIDERS  # of a blow or an action: itself and its riders
 
 
 class Tactics(NamedTuple):
