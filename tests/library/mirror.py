@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from buckler.library.srd import SRDS
 
+NEW_BITE = "Melee Attack Roll: +4, reach 5 ft. Hit: 5 (1d6 + 2) Piercing damage."
 BITE = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage."
 BASILISK = {
     "index": "basilisk", "name": "Basilisk", "strength": 16, "armor_class": [{"type": "natural", "value": 12}],
@@ -14,7 +15,7 @@ BASILISK = {
 }  # fmt: skip
 INVENTED = {
     "5e": json.dumps([BASILISK, BASILISK | {"name": "Fen Newt"}]),
-    "2024": f'name,hp,full_text\nNewt,9,"Newt\nTiny Beast, Unaligned\nAC 12\nHP 9\nActions\nBite. {BITE}"\n',
+    "2024": f'name,hp,full_text\nNewt,9,"Newt\nTiny Beast, Unaligned\nAC 12\nHP 9\nActions\nBite. {NEW_BITE}"\n',
     "3.5": "Bog Pig {}: CR 2; HD 3d8; hp 13; AC 16, touch 10, flat-footed 16; Atk gore +4 melee (1d8+3)",
     "old-school": json.dumps(
         [{"name": "Mud Rat", "ac_ascending": 12, "hit_dice": {"count": 1}, "abilities": [], "xp": 5, "id": "rat"}]

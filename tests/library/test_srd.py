@@ -22,7 +22,7 @@ def mine():
     ("edition", "licence", "name", "count"),
     [
         ("5e", "Creative Commons", "Fen Newt", 2),
-        ("2024", "Creative Commons", "Newt (2024)", 1),
+        ("2024", "Creative Commons", "Newt", 1),
         ("3.5", "Open Game License", "Bog Pig O", 15),
         ("old-school", "Open Game License", "Mud Rat", 1),
     ],

@@ -139,7 +139,9 @@ def test_every_layout_gives_the_same_creature(layout):
     reading = read_text(LAYOUTS[layout])
     assert reading.refused == []
     (reeve,) = reading.creatures
-    assert reeve.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"inferred", "text"}) == {
+    assert reeve.edition == ("2024" if layout.startswith("2024") else "5e")
+    aside = {"inferred", "text", "edition"}
+    assert reeve.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=aside) == {
         "name": "Fen Reeve", "hp": 39, "hp_dice": "6d8+12", "hit_dice": 6, "ac": 16, "armor": "chain shirt",
         "shield": 2, "str": 16, "dex": 12, "con": 14, "int": 9, "cha": 8, "saves": {"con": 4}, "challenge": 2,
         "size": "medium", "type": "humanoid", "resist": ["cold"], "traits": ["pack tactics"],

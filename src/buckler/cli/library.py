@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 library = typer.Typer(help="List, search, export and prune the creatures that you can name.", no_args_is_help=True)
 
 Words = Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="Part of a name or type.")]
-OnlyEdition = Annotated[str | None, typer.Option("--edition", "-e", help="Only 5e, 3.5 or old-school.")]
+OnlyEdition = Annotated[str | None, typer.Option("--edition", "-e", help="Only 5e, 2024, 3.5 or old-school.")]
 Challenge = Annotated[str | None, typer.Option("--challenge", "--cr", help="Such as 1/2, 3-5 or 10+.")]
 HitDice = Annotated[str | None, typer.Option("--hit-dice", "--hd", help="Hit Dice or level, such as 4, 1-3 or 9+.")]
 Source = Annotated[str | None, typer.Option(metavar="FILE", help="Only those imported from this file or folder.")]
@@ -54,7 +54,7 @@ def import_files(
         str, typer.Option(metavar="EDITION", help="Download a whole SRD: 5e, 2024, 3.5 or old-school.")
     ] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite creatures of the same name.")] = False,
-    tag: Annotated[str, typer.Option(help='Added to each name: --tag 2024 stores "Ogre (2024)".')] = "",
+    tag: Annotated[str, typer.Option(help='Added to each name: --tag mine stores "Ogre (mine)".')] = "",
     as_json: Json = False,
 ) -> None:
     """Add creatures to your library from stat blocks, other tools' files or spreadsheets.
@@ -79,7 +79,7 @@ def import_files(
         book = srd_named(srd)
         say(book.notice, stderr=True)
         readings[book.title] = download(book, lambda step: say(step, stderr=True))
-        sources, tag = [book.title], tag or book.tag
+        sources = [book.title]
     outcomes = add(zip(map(one_line, sources), readings.values(), strict=True), replace, one_line(tag))
     if not readings and not errors:
         errors.append(f"no creature was found in {', '.join(map(label_of, paths))}.")

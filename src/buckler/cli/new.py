@@ -7,6 +7,7 @@ import typer
 
 from buckler.cli.export import Export
 from buckler.cli.groups import with_groups
+from buckler.cli.options import Edition
 from buckler.errors import BucklerError, quoted
 
 Words = list[str] | None
@@ -14,7 +15,7 @@ Words = list[str] | None
 
 @with_groups
 def new(
-    class_: Annotated[str, typer.Argument(metavar="CLASS", help="Any of the twelve in the 5e SRD.")],
+    class_: Annotated[str, typer.Argument(metavar="CLASS", help="Any in the edition's SRD.")],
     level: Annotated[int, typer.Argument(help="1 to 20.")] = 1,
     name: Annotated[str | None, typer.Option(help="Default: its class and level.")] = None,
     species: Annotated[str | None, typer.Option(help="Default: human.")] = None,
@@ -26,10 +27,11 @@ def new(
     weapons: Annotated[Words, typer.Option("--weapon", help="The first is held, or two if they are light.")] = None,
     spells: Annotated[Words, typer.Option("--spell", help="In place of the class's usual ones.")] = None,
     options: Annotated[Words, typer.Option("--option", help="A fighting style, feat, invocation or the like.")] = None,
+    edition: Edition = "5e",
     *,
     export: Export,
 ) -> None:
-    """Make a 5e character with its class's features, as a file to edit.
+    """Make a character with its class's features, as a file to edit.
 
     \b
     Examples:
@@ -38,10 +40,12 @@ def new(
       buckler new wizard 3 --scores 8,14,13,17,12,10 --spell "fire bolt, sleep, web"
     """
     from buckler.library.builder import build_character
+    from buckler.library.lookup import edition_named
 
     character = build_character(
         class_, level, name=name, species=species, scores=_scores(scores or ""), armor=armor, shield=shield,
         weapons=_split(weapons), spells=_split(spells) if spells else None, options=_split(options),
+        edition=edition_named(edition),
     )  # fmt: skip
     export.write([character])
 

@@ -36,7 +36,7 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. `buckler rules NAME` lists them."),
 ]
-Edition = Annotated[str, typer.Option("--edition", "-e", help='Which "ogre": 5e, 3.5 or old-school.')]
+Edition = Annotated[str, typer.Option("--edition", "-e", help='Which "ogre": 5e, 2024, 3.5 or old-school.')]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Overwrite a file that someone wrote or edited.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]

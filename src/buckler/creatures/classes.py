@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from buckler.creatures.terms import EditionName
+from buckler.creatures.terms import EditionName, base_of
 from buckler.words import folded
 
 OldClass = Literal["fighter", "cleric", "magic-user", "thief", "dwarf", "elf", "halfling"]
@@ -19,7 +19,8 @@ class CharacterClass:
     third_die: int
 
     def hit_die(self, edition: EditionName) -> int:
-        return {"5e": self.fifth_die, "3.5": self.third_die, "old-school": _OLD_HIT_DIE[self.old_school]}[edition]
+        dice = {"5e": self.fifth_die, "3.5": self.third_die, "old-school": _OLD_HIT_DIE[self.old_school]}
+        return dice[base_of(edition)]
 
 
 _CLERIC = CharacterClass("cleric", 8, 8)

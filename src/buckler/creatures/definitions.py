@@ -15,6 +15,7 @@ from buckler.creatures.terms import (
     Edition,
     EditionName,
     condition_named,
+    layers_of,
     rulebook,
     trait_parts,
 )
@@ -132,4 +133,5 @@ class EditionRule(TraitDefinition):
 
 @cache
 def edition_rules(edition: EditionName) -> tuple[EditionRule, ...]:
-    return tuple(EditionRule.read(rule, edition) for rule in rulebook("editions").get(edition, ()))
+    rules = rulebook("editions")
+    return tuple(EditionRule.read(rule, each) for each in layers_of(edition) for rule in rules.get(each, ()))

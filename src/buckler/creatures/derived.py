@@ -36,7 +36,7 @@ class ArmorParts:
 
 
 def armor_parts(creature: Creature) -> ArmorParts:
-    worn, edition = creature.worn, creature.edition
+    worn, edition = creature.worn, creature.base_edition
     armor, magic = (worn.suit.bonus[edition], worn.magic) if worn else (0, 0)
     dex = dex_in_armor(creature.modifier(creature.dexterity), worn, edition)
     natural = creature.natural_armor
@@ -92,7 +92,7 @@ def attack_bonus(creature: Creature, attack: Attack) -> int:
     if attack.spell and creature.spell_attack is not None:
         return creature.spell_attack
     rank = int(creature.level or 1) if creature.is_character else int(rank_of(creature))
-    if creature.edition == "5e":
+    if creature.base_edition == "5e":
         base = proficiency_of(creature)
     elif creature.edition == "3.5":
         quarters = {"fighter": 4, "cleric": 3, "magic-user": 2}[attack_column(creature.class_)]

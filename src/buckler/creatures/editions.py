@@ -1,10 +1,10 @@
-"""The arithmetic in which the three editions differ."""
+"""The arithmetic in which the editions differ."""
 
 from bisect import bisect_right
 
 from buckler import limits
 from buckler.creatures.gear import Armor
-from buckler.creatures.terms import EditionName, SizeName
+from buckler.creatures.terms import EditionName, SizeName, base_of
 from buckler.dice import Dice, Pool
 
 _OLD_SCHOOL_STEPS = (4, 6, 9, 13, 16, 18)
@@ -25,12 +25,12 @@ def dex_in_armor(dex: int, armor: Armor | None, edition: EditionName) -> int:
     """How much of a DEX modifier counts toward AC."""
     if armor is None:
         return dex
-    most = armor.suit.max_dex[edition]
-    return 0 if edition == "5e" and most == 0 else min(dex, most)  # 5e's heavy armor drops a penalty too
+    most = armor.suit.max_dex[base_of(edition)]
+    return 0 if base_of(edition) == "5e" and most == 0 else min(dex, most)  # 5e's heavy armor drops a penalty too
 
 
 def ac_from_gear(edition: EditionName, armor: Armor | None, dex: int, size: SizeName | None) -> int:
-    worn = armor.suit.bonus[edition] + armor.magic if armor else 0
+    worn = armor.suit.bonus[base_of(edition)] + armor.magic if armor else 0
     return 10 + worn + dex_in_armor(dex, armor, edition) + size_modifier(size, edition)
 
 

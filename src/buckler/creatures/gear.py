@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from buckler.creatures.terms import DamageTypeName, EditionName
+from buckler.creatures.terms import BaseEdition, DamageTypeName
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.words import folded
 
@@ -16,12 +16,12 @@ NO_SUIT = ("", "none", "no", "unarmored", "unarmoured", "no armor", "no armour")
 class Suit:
     name: str
     pounds: int
-    bonus: dict[EditionName, int]
-    max_dex: dict[EditionName, int]
+    bonus: dict[BaseEdition, int]
+    max_dex: dict[BaseEdition, int]
 
 
 def _suit(name: str, pounds: int, fifth: tuple[int, int], third: tuple[int, int], old: int) -> tuple[str, Suit]:
-    bonus: dict[EditionName, int] = {"5e": fifth[0], "3.5": third[0], "old-school": old}
+    bonus: dict[BaseEdition, int] = {"5e": fifth[0], "3.5": third[0], "old-school": old}
     return name, Suit(name, pounds, bonus, {"5e": fifth[1], "3.5": third[1], "old-school": ANY_DEX})
 
 

@@ -16,6 +16,7 @@ from buckler.creatures.gear import NO_SUIT, Armor, parse_armor
 from buckler.creatures.overrules import Overrules, WithSystemKeys, creature_keys, system_tables
 from buckler.creatures.terms import (
     WEAPON_DAMAGE,
+    BaseEdition,
     Bypass,
     Condition,
     DamageType,
@@ -25,6 +26,7 @@ from buckler.creatures.terms import (
     Save,
     Size,
     Trait,
+    base_of,
 )
 from buckler.errors import did_you_mean, quoted
 from buckler.schema import COMMAS, NUMBER, Bonus, Count, Name, Points, Record, Roll, Sentence, Words, key_of, one_of
@@ -150,6 +152,11 @@ class Creature(Definitions, WithSystemKeys):
     def overrules(self) -> list[Overrules]:
         """Every system's table, whether given or not."""
         return [table.of(self) for table in system_tables().values()]
+
+    @property
+    def base_edition(self) -> BaseEdition:
+        """What a rule should ask, since a 2024 creature fights by 5e's."""
+        return base_of(self.edition)
 
     @property
     def is_character(self) -> bool:

@@ -17,7 +17,7 @@ from buckler.creatures.actions import ANY_FORM, Action, Counter, Feature, Operat
 from buckler.creatures.definitions import bundled_trait, traits_in
 from buckler.creatures.derived import attack_bonus, proficiency_of, rank_of
 from buckler.creatures.model import Creature
-from buckler.creatures.terms import EditionName
+from buckler.creatures.terms import EditionName, layers_of
 from buckler.dice import parse_dice
 from buckler.schema import Record
 from buckler.words import folded
@@ -71,11 +71,15 @@ class Book:
 
 @cache
 def spell_book(edition: EditionName) -> Book:
-    data = tomllib.loads((files(__package__) / "spellbook" / f"{edition}.toml").read_text("utf-8"))
-    spells = [Spell.read(page, f"the {edition} spell book") for page in data["spell"]]
+    """A later layer's page replaces only the keys that it gives."""
+    folder, pages = files(__package__) / "spellbook", dict[str, Table]()
+    layers = [tomllib.loads((folder / f"{each}.toml").read_text("utf-8")) for each in layers_of(edition)]
+    for page in (page for layer in layers for page in layer["spell"]):
+        pages[page["name"]] = pages.get(page["name"], {}) | page
+    spells = [Spell.read(page, f"the {edition} spell book") for page in pages.values()]
     return Book(
         {_key(name): spell for spell in spells for name in (spell.name, *spell.also)},
-        frozenset(map(_key, data["no_effect"])),
+        frozenset(_key(name) for layer in layers for name in layer["no_effect"]),
     )
 
 
@@ -176,12 +180,12 @@ def _slots_for(creature: Creature, spell: Spell) -> list[int]:
 def _caster_level(creature: Creature) -> int:
     if creature.caster_level is not None:
         return creature.caster_level
-    by_challenge = creature.edition == "5e" and not creature.is_character
+    by_challenge = creature.base_edition == "5e" and not creature.is_character
     return int(creature.challenge if by_challenge and creature.challenge is not None else rank_of(creature))
 
 
 def _base_dc(creature: Creature) -> int:
-    return 8 + proficiency_of(creature) if creature.edition == "5e" else 10
+    return 8 + proficiency_of(creature) if creature.base_edition == "5e" else 10
 
 
 def _modifier(creature: Creature) -> int:
@@ -190,7 +194,7 @@ def _modifier(creature: Creature) -> int:
         return creature.spell_modifier
     if creature.spell_dc is not None:
         return creature.spell_dc - _base_dc(creature)
-    if creature.spell_attack is not None and creature.edition == "5e":
+    if creature.spell_attack is not None and creature.base_edition == "5e":
         return creature.spell_attack - proficiency_of(creature)
     abilities = [ability for name, ability in _CASTING_ABILITIES.items() if name in folded(creature.class_ or "")]
     return creature.modifier(max(getattr(creature, ability) for ability in abilities or _CASTING_ABILITIES.values()))
@@ -254,7 +258,7 @@ def _cast(creature: Creature, spell: Spell, level: int, **spending: str | int) -
     if not attack:
         return cast
     (made,) = cast.attacks
-    fifth = creature.edition == "5e" and creature.spell_attack is None
+    fifth = creature.base_edition == "5e" and creature.spell_attack is None
     bonus = proficiency_of(creature) + _modifier(creature) if fifth else attack_bonus(creature, made)
     return cast.model_copy(update={"attacks": (_with_dc(made, dc).model_copy(update={"bonus": bonus}),)})
 

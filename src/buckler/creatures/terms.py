@@ -21,12 +21,26 @@ def rulebook(name: str) -> dict[str, Any]:
     return tomllib.loads((_RULEBOOK / f"{name}.toml").read_text("utf-8"))
 
 
-EditionName = Literal["5e", "3.5", "old-school"]
+BaseEdition = Literal["5e", "3.5", "old-school"]  # each has its own arithmetic
+BASE_EDITIONS: tuple[BaseEdition, ...] = get_args(BaseEdition)
+EditionName = Literal["5e", "2024", "3.5", "old-school"]
 EDITIONS: tuple[EditionName, ...] = get_args(EditionName)
-Edition = Annotated[
-    EditionName,
-    one_of(EditionName, {"5": "5e", "3.5e": "3.5", "3e": "3.5", "oldschool": "old-school", "osr": "old-school"}),
-]
+_EDITION_SYNONYMS = {
+    "5": "5e", "2014": "5e", "5.5": "2024", "5.5e": "2024", "5e 2024": "2024", "3.5e": "3.5", "3e": "3.5",
+    "oldschool": "old-school", "osr": "old-school",
+}  # fmt: skip
+Edition = Annotated[EditionName, one_of(EditionName, _EDITION_SYNONYMS)]
+
+
+def base_of(edition: EditionName) -> BaseEdition:
+    """2024 is 5e, but for what its own classes, features and spells say."""
+    return "5e" if edition == "2024" else edition
+
+
+def layers_of(edition: EditionName) -> tuple[EditionName, ...]:
+    """The editions whose data it has, each laid over the one before."""
+    return tuple(dict.fromkeys((base_of(edition), edition)))
+
 
 SizeName = Literal["fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"]
 Size = Annotated[SizeName, one_of(SizeName)]

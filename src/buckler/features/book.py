@@ -9,7 +9,7 @@ from buckler import limits
 from buckler.core.actions import Condition, Conditions, Powers
 from buckler.core.flags import condition_bits, flags_of, harm_of
 from buckler.creatures.definitions import ConditionDefinition, bundled_condition
-from buckler.creatures.terms import CONDITIONS, EDITIONS, EditionName, rulebook
+from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS, EditionName, rulebook
 from buckler.errors import BucklerError, quoted
 from buckler.features.scope import Scope
 
@@ -97,7 +97,7 @@ def _bundled_with(key: str) -> int:
     return sum(1 << bit for bit, rule in enumerate(rulebook("conditions").values()) if rule.get(key))
 
 
-@lru_cache(maxsize=len(CONDITIONS) * len(EDITIONS))
+@lru_cache(maxsize=len(CONDITIONS) * len(BASE_EDITIONS))
 def _bundled(name: str, edition: EditionName) -> tuple[Condition, float, Book]:
     book = Book()
     return *_lowered(book, name, edition, Scope(CONDITIONS, MARKS)), book
@@ -108,7 +108,7 @@ def _lowered(book: Book, name: str, edition: EditionName, scope: Scope) -> tuple
 
     rule, known = (
         book.definition(name).under(edition),
-        dict(zip(("fifth", "third", "old_school"), (int(edition == each) for each in EDITIONS), strict=True)),
+        dict(zip(("fifth", "third", "old_school"), (int(edition == each) for each in BASE_EDITIONS), strict=True)),
     )
     scope = Scope(book.names, scope.counters, scope.tables, scope.values, known)
     bit, includes, waiting = scope.bits([name]), set[str](), list(rule.includes)

@@ -3,7 +3,7 @@
 from buckler.creatures import Creature
 from buckler.creatures.derived import old_school_saves, rank_of
 from buckler.creatures.old_school import OLD_SCHOOL_SAVES
-from buckler.creatures.terms import SAVES, SaveName
+from buckler.creatures.terms import BASE_EDITIONS, SAVES, SaveName
 
 # Each save's nearest in 5e, in 3.5 and in old-school.
 _NEAREST: dict[SaveName, tuple[SaveName, SaveName, SaveName]] = {
@@ -21,7 +21,7 @@ _ABILITIES = {
 
 def saves_of(creature: Creature) -> tuple[int, ...]:
     """For each of `SAVES`, its bonus, or for an old-school creature the number that it needs."""
-    column = ("5e", "3.5", "old-school").index(creature.edition)
+    column = BASE_EDITIONS.index(creature.base_edition)
     rank = int(rank_of(creature))
     old = creature.edition == "old-school"
     # A save written in another edition's words stands in, unless it is a bonus where a number is needed.

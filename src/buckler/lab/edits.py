@@ -122,7 +122,7 @@ def _with_style(creature: Creature, style: str, study: Study | None) -> Creature
     if (name := {folded(name): name for name in STYLES}.get(folded(style))) is None:
         raise BucklerError(f"style: {quoted(style)} is not known.{did_you_mean(style, STYLES)}")
     own_rule = study.styles.get(name, {}) if study else {}
-    shield = {"shield": str(creature.shield or 1 + (creature.edition == "5e"))}
+    shield = {"shield": str(creature.shield or 1 + (creature.base_edition == "5e"))}
     for key, value in (shield | STYLES[name] | own_rule).items():
         creature = edited(creature, key, value)
     return _with_two_weapons(creature) if name == "second weapon" and not own_rule else creature
@@ -132,7 +132,7 @@ def _with_two_weapons(creature: Creature) -> Creature:
     """As its edition has it, with a plain shortsword in the off hand."""
     if creature.edition == "old-school":
         return creature.edited(no_effect=[*creature.no_effect, NO_SECOND_WEAPON])
-    fifth, (main_penalty, off_penalty) = creature.edition == "5e", TWO_WEAPON_PENALTIES
+    fifth, (main_penalty, off_penalty) = creature.base_edition == "5e", TWO_WEAPON_PENALTIES
 
     def in_main_hand(attack: Any) -> dict[str, Any]:
         light = re.search(LIGHT_WEAPON, folded(attack.name))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from math import log
 
 from buckler.creatures import Creature
+from buckler.creatures.terms import base_of
 from buckler.errors import BucklerError, quoted
 from buckler.library import everything, starter
-from buckler.library.lookup import edition_named
+from buckler.library.lookup import edition_named, ready_made
 from buckler.library.names import key_for
 from buckler.rulesets import load_rules
 from buckler.setup import Roster
@@ -48,13 +49,13 @@ class Encounter:
 
 
 def party_levels(edition: str) -> list[int]:
-    names = starter.names(edition_named(edition))
+    names = starter.names(base_of(edition_named(edition)))
     return sorted(int(name.removeprefix("party-")) for name in names if name.startswith("party-"))
 
 
 def monsters(edition: str, bundled: bool = False) -> list[Creature]:
     """The library's monsters that can fight, by name."""
-    found = starter.creatures(edition_named(edition)) if bundled else everything(edition)
+    found = starter.creatures(base_of(edition_named(edition))) if bundled else everything(edition)
     return [each for each in found if not each.is_character and (each.attacks or each.actions)]
 
 
@@ -92,7 +93,7 @@ def draw_encounters(
     if not among or not levels:
         raise BucklerError(f"the library has no {edition} monsters and parties to match. `buckler import` adds more.")
     chance = random.Random(seed)
-    parties = {level: tuple(starter.named(f"party-{level}", edition_named(edition))) for level in levels}
+    parties = {level: tuple(ready_made(f"party {level}", edition_named(edition))) for level in levels}
     cells = [(level, kind) for kind in KINDS for level in levels]
     steps = -(-count // len(cells))
     encounters = []

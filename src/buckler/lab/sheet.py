@@ -3,9 +3,10 @@
 from typing import NamedTuple, get_args
 
 from buckler.core.settings import Settings
-from buckler.creatures.terms import EVENTS
+from buckler.creatures.terms import EVENTS, base_of
 from buckler.lab.sheet_example import worked_example
 from buckler.lab.sheet_tables import label_of, tables_in_force
+from buckler.library.lookup import edition_named
 from buckler.rulesets import RuleSet, in_words
 from buckler.rulesets.giving import Wording
 from buckler.rulesets.house import GivenFeature, HouseRule
@@ -48,7 +49,7 @@ def _setting(each: Setting) -> str:
 
 def _system_steps(rules: RuleSet, settings: Settings, edition: str) -> list[Step]:
     if steps := rules.system.sheet.steps:
-        return [step for step in steps(settings, edition) if step.text]
+        return [step for step in steps(settings, base_of(edition_named(edition))) if step.text]
     own = rules.system.settings.model_fields.keys() - Settings.model_fields.keys()
     listed = [each for each in rules.listing() if each.key in own and not isinstance(each.value, dict)]
     return [

@@ -9,7 +9,7 @@ from buckler.rulesets import RuleSet
 from buckler.rulesets.tables import as_grid
 from buckler.systems.sheet import Columns, Grid, in_ranges
 
-MOST_HIDE = {"5e": 15, "3.5": 25, "old-school": 12}
+MOST_HIDE = {"5e": 15, "2024": 15, "3.5": 25, "old-school": 12}
 
 
 def label_of(key: str) -> str:

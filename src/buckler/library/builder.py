@@ -9,7 +9,7 @@ from buckler.creatures import Creature
 from buckler.creatures.classes import class_named
 from buckler.creatures.editions import ability_modifier, proficiency
 from buckler.creatures.gear import NO_SUIT
-from buckler.creatures.terms import TRAITS, EditionName
+from buckler.creatures.terms import TRAITS, EditionName, base_of
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.library import starter
 from buckler.library.arming import Arms, grip_of, read_weapon
@@ -193,6 +193,6 @@ def _defences(gains: Sequence[Gain], modifiers: Mapping[str, int], armor: bool, 
 def _form(name: str, own: Mapping[str, Any], shared: Options) -> dict[str, Any]:
     """The beast's body, with the character's mind."""
     beast = next((each for each in shared.beasts if folded(each["name"]) == name), None)
-    beast = beast or starter.named(name, own["edition"])[0].written()
-    kept = {key: own[key] for key in ("int", "wis", "cha", "rank", "saves")}
+    beast = beast or starter.named(name, base_of(own["edition"]))[0].written()
+    kept = {key: own[key] for key in ("int", "wis", "cha", "rank", "saves", "edition")}
     return beast | kept | {"name": name}

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 
 from buckler.creatures import Creature
 from buckler.creatures.model import Fractional
-from buckler.creatures.terms import EDITIONS, Edition, EditionName
+from buckler.creatures.terms import EDITIONS, Edition, EditionName, base_of
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.library import starter, store
 from buckler.library.entry import Entry
@@ -30,10 +30,15 @@ def built(key: str, edition: EditionName) -> list[Creature]:
     return list(built_by_name(key, edition))
 
 
+def ready_made(key: str, edition: EditionName) -> list[Creature]:
+    """Bundled or built, whatever the user's library holds."""
+    return starter.named(key, edition) or built(key, edition)
+
+
 def look_up(name: str, edition: str = "5e") -> list[Creature]:
     """As `find`, but an unknown name gives an empty list."""
     key, wanted = key_for(one_line(name)), edition_named(edition)
-    for each in sorted(EDITIONS, key=lambda other: other != wanted):
+    for each in sorted(EDITIONS, key=lambda other: (other != wanted, base_of(other) != base_of(wanted))):
         for form in (key, *singulars(key)):
             if found := store.named(form, each) or starter.named(form, each):
                 return found
@@ -64,9 +69,10 @@ def suggestion(name: str, known: list[str]) -> str:
 
 
 def everything(edition: str = "5e", bundled: bool = True) -> list[Creature]:
-    """Every creature of an edition, by name. The user's hide bundled ones of the same name."""
+    """Every creature of an edition, by name. The user's hide bundled ones, and 2024 borrows 5e's monsters."""
     wanted = edition_named(edition)
-    listed = [*(starter.creatures(wanted) if bundled else ()), *store.creatures(wanted)]
+    shipped = starter.creatures(base_of(wanted)) if bundled else []
+    listed = [*(each for each in shipped if each.edition == wanted or not each.is_character), *store.creatures(wanted)]
     found = {key_for(creature.name): creature for creature in listed}
     return [found[key] for key in sorted(found)]
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field
 
 from buckler.creatures.model import Rank
+from buckler.creatures.terms import EditionName, base_of, layers_of
 from buckler.errors import BucklerError
 from buckler.schema import COMMAS, Name, Record, one_of
 
@@ -101,23 +102,27 @@ class Options(Record):
     beasts: tuple[dict[str, Any], ...]
 
 
-def has_classes(edition: str) -> bool:
-    return (FOLDER / edition).is_dir()
+def has_classes(edition: EditionName) -> bool:
+    return (FOLDER / base_of(edition)).is_dir()
 
 
-def _read(edition: str, name: str) -> dict[str, Any]:
+def _read(edition: EditionName, name: str) -> dict[str, Any]:
     if not has_classes(edition):
         raise BucklerError(f"there are no classes to build for {edition}. Copy a character with `buckler show`.")
-    return tomllib.loads((FOLDER / edition / f"{name}.toml").read_text("utf-8"))
+    tables: dict[str, Any] = {}
+    for path in filter(Path.exists, (FOLDER / each / f"{name}.toml" for each in layers_of(edition))):
+        for key, given in tomllib.loads(path.read_text("utf-8")).items():  # a later layer changes a table's entries
+            tables[key] = tables.get(key, {}) | given if isinstance(given, dict) else given
+    return tables
 
 
 @cache
-def classes_of(edition: str) -> dict[str, CharacterClass]:
+def classes_of(edition: EditionName) -> dict[str, CharacterClass]:
     return {name: CharacterClass.read(given, name) for name, given in _read(edition, "classes").items()}
 
 
 @cache
-def options_of(edition: str) -> Options:
+def options_of(edition: EditionName) -> Options:
     return Options.read(_read(edition, "options"), edition)
 
 

@@ -22,7 +22,6 @@ class Srd:
     repository: str
     commit: str
     paths: tuple[str, ...]
-    tag: str = ""  # after each name, where another SRD of its edition has the same ones
 
     @property
     def notice(self) -> str:
@@ -46,7 +45,6 @@ SRDS = {
         "rfordatascience/tidytuesday",
         "118b6b0340ca245d841c058fb8b1699ed6b1e89f",
         ("data/2025/2025-05-27/monsters.csv",),
-        tag="2024",
     ),
     "3.5": Srd(
         "3.5 SRD",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from buckler.creatures import Creature
-from buckler.creatures.terms import EDITIONS
+from buckler.creatures.terms import BASE_EDITIONS
 from buckler.dice import DICE_WORD
 from buckler.errors import BucklerError, quoted
 from buckler.features import names
@@ -111,7 +111,7 @@ def check_rule(rules: RuleSet, rule: HouseRule) -> None:
     for name, condition in given.own_conditions.items():
         with at(f"condition, {name}"):
             filled(condition.text, scope)
-            for edition in EDITIONS:
+            for edition in BASE_EDITIONS:
                 book.sway(name, edition)
     actions = tuple(each.model_copy(update={"for_": None}) for each in given.actions)
     for number, action in enumerate(actions, 1):

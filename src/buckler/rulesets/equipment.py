@@ -69,7 +69,7 @@ def _armed(creature: Creature, attack: Attack, known: Mapping[str, WeaponRule]) 
 
 
 def _wearing(creature: Creature, worn: Armor, rule: SuitRule) -> Creature:
-    suit, edition = worn.suit, creature.edition
+    suit, edition = worn.suit, creature.base_edition
     suit = replace(
         suit,
         bonus=suit.bonus if rule.bonus is None else suit.bonus | {edition: rule.bonus},

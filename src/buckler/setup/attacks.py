@@ -92,7 +92,7 @@ class Armory:
             count=pool.count,
             sides=pool.sides,
             modifier=given.damage.modifier,
-            least=int(creature.edition != "5e" and given.damage != NO_DICE),
+            least=int(creature.base_edition != "5e" and given.damage != NO_DICE),
             harm=harm,
             ranged=ranged,
             spell=given.spell,

@@ -13,7 +13,7 @@ from buckler.core.state import Counter, Fighter
 from buckler.creatures import Creature
 from buckler.creatures.derived import hit_die_of, rank_of
 from buckler.creatures.editions import hit_points_from_dice
-from buckler.creatures.terms import EDITIONS
+from buckler.creatures.terms import BASE_EDITIONS
 from buckler.features.book import Book
 from buckler.rulesets import RuleSet
 from buckler.setup.forms import Repertoire
@@ -99,7 +99,7 @@ def _converted(conversion: _Conversion) -> Pattern:
     rolled = rules.settings.hit_points == "rolled" and not creature.is_character
     level, durability = max(1, int(rank_of(creature))), rules.system.durability(forms[0].creature, rules.settings)
     figures = {
-        "creature": creature, "edition": EDITIONS.index(creature.edition), "back": creature.rank == "back",
+        "creature": creature, "edition": BASE_EDITIONS.index(creature.base_edition), "back": creature.rank == "back",
         "hp": creature.hp, "max_hp": creature.hp, "full_hp": creature.hp,
         "hp_dice": (hp_dice,) if hp_dice and rolled else (),
         "durability": durability, "full_durability": durability, "character": creature.is_character,

@@ -32,7 +32,7 @@ from buckler.core.state import (
     Tally,
 )
 from buckler.creatures import Creature
-from buckler.creatures.terms import EDITIONS, SAVES
+from buckler.creatures.terms import BASE_EDITIONS, SAVES
 from buckler.errors import BucklerError
 from buckler.features.book import Book
 from buckler.fight.day import Day, Encounter
@@ -98,7 +98,7 @@ class Roster:
         """Let everyone bear each kind of effect and condition. Call it after adding fighters or effects."""
         editions, used = {fighter.edition for fighter in self.enlisted}, -1
         while used != self.book.used:
-            used, known = self.book.used, {each: self.book.conditions(EDITIONS[each]) for each in editions}
+            used, known = self.book.used, {each: self.book.conditions(BASE_EDITIONS[each]) for each in editions}
         for fighter in self.enlisted:
             fighter.known, fighter.borne.room = known[fighter.edition], len(self.book.kinds)
             fighter.spare += tuple(Borne(NO_LASTING, fighter) for _ in range(fighter.borne.room - len(fighter.spare)))

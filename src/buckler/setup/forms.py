@@ -167,7 +167,7 @@ class Repertoire:
             return actions.due(name)
 
         lowering = Lowering(
-            self.book, scope, creature.edition, dc=10 + int(rank_of(creature)) // 2,
+            self.book, scope, creature.base_edition, dc=10 + int(rank_of(creature)) // 2,
             attack_named=lambda name: armory.follow_up(name), action_named=action_named, form_named=self.form_named,
         )  # fmt: skip
         armory = Armory(creature, self.rules, lowering)

@@ -34,12 +34,12 @@ def _told(outcome: library.Imported) -> str:
     return " ".join(str(part) for part in parts if part)
 
 
-async def keep_in_library(readings: Readings, on_kept: Callable[[], object], usual_tag: str = "") -> None:
+async def keep_in_library(readings: Readings, on_kept: Callable[[], object]) -> None:
     """The main button does what `buckler import` would, unless that replaces some namesakes and not others."""
 
     async def keep(tag: str = "", replace: bool = False) -> None:
         with reporting():
-            say(_told(await _add(readings, tag or usual_tag, replace=replace, only_new=not replace)))
+            say(_told(await _add(readings, tag, replace=replace, only_new=not replace)))
             on_kept()
 
     async def answer(tagged: bool = False, replace: bool = False) -> None:
@@ -51,7 +51,7 @@ async def keep_in_library(readings: Readings, on_kept: Callable[[], object], usu
 
     client = ui.context.client
     with client, reporting():
-        plan = await _add(readings, usual_tag, dry_run=True)
+        plan = await _add(readings, dry_run=True)
         if not (namesakes := sorted(plan.updated + plan.kept)):
             await keep()
             return

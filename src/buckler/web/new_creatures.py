@@ -45,7 +45,7 @@ def paste_dialog(current: OpenCampaign, on_kept: Callable[[], object]) -> None:
             box.close()
 
     with dialog("Paste a stat block") as box:
-        ui.label("From a book, a PDF, a website or a spreadsheet, in any of the three editions.").classes("muted")
+        ui.label("From a book, a PDF, a website or a spreadsheet, in any edition.").classes("muted")
         # The text goes as an upload, since the websocket drops any message over 1 MB.
         text = ui.element("textarea").classes("paste").props('rows=14 autofocus aria-label="Stat block"')
         zone = files_zone("", read).style("display: none")

@@ -28,7 +28,7 @@ def srd_dialog(on_kept: Callable[[], object]) -> None:
             busy.visible = False
         if box.value:
             with client:
-                await keep_in_library([(srd.title, reading)], on_kept, srd.tag)
+                await keep_in_library([(srd.title, reading)], on_kept)
             box.close()
 
     client = ui.context.client

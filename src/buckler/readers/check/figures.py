@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
+from buckler.creatures.terms import base_of
 from buckler.dice import parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft, Passage
@@ -86,7 +87,7 @@ class Account:
 
     def _list_unused(self, passage: Passage) -> None:
         draft, strict = self.draft, passage.role == "ability"
-        attacks = strict and draft.fields["edition"] == "5e" and passage.kind in ("action", "trait")
+        attacks = strict and base_of(draft.fields["edition"]) == "5e" and passage.kind in ("action", "trait")
         if attacks and _AN_ATTACK.search(passage.text[:110].replace("to hit with", ""), 0, 90):
             draft.doubt(passage.label, passage.text, "is an attack that could not be read")
         unused = [part for part in SENTENCE_END.split(passage.text) if _figures(part) - self.known]

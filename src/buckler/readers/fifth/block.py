@@ -19,6 +19,7 @@ from buckler.readers.phrases import clipped
 from buckler.readers.values import ABILITIES, Record
 
 MOST_ENTRIES = 200
+_WORDING_OF_2024 = re.compile(r"(?i)\b(?:melee|ranged) attack roll:|saving throw: ?dc|\btrigger:.* response\b|; pb \+")
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Block:
     entries: list[Entry] = field(default_factory=list)
     legendary_actions: int | None = None  # a round
     source: str = ""
+    edition: str = ""  # "5e" or "2024". Left out: as it is worded
     asides: dict[str, str] = field(default_factory=dict)  # "Speed", "Senses", "Description" and so on
     inferred: dict[str, str] = field(default_factory=dict)
     strays: list[str] = field(default_factory=list)  # lines of it that have no known place
@@ -63,6 +65,8 @@ def _filled_in(block: Block, name: str) -> Draft:
         raise BucklerError(f"it has too many traits and actions: the limit is {MOST_ENTRIES}.")
     entries = [Entry(e.kind, _line(e.name).strip(" .:") or "unnamed", _line(e.text)) for e in block.entries]
     draft = Draft(name)
+    if block.edition or any(_WORDING_OF_2024.search(text) for text in (block.challenge, *(e.text for e in entries))):
+        draft.fields["edition"] = block.edition or "2024"
     draft.fields["source"] = clipped(_line(block.source)) or None
     draft.passages = _passages(block, entries)
     for key, why in block.inferred.items():

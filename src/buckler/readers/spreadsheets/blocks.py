@@ -12,6 +12,7 @@ from buckler.creatures.terms import (
     NONMAGICAL,
     TRAITS,
     WEAPON_DAMAGE,
+    base_of,
     trait_parts,
 )
 from buckler.errors import BucklerError
@@ -44,7 +45,7 @@ def read_prose(given: Texts, attacks: Attacks, record: Table) -> tuple[Table, At
     note, prose = record.pop("ac_note", ""), _take_prose(given)
     if "block" in given:
         return _whole_block(given.pop("block")).written(), attacks
-    first, edition = attacks.get(1, {}), record["edition"]
+    first, edition = attacks.get(1, {}), base_of(record["edition"])
     if edition == "old-school" and _is_old_monster(given, attacks, record):
         return _old_school(given, prose, first, record).written(), {}
     worded = first.get("attacks") or first.get("any", "")

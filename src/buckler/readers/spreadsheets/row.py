@@ -10,7 +10,7 @@ from buckler.creatures import Creature
 from buckler.creatures.editions import ability_modifier
 from buckler.creatures.gear import parse_armor
 from buckler.creatures.model import UNARMORED_SUM
-from buckler.creatures.terms import Edition, EditionName
+from buckler.creatures.terms import Edition, EditionName, base_of
 from buckler.errors import BucklerError, quoted
 from buckler.readers.check import checked
 from buckler.readers.documents import OWN_KEYS
@@ -67,7 +67,7 @@ class Row:
 
     @property
     def may_be_old(self) -> bool:
-        return not self.cells.get("edition", "").startswith(("5", "3"))
+        return not self.cells.get("edition", "").startswith(("5", "3", "20"))
 
 
 def read_row(row: Row, conventions: Conventions) -> Creature:
@@ -88,7 +88,7 @@ def read_row(row: Row, conventions: Conventions) -> Creature:
     base, attacks = blocks.read_prose(given, row.attacks, record)
     if "hit_dice" in record and "hit_dice" in base:
         base.pop("hit_dice_plus", None)
-    if "block" in row.cells and "edition" not in row.cells:
+    if "edition" not in row.cells and ("block" in row.cells or base.get("edition") == "2024"):
         record["edition"] = base["edition"]
         inferred.pop("edition", None)
     if not cells.is_json(given.get("text", "{}")):
@@ -224,7 +224,7 @@ def _gear(given: dict[str, str], record: Table) -> list[str]:
         if not (cells.yes_or_no(shield) or re.search(r"(?i)shield|buckler|light|heavy|tower|wood|steel", shield)):
             raise BucklerError(f"shield: {quoted(shield)} should be yes, no, or its bonus to AC.")
         third = 4 if "tower" in shield.lower() else 1 if re.search(r"(?i)light|buckler|small", shield) else 2
-        record["shield"] = {"5e": 2, "3.5": third, "old-school": 1}[record["edition"]] + magic_in(shield)
+        record["shield"] = {"5e": 2, "3.5": third, "old-school": 1}[base_of(record["edition"])] + magic_in(shield)
     return unknown
 
 
