@@ -16,6 +16,7 @@ class Choice(NamedTuple):
     asked: bool = True  # of a character, until it is given a standing answer
     field: str = ""  # of its stats, if one keeps the answer. The board then shows any but the first option
     label: str = ""  # with which, if not the question's name
+    together: bool = False  # everyone who has it is asked as a round opens, so they may answer at once
 
     @property
     def options(self) -> list[str]:

@@ -14,10 +14,10 @@ from buckler.core.driver import Question
 from buckler.core.state import Fighter
 from buckler.dice import Pool, Throw
 from buckler.errors import BucklerError, quoted
-from buckler.play.log import HEADING, WORDING, Log
+from buckler.play.log import HEADING, OPENING, WORDING, Log
 from buckler.systems.presentation import Presentation
 from buckler.table.questions import ASK, USUAL, kind_of_roll, standing_of
-from buckler.table.scene import Answer, Line, Prompt, Scene, Seat
+from buckler.table.scene import Ahead, Answer, Line, Prompt, Scene, Seat
 
 _NEVER_TYPED = "hit points"  # rolled as a monster is put on the table
 _UNSEEN = ("recharge", "hit points")  # rolls whose result the characters could not know
@@ -26,6 +26,11 @@ _UNSEEN = ("recharge", "hit points")  # rolls whose result the characters could 
 class Waiting(Exception):
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
+
+
+def ends_wait_for(prompt: Prompt, line: Line) -> bool:
+    """Whether a like question after this line is about something else: another blast, or another round."""
+    return line.depth == HEADING or (line.depth == OPENING and prompt.purpose == "save")
 
 
 def is_private(lasting: Lasting, bearer: Seat) -> bool:
@@ -110,6 +115,8 @@ class Asker:
     presentation: Presentation = field(default_factory=Presentation)
     played: Fighter | None = None  # by Buckler, which then makes its choices too
     lines: list[Line] = field(default_factory=list)
+    ahead: list[Ahead] = field(default_factory=list)
+    told: int = 0  # how many lines an earlier run of this action has logged
     _log: Log = field(default_factory=Log)
     _used: int = 0
     _named: list[Seat] = field(default_factory=list)
@@ -128,12 +135,38 @@ class Asker:
         self._used += 1
         return answer
 
-    def _ask(self, prompt: Prompt) -> None:
+    def _with_reason(self, prompt: Prompt) -> Prompt:
+        template, values = self._reason
+        prompt.reason = WORDING.format(template, *values)
+        return prompt
+
+    def _foreseen(self, prompt: Prompt) -> Ahead | None:
+        """One that has come to take other dice or options is asked anew."""
+        for each in self.ahead:
+            if (each.prompt.who, each.prompt.purpose, each.prompt.reason) == (
+                prompt.who,
+                prompt.purpose,
+                prompt.reason,
+            ):
+                self.ahead.remove(each)
+                return each if (each.prompt.key, each.prompt.options) == (prompt.key, prompt.options) else None
+        return None
+
+    def _ask(self, prompt: Prompt) -> Answer | None:
+        """An answer that was given early, or None if it is left to Buckler."""
+        if foreseen := self._foreseen(self._with_reason(prompt)):
+            if foreseen.answer:
+                return self._own(foreseen.answer) if foreseen.answer.typed else None
+            prompt.number = foreseen.prompt.number
         if self.left_to_buckler.get(prompt.purpose, 0) < 1:
-            template, values = self._reason
-            prompt.reason = WORDING.format(template, *values)
             raise Waiting(prompt)
         self.left_to_buckler[prompt.purpose] -= 1
+        return None
+
+    def _write(self, line: Line) -> None:
+        self.lines.append(line)
+        if len(self.lines) > self.told:
+            self.ahead = [each for each in self.ahead if not ends_wait_for(each.prompt, line)]
 
     def _faces(self, who: Fighter, purpose: str, pool: Pool, matters: bool = True) -> list[int]:
         seat = self.seats[who]
@@ -141,8 +174,8 @@ class Asker:
         prompt.notation = "" if pool.is_plain else str(replace(pool, count=1, keep=0))
         if not (answer := self._known(prompt.key)):
             typed = kind_of_roll(who, purpose) in self.scene.typed.get(seat.side, ()) and purpose != _NEVER_TYPED
-            if typed and matters:
-                self._ask(prompt)
+            answer = self._ask(prompt) if typed and matters else None
+        if not answer:
             faces = [self.dice.randint(1, pool.sides) for _ in range(pool.count)]
             while not pool.is_plain and throws_of(pool, iter(faces)) is None:
                 faces += [self.dice.randint(1, pool.sides) for _ in faces]  # any that are left over are not used
@@ -183,10 +216,10 @@ class Asker:
             standing = seat.standing.get(question.name, USUAL) if who is self.played else standing
             if standing == ASK and len(options) > 1:
                 other = next((each.id for each in reversed(self._named) if each is not seat), None)
-                self._ask(
+                answer = self._ask(
                     Prompt(who=seat.id, purpose=question.name, options=options, usual=usually, about=about, other=other)
                 )
-            answer = self._own(Answer(to=question.name, option=standing if standing in options else usually))
+            answer = answer or self._own(Answer(to=question.name, option=standing if standing in options else usually))
         self._reason = "", ()
         return question.options.index(answer.option) if answer.option in options else usual
 
@@ -203,7 +236,7 @@ class Asker:
         ours = bool(named) and isinstance(named[0], Fighter) and seats[0].side == "party"
         private = any(isinstance(value, Lasting) and is_private(value, seat) for value in values for seat in seats)
         hidden = self._unseen or private or (not self.scene.order and any(seat.side == "foes" for seat in seats))
-        self.lines.append(Line(*entry, public=entry.depth == HEADING or (not hidden and (ours or not counts))))
+        self._write(Line(*entry, public=entry.depth == HEADING or (not hidden and (ours or not counts))))
         self._unseen = False
 
     def aside(self, template: str, *values: object) -> None:

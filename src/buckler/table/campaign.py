@@ -20,8 +20,9 @@ from buckler.table.format_1 import read_scene
 from buckler.table.handlers import perform
 from buckler.table.live import Cast, LiveScene
 from buckler.table.questions import USUAL
-from buckler.table.scene import Answer, Line, Pending, Scene
+from buckler.table.scene import Ahead, Answer, Line, Pending, Prompt, Scene
 from buckler.table.store import WAIT, Entry, Head, Store, reading
+from buckler.table.together import others_asked
 
 _ANSWERS = TypeAdapter(list[Answer])
 
@@ -37,6 +38,16 @@ def checked_name(name: str) -> str:
     return checked(lambda: TypeAdapter[str](Name).validate_python(name), "The campaign's name")
 
 
+def _read_answer(prompt: Prompt, text: str) -> Answer:
+    if not text.strip():
+        return Answer(to=prompt.key)
+    if prompt.dice:
+        return Answer(to=prompt.key, faces=read_faces(text, prompt.pool), typed=True)
+    if text not in prompt.options:
+        raise BucklerError(f"{quoted(text)} is not open here. Choose from: {', '.join(prompt.options)}.")
+    return Answer(to=prompt.key, option=text, typed=True)
+
+
 class Campaign:
     """Every change is on disk by the time that its method returns.
 
@@ -46,6 +57,8 @@ class Campaign:
     def __init__(self, store: Store, path: Path | None = None, dice: Random | None = None) -> None:
         self.store, self.path, self.dice = store, path, dice or Random()
         self.cast = Cast(lambda key: Creature.read(store.record(key), store.where))
+        self.prompts: dict[int, Prompt] = {}  # the questions that can be answered now, by whom each is for
+        self._open_since: dict[int, int] = {}  # the revision at which each came up
         self._go_to(store.head())
         self._backup_due = next_due(store)
 
@@ -72,6 +85,13 @@ class Campaign:
     def _go_to(self, head: Head, live: LiveScene | None = None) -> None:
         self.live = live or self._read(head)  # to look at; actions get one of their own
         self.head, self.scene = head, self.live.scene
+        before, self.prompts = self.prompts, self.scene.pending.open if self.scene.pending else {}
+        same = {
+            who
+            for who, prompt in before.items()
+            if who in self.prompts and 0 < prompt.number == self.prompts[who].number
+        }
+        self._open_since = {who: self._open_since[who] if who in same else head.revision for who in self.prompts}
 
     @property
     def name(self) -> str:
@@ -112,62 +132,64 @@ class Campaign:
         self._check(seen)
         if self.scene.pending:
             raise BucklerError("The table is waiting for a roll or a choice. Answer it or cancel it first.")
-        self._run(command, self.scene, [], {})
+        self._run(command, self.scene, {})
 
-    def answer(self, text: str = "", seen: int | None = None, rest: bool = False, always: bool = False) -> None:
-        """Give the prompt real dice or an option. With no text Buckler answers it, and with `rest` all like it.
+    def answer(
+        self, text: str = "", seen: int | None = None, rest: bool = False, always: bool = False, who: int | None = None
+    ) -> None:
+        """Give a prompt real dice or an option. With no text Buckler answers it, and with `rest` all like it.
 
         `always` keeps the option, or leaving it to Buckler, as the creature's standing choice.
+        `who` picks one of several that are open. Then `seen` may be any revision since which it has stayed open.
         """
-        self._check(seen)
-        if not (pending := self.scene.pending):
+        if who is None:
+            self._check(seen)
+        elif seen is not None and not self._open_since.get(who, math.inf) <= seen <= self.revision:
+            raise Stale
+        pending = self.scene.pending
+        if not pending or not (prompt := pending.prompt if who is None else pending.open.get(who)):
             raise BucklerError("Nothing is waiting for an answer.")
-        prompt, answers, before = pending.prompt, list(pending.answers), pending.before
-        if not text.strip():
-            left = {prompt.purpose: math.inf if rest else 1}
-        elif prompt.dice:
-            left, answers = (
-                {},
-                [*answers, Answer(to=prompt.key, faces=read_faces(text, prompt.pool), typed=True)],
-            )
-        elif text in prompt.options:
-            left, answers = {}, [*answers, Answer(to=prompt.key, option=text, typed=True)]
-        else:
-            raise BucklerError(f"{quoted(text)} is not open here. Choose from: {', '.join(prompt.options)}.")
+        before, answer = pending.before, _read_answer(prompt, text)
         if always and prompt.options:
             before = before.model_copy(deep=True)
             before.seat(prompt.who).standing[prompt.purpose] = text.strip() or USUAL
-        self._run(read_command(pending.action), before, answers, left, pending)
+        so_far, left = pending.model_copy(), {prompt.purpose: math.inf} if rest and not answer.typed else {}
+        if prompt is not pending.prompt:
+            ahead = (Ahead(prompt=prompt, answer=answer) if each.prompt is prompt else each for each in pending.ahead)
+            so_far.ahead = [Ahead(prompt=pending.prompt), *ahead]
+        elif answer.typed:
+            so_far.answers = [*pending.answers, answer]
+        else:
+            left.setdefault(prompt.purpose, 1)
+        label = f"{self.scene.seat(prompt.who).name}: {prompt.purpose}"
+        self._run(read_command(pending.action), before, left, so_far, label)
 
     def _run(
-        self,
-        command: Command,
-        before: Scene,
-        answers: list[Answer],
-        left: dict[str, float],
-        so_far: Pending | None = None,
+        self, command: Command, before: Scene, left: dict[str, float], so_far: Pending | None = None, label: str = ""
     ) -> None:
-        asker = Asker(Scene.model_validate_json(before.model_dump_json()), self.dice, answers, left)
+        answers, entries, told = (list(so_far.answers), so_far.entries, so_far.lines) if so_far else ([], 0, 0)
+        asker = Asker(Scene.model_validate_json(before.model_dump_json()), self.dice, answers, left, told=told)
+        asker.ahead = list(so_far.ahead) if so_far else []
         live, written = LiveScene(self.cast, asker), command.model_dump(mode="json")
-        entries, told = (so_far.entries, so_far.lines) if so_far else (0, 0)
         try:
             perform(live, command)
         except Waiting as waiting:
-            live.scene.pending = Pending(
+            live.scene.pending = pending = Pending(
                 action=written, before=before, answers=answers, prompt=waiting.prompt,
-                entries=entries + 1, lines=len(asker.lines),
+                entries=entries + 1, lines=len(asker.lines), ahead=asker.ahead,
             )  # fmt: skip
+            if not pending.prompt.number:
+                pending.prompt.number = self.revision + 1
+                pending.ahead = pending.ahead or others_asked(live, command, pending)
         live.save()
         lines, scene = asker.lines[told:], live.scene.model_dump_json(exclude_defaults=True)
-        label = self._label(command, lines, so_far)
+        label = label or self._label(command, lines)
         entry = Entry(label, json.dumps(written), _ANSWERS.dump_json(answers).decode(), lines, scene)
         # Never save what will not open.
         stored = LiveScene(self.cast, Asker(Scene.model_validate_json(scene), self.dice))
         self._commit(self.head._replace(number=self.head.number + 1), entry, stored)
 
-    def _label(self, command: Command, lines: list[Line], so_far: Pending | None) -> str:
-        if so_far:
-            return f"{self.scene.seat(so_far.prompt.who).name}: {so_far.prompt.purpose}"
+    def _label(self, command: Command, lines: list[Line]) -> str:
         if command.do == "next" and self.scene.turn is not None:
             return f"The end of {self.scene.seat(self.scene.turn).name}'s turn"
         return lines[0].text if lines else "The start of an action"

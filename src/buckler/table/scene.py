@@ -103,6 +103,7 @@ class Prompt(BaseModel):
     usual: str = ""
     about: int = 0
     other: int | None = None  # the last one besides `who` that the log named
+    number: int = 0  # the campaign's revision when it was first asked. With `who`, it tells one from any other
 
     @property
     def pool(self) -> Pool:
@@ -122,6 +123,13 @@ class Answer(BaseModel):
     typed: bool = False
 
 
+class Ahead(BaseModel):
+    """A question that the rules have yet to come to, and that may be answered already. See `table.together`."""
+
+    prompt: Prompt
+    answer: Answer | None = None  # one that is not `typed` leaves it to Buckler
+
+
 class Pending(BaseModel):
     """An action that has stopped for an answer. It goes on by running again from `before`."""
 
@@ -131,6 +139,13 @@ class Pending(BaseModel):
     prompt: Prompt
     entries: int  # that it has made so far
     lines: int  # that those have logged
+    ahead: list[Ahead] = []
+
+    @property
+    def open(self) -> dict[int, Prompt]:
+        """All that can be answered now, by whom each is for. The first is the one that the rules wait on."""
+        later = (each.prompt for each in self.ahead if not each.answer and each.prompt.who != self.prompt.who)
+        return {prompt.who: prompt for prompt in (self.prompt, *later)}
 
 
 class Scene(BaseModel):

@@ -96,6 +96,7 @@ class Option(TypedDict):
 
 
 class PromptSeen(TypedDict):
+    id: str  # the same for as long as it is the same question
     who: int
     name: str
     purpose: str
@@ -127,6 +128,7 @@ class MasterView(TypedDict):
     ready: bool
     seats: list[SeatInFull]
     prompt: PromptInFull | None
+    prompts: list[PromptInFull]  # that one, and any others that are open. An answer names one by its `who`
     cues: list[Cue]
     log: list[Line]
     fresh: int  # how many of those lines the last entry made

@@ -160,7 +160,15 @@ def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
             f"{name} rolls {pool.count if pool.count > 1 else ''}d{pool.sides}{kept} for {purpose}{_manner(pool)}",
             pool.count,
         )
-    return {"who": prompt.who, "name": name, "purpose": purpose, "title": title, "reason": prompt.reason, "dice": count}
+    return {
+        "id": f"{prompt.number}/{prompt.who}",
+        "who": prompt.who,
+        "name": name,
+        "purpose": purpose,
+        "title": title,
+        "reason": prompt.reason,
+        "dice": count,
+    }
 
 
 def _ending(live: LiveScene) -> str:
@@ -193,14 +201,13 @@ def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
     }
 
 
-def _asked(campaign: Campaign) -> PromptInFull | None:
-    if not (pending := campaign.scene.pending):
-        return None
+def _asked(campaign: Campaign, prompt: Prompt) -> PromptInFull:
+    pending = campaign.scene.pending
     return {
-        **_prompt(campaign.live, pending.prompt),
-        "options": option_odds(campaign.live, pending.prompt) if pending.prompt.options else [],
-        "usual": pending.prompt.usual,
-        "after": _recent(campaign, 1)[-1:] if pending.lines else [],
+        **_prompt(campaign.live, prompt),
+        "options": option_odds(campaign.live, prompt) if prompt.options else [],
+        "usual": prompt.usual,
+        "after": _recent(campaign, 1)[-1:] if pending and pending.lines and prompt is pending.prompt else [],
     }
 
 
@@ -211,6 +218,7 @@ def _left_out(creature: Creature) -> list[tuple[str, str]]:
 
 def master_view(campaign: Campaign) -> MasterView:
     live, scene = campaign.live, campaign.scene
+    prompts = [_asked(campaign, prompt) for prompt in campaign.prompts.values()]
     return {
         "rules": live.rules.name,
         "caveat": live.rules.caveat,
@@ -221,7 +229,8 @@ def master_view(campaign: Campaign) -> MasterView:
         "lingers": turns.lingers(live),
         "ready": not live.fight.over,
         "seats": [_in_full(live, seat) for seat in _in_order(live)],
-        "prompt": _asked(campaign),
+        "prompt": prompts[0] if prompts else None,
+        "prompts": prompts,
         "cues": cues(live),
         "log": _recent(campaign, RECENT),
         "fresh": len(_recent(campaign, 1)),

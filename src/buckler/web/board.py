@@ -55,7 +55,7 @@ class Board(ui.element, component="static/board.js", dependencies=_PARTS):
             if do in _STEPS:
                 self.current.change(_STEPS[do], mark)
             elif do == "answer":
-                self.current.change(lambda campaign: campaign.answer(**given), mark)
+                self.current.answer(mark, **given)
             else:
                 self.current.do(do, mark, **given)
         except BucklerError as error:

@@ -72,6 +72,13 @@ class OpenCampaign:
     def do(self, do: str, mark: str | None = None, **fields: Any) -> None:
         self.change(lambda campaign: campaign.do(read_command({"do": do, **fields})), mark)
 
+    def answer(self, mark: str, **given: Any) -> None:
+        """With a `who`, it stands though others have answered since `mark`, if that question has stayed open."""
+        stem, _, revision = mark.rpartition("/")
+        if stem != self.mark.rpartition("/")[0] or not revision.isdecimal():
+            raise Stale
+        self.change(lambda campaign: campaign.answer(seen=int(revision), **given))
+
     def open(self, path: Path, damage: str = "") -> None:
         opened = table.open_campaign(path)
         self._switch(opened._replace(damage=opened.damage or damage))

@@ -35,7 +35,7 @@ def choices(fighter: Fighter) -> list[Choice]:
     """Both come up every round, so only a stance that matters is asked for."""
     stats = stats_of(fighter)
     return [
-        Choice(STANCE, asked=stats.dex_bonus > 0, field="stance"),
+        Choice(STANCE, asked=stats.dex_bonus > 0, field="stance", together=True),
         Choice(PARRY, stats.allowed_parries, asked=False, field="parry", label="parry with"),
     ]
 
