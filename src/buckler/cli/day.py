@@ -6,7 +6,7 @@ import typer
 
 from buckler.cli import options
 from buckler.cli.fight import Number, report
-from buckler.cli.matchup import Matchup, print_assumptions, progress_bar
+from buckler.cli.matchup import Matchup, print_assumptions, print_understated, progress_bar
 from buckler.cli.output import console, print_json, table
 from buckler.words import counted, percent
 
@@ -85,6 +85,7 @@ def _print_day(plan: "DayPlan", result: "DayResult") -> None:
         f"The party wins {sum(result.cleared):.1f} of {counted(len(plan.stages), 'encounter')} on average, "
         f"and all of them on {percent(result.cleared[-1])} of days."
     )
+    print_understated(side for fought in result.encounters for side in fought.understated)
     for place in suits:
         fails = (n for n, fought in enumerate(result.encounters, 1) if fought.creatures[place].armor_broken >= 0.5)
         name, number = result.encounters[0].creatures[place].name, next(fails, 0)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.matchup import Matchup, not_modelled_line, read_matchup, tactics_line
+from buckler.cli.matchup import Matchup, not_modelled_line, print_understated, read_matchup, tactics_line
 from buckler.cli.output import console, print_json, table
 from buckler.systems import BASELINE
 from buckler.words import counted
@@ -62,6 +62,7 @@ def played_json(played: "Played") -> dict[str, object]:
     figures = {key: value for key, value in vars(played).items() if key not in ("log", "fighters")}
     return figures | {
         "fighters": [asdict(each) for each in played.fighters],
+        "understated": [asdict(each) for each in played.understated],
         "log": [str(entry) for entry in played.log],
     }
 
@@ -81,7 +82,9 @@ def print_played(played: "Played", labels: tuple[str, str]) -> None:
             print("  " * entry.depth + entry.text + (f": {dim}{entry.arithmetic}{plain}" if entry.arithmetic else ""))
     rounds = counted(played.rounds, "round")
     ending = f"Stalemate after {rounds}." if played.winner is None else f"Won by {labels[played.winner]} in {rounds}."
-    screen.print(f"\n{ending}\n", style="bold")
+    screen.print(f"\n{ending}", style="bold")
+    print_understated(played.understated)
+    screen.print()
     armored = any(each.full_durability for each in played.fighters)
     summary = table("Creature", "Hit points", *["Armor"] * armored, "State")
     for each in played.fighters:

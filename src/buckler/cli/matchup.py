@@ -1,7 +1,7 @@
 """What the commands that run fights share: reading the sides, showing progress, and stating assumptions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from buckler.words import counted, percent
 
 if TYPE_CHECKING:
     from buckler.creatures import Creature
+    from buckler.creatures.omissions import Understated
     from buckler.simulator import Simulation
 
 MANY_STALEMATES = 0.1
@@ -89,6 +90,12 @@ def not_modelled_line(missing: Mapping[str, Sequence[str]]) -> str:
     doubted = [name for name, each in missing.items() if each and each[0].startswith("in doubt")]
     doubts = f" The figures of {', '.join(doubted[:8])} are in doubt." * bool(doubted)
     return f"Not modelled: {abilities} ({counts}{more}).{doubts} `buckler show NAME` lists them."
+
+
+def print_understated(sides: "Iterable[Understated]") -> None:
+    """Straight after the figure that it qualifies."""
+    for text in dict.fromkeys(side.text for side in sides):
+        console().print(text, style="bold yellow")
 
 
 def stalemate_line(rules: str, share: float) -> str:

@@ -6,7 +6,7 @@ import typer
 
 from buckler.cli import options
 from buckler.cli.bars import bar_chart
-from buckler.cli.matchup import not_modelled_line, read_matchup, stalemate_line
+from buckler.cli.matchup import not_modelled_line, print_understated, read_matchup, stalemate_line
 from buckler.cli.output import console, print_json, table
 from buckler.systems import BASELINE
 from buckler.words import percent
@@ -85,6 +85,7 @@ def _print_duel(result: "Odds", initiative: str, max_rounds: int) -> None:
         endings.add_row(name, percent(wins), f"{taken:.1f}")
     endings.add_row(f"Stalemate, at round {max_rounds:,}", percent(duel.stalemate), "")
     screen.print(endings)
+    print_understated(result.understated)
     screen.print(f"\nRounds: {duel.mean_rounds:.1f} on average; half are over within {duel.median_rounds}.\n")
     screen.print(bar_chart("Rounds", duel.lengths))
 

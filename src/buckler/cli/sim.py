@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from buckler.cli import lab_options, options
-from buckler.cli.matchup import Matchup, print_assumptions, progress_bar, read_matchup
+from buckler.cli.matchup import Matchup, print_assumptions, print_understated, progress_bar, read_matchup
 from buckler.cli.output import console, print_json, table
 from buckler.lab.figures import interval
 from buckler.systems import BASELINE
@@ -58,6 +58,7 @@ def sim(
         endings.add_row(label, percent(result.wins[side]), interval(result.win_intervals[side]))
     endings.add_row("Stalemate", percent(result.stalemate), "")
     screen.print(endings)
+    print_understated(result.understated)
     screen.print(f"\nRounds: {result.mean_rounds:.1f} on average; half are over within {result.median_rounds}.\n")
     screen.print(_creature_table(result), "")
     print_assumptions([result])
@@ -123,6 +124,7 @@ def compare(
             figures.add_row(*row, style="dim" if row[0].startswith(" ") else None)
         console().print(f"{matchup}: {counted(fights, 'fight')} each (seed {seed})\n", style="bold")
         console().print(figures, "")
+        print_understated(results[0].understated)
         print_assumptions(results)
     if report or charts:
         from buckler.lab.commands import rules_words, typed

@@ -102,6 +102,7 @@ def comparison_report(comparison: Comparison, drawn: Sequence[Chart], command: s
         "comparison",
         title=comparison.title,
         rows=comparison.rows(),
+        warnings=[side.text for side in comparison.results[0].understated],
         notes=comparison.notes(),
         command=command,
         charts=drawn,

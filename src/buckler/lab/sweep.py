@@ -10,6 +10,7 @@ from typing import Any, get_args
 from buckler.creatures import Creature
 from buckler.creatures.derived import routine
 from buckler.creatures.gear import SUITS
+from buckler.creatures.omissions import understated
 from buckler.creatures.spells import not_modelled
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.lab.axes import Axis, parse_axes, with_values
@@ -123,6 +124,8 @@ class Lab:
         }
         caveats = list(filter(None, dict.fromkeys(ruleset.caveat for ruleset in changed.values())))
         caveats += [NO_SECOND_WEAPON] * any(NO_SECOND_WEAPON in each.no_effect for each in every)
+        if sweep.first and sweep.second and sweep.measure != "attack":
+            caveats += [side.text for side in understated(bouts[0].first, bouts[0].second)]
         idle = {axis.key: names for axis in axes if (names := _unmoved_by(axis, rulesets, rows))}
         return SweepResult(sweep, axes, [ruleset.name for ruleset in rulesets], rows, caveats, missing, idle, bouts)
 

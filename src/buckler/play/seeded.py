@@ -10,6 +10,7 @@ from buckler.core.driver import Question
 from buckler.core.flags import REVIVES
 from buckler.core.state import STALEMATE, Fight, Fighter
 from buckler.core.stream import face_at, further_face, seeded_pick, seeded_pool, seeded_roll
+from buckler.creatures.omissions import Understated, understated
 from buckler.dice import Pool
 from buckler.errors import BucklerError, quoted
 from buckler.fight.day import Day, run_day
@@ -94,6 +95,7 @@ class Played:
     log: list[Entry]
     rolls: int
     dice: int
+    understated: list[Understated]
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.log))
@@ -134,4 +136,5 @@ def play_day(day: Day, seed: int, number: int = 0) -> Played:
         log.entries,
         rolls,
         dice,
+        understated(*([each.creature for each in side.members] for side in (fight.first, fight.second))),
     )

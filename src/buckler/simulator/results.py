@@ -6,6 +6,7 @@ from math import sqrt
 from typing import Any
 
 from buckler.core.state import Fighter, Tally
+from buckler.creatures.omissions import Understated, understated
 from buckler.creatures.spells import not_modelled
 from buckler.fight.day import Encounter
 from buckler.rulesets import RuleSet
@@ -57,6 +58,7 @@ class Simulation:
     creatures: list[CreatureResult]
     tactics: tuple[dict[str, str], dict[str, str]]
     not_modelled: dict[str, list[str]]  # by creature
+    understated: list[Understated]  # the sides of which that is much
     caveat: str
 
     def total(self, figure: str, side: int = 0) -> float:
@@ -131,5 +133,6 @@ def summarise(encounter: Encounter, rules: RuleSet, seed: int) -> Simulation:
         ],
         tactics=(ours, theirs),
         not_modelled={creature.name: missing for creature in creatures if (missing := not_modelled(creature))},
+        understated=understated(*([each.creature for each in side.members] for side in (fight.first, fight.second))),
         caveat=rules.caveat,
     )

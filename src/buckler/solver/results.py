@@ -6,6 +6,7 @@ from typing import Any
 from buckler.core.flags import CANNOT_ACT
 from buckler.core.state import Fight, Fighter
 from buckler.creatures import Creature
+from buckler.creatures.omissions import Understated, understated
 from buckler.fight.budget import attacks_allowed
 from buckler.fight.order import open_new_round
 from buckler.fight.turns import open_fight, start_turn
@@ -31,6 +32,7 @@ class Odds:
     system: str
     left_out: dict[str, list[str]]  # by creature: what `sim` plays and the solver does not
     not_modelled: dict[str, list[str]]  # and what neither does
+    understated: list[Understated]  # the sides of which that is much
     caveat: str
     attack: AttackOdds  # the first creature's first, on the second at full strength
     duel: DuelOdds
@@ -92,6 +94,7 @@ def duel_odds(first: Creature, second: Creature, rules: RuleSet, most_seconds: f
         system=rules.system_name,
         left_out=left_out,
         not_modelled=never_modelled(fight),
+        understated=understated([first], [second]),
         caveat=rules.caveat,
         attack=opening_attack(fight, 0),
         duel=duel,

@@ -1,10 +1,12 @@
 """How the encounter being built goes when it is simulated."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from nicegui import ui
 
 from buckler.creatures import Creature
+from buckler.creatures.omissions import Understated
 from buckler.rulesets import RuleSet, load_rules
 from buckler.simulator import Simulation, simulate_fight
 from buckler.systems import BASELINE
@@ -45,6 +47,11 @@ class Difficulty:
                 self.latest.show(lambda: partial(_draw, *_simulate(party, foes, rules)))
 
 
+def warn_of(sides: Iterable[Understated]) -> None:
+    for side in sides:
+        ui.label(side.text).classes("understated").props("role=note")
+
+
 def _draw(result: Simulation, usual: Simulation | None = None) -> None:
     party = [each for each in result.creatures if each.side == 0]
     with line():
@@ -53,6 +60,7 @@ def _draw(result: Simulation, usual: Simulation | None = None) -> None:
     with ui.element("div").classes("meter"):
         for part, color in ((result.wins[0], "party"), (result.stalemate, "faint"), (result.wins[1], "foes")):
             ui.element("div").style(f"width: {part:.1%}; background: var(--{color})")
+    warn_of(result.understated)
     facts = [
         f"{result.mean_rounds:.1f} rounds",
         f"{result.total('dropped'):.1f} of {len(party)} dropped",

@@ -14,6 +14,7 @@ from buckler.lab.bench import Progress, open_bench
 from buckler.lab.figures import number, tenths
 from buckler.rulesets import RuleSet, load_each
 from buckler.systems import BASELINE
+from buckler.web.difficulty import warn_of
 from buckler.web.frame import button, line
 from buckler.web.latest import Draw
 from buckler.web.rules_choice import as_file, is_own, own_name
@@ -102,6 +103,7 @@ def compare(
     def draw() -> None:
         _heading(comparison.title, stem, partial(comparison_report, comparison, charts))
         figure_table(comparison.rows())
+        warn_of(results[0].understated)
         _charts_and_notes(stem, pictures, comparison.notes())
 
     return draw
@@ -163,6 +165,7 @@ def odds(attacker: Creature, defender: Creature, rules: RuleSet, advising: bool,
     def draw() -> None:
         _heading(title)
         figure_table([[label, *(each[label] for each in cells)] for label in cells[0]])
+        warn_of(found.understated)
         if defences := found.attack.defences:
             rows = [[name, percent(each.stops), percent(each.used)] for name, each in defences.items()]
             figure_table([[f"{second}'s defence", "The attack fails", "Chosen"], *rows])

@@ -14,7 +14,7 @@ from buckler.rulesets import RuleSet
 from buckler.simulator import simulate_fight
 from buckler.solver.lineup import drawn_up
 from buckler.solver.results import opening_attack
-from buckler.web.difficulty import FIGHTS
+from buckler.web.difficulty import FIGHTS, warn_of
 from buckler.web.lab_results import figure_table
 from buckler.web.latest import Draw
 from buckler.words import percent
@@ -47,6 +47,7 @@ def whole_fights(first: Sequence[Creature], second: Sequence[Creature], columns:
 
     def draw() -> None:
         figure_table([["", *columns], *rows])
+        warn_of(results[0].understated)
         ui.label(" ".join([comparison.method, *comparison.caveats])).classes("muted")
 
     return draw
