@@ -81,7 +81,7 @@ def altered(data, *statement):
     [
         (lambda data: b"", "is empty"),
         (lambda data: b"name,hp\n" * 100, "not a Buckler campaign"),
-        (lambda data: altered(data, "PRAGMA user_version = 3"), "newer Buckler"),
+        (lambda data: altered(data, "PRAGMA user_version = 4"), "newer Buckler"),
         (lambda data: altered(data, "DROP TABLE entries"), "not a Buckler campaign"),
         (lambda data: altered(data, "UPDATE entries SET scene = ?", [zlib.compress(b'{"order": [7]}')]), "damaged"),
     ],

@@ -16,6 +16,7 @@ from buckler.dice import Pool, Throw
 from buckler.errors import BucklerError, quoted
 from buckler.play.log import HEADING, OPENING, WORDING, Log
 from buckler.systems.presentation import Presentation
+from buckler.table.disguises import for_players, names_the_hidden
 from buckler.table.questions import ASK, USUAL, kind_of_roll, standing_of
 from buckler.table.scene import Ahead, Answer, Line, Prompt, Scene, Seat
 
@@ -236,7 +237,10 @@ class Asker:
         ours = bool(named) and isinstance(named[0], Fighter) and seats[0].side == "party"
         private = any(isinstance(value, Lasting) and is_private(value, seat) for value in values for seat in seats)
         hidden = self._unseen or private or (not self.scene.order and any(seat.side == "foes" for seat in seats))
-        self._write(Line(*entry, public=entry.depth == HEADING or (not hidden and (ours or not counts))))
+        hidden |= names_the_hidden(self.scene, entry.text)
+        public = entry.depth == HEADING or (not hidden and (ours or not counts))
+        disguised = for_players(self.scene, entry.text) if public and entry.depth != HEADING else entry.text
+        self._write(Line(*entry, public, disguised * (disguised != entry.text)))
         self._unseen = False
 
     def aside(self, template: str, *values: object) -> None:

@@ -34,6 +34,15 @@ class ChangeSides(BaseModel):
     targets: Several
 
 
+class Disguise(BaseModel):
+    """What the players see of some foes. None leaves a thing as it is."""
+
+    do: Literal["disguise"] = "disguise"
+    targets: Several
+    hidden: bool | None = None
+    alias: Literal[""] | Name | None = None
+
+
 class Keep(BaseModel):
     """Put the foes aside for later."""
 
@@ -187,7 +196,7 @@ class Remark(BaseModel):
 
 
 Command = (
-    Add | Remove | Edit | ChangeSides | Keep | Bring | SetRules | SetDice | SetInitiative | SetStanding
+    Add | Remove | Edit | ChangeSides | Disguise | Keep | Bring | SetRules | SetDice | SetInitiative | SetStanding
     | Begin | Next | Delay | Play | PlayLegendary | Use | Burst | End
     | Hurt | Heal | Inflict | Cure | Improvise | Overrule | Rest | Restore | Remark
 )  # fmt: skip

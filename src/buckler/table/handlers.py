@@ -49,6 +49,8 @@ def use(live: LiveScene, command: commands.Use) -> None:
     name = next(each for each in known if known[each] is action)
     if not action.only_attacks and all(objection(fighter, each, 0) for each in targets):
         raise BucklerError(f"{targets[0]} is {OUT_OF_REACH} of {fighter}, for as long as either is swallowed.")
+    if any(each.side is not fighter.side for each in targets):
+        live.reveal(fighter)
     if going_on or _start(live, fighter, name, action, progress):
         made = progress.made.setdefault(name, [])
         with made_up.granting(live, fighter, command.edge, command.bonus):
@@ -266,7 +268,7 @@ def remark(live: LiveScene, command: commands.Remark) -> None:
 _HANDLERS: dict[str, Callable[[LiveScene, Any], None]] = {
     "add": seating.add, "remove": seating.remove, "edit": seating.edit, "keep": seating.keep, "bring": seating.bring,
     "rules": seating.set_rules, "dice": seating.set_dice, "initiative": seating.set_initiative,
-    "standing": seating.set_standing, "sides": seating.change_sides,
+    "standing": seating.set_standing, "sides": seating.change_sides, "disguise": seating.disguise,
     "begin": turns.begin, "next": turns.next_turn, "delay": turns.delay, "play": turns.play, "end": turns.end,
     "legendary": turns.play_legendary, "use": use, "burst": burst, "improvise": improvise,
     "hurt": hurt, "heal": heal, "inflict": inflict, "cure": cure,

@@ -96,6 +96,11 @@ class LiveScene:
     def note(self, template: str, *values: object) -> None:
         self.asker.note(template, values)
 
+    def reveal(self, fighter: Fighter) -> None:
+        if (seat := self.asker.seats[fighter]).hidden:
+            seat.hidden = False
+            self.note("* {0} appears", fighter)
+
     def between_fights(self) -> None:
         if self.scene.round:
             raise BucklerError("A fight is under way. End it first.")

@@ -1,5 +1,6 @@
 """The stored form of a moment at the table. Campaigns on disk hold these, so fields may be added, never renamed."""
 
+import re
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Self, get_args
 
@@ -19,6 +20,10 @@ RollKind = Literal["initiative", "attacks", "defences", "damage", "armor", "save
 MOST_SEATS = 100
 
 
+def unnumbered(name: str) -> str:
+    return re.sub(r" #[0-9]+$", "", name)
+
+
 class Line(NamedTuple):
     """A line of the log. The players see its text, and only if it is `public`."""
 
@@ -26,6 +31,11 @@ class Line(NamedTuple):
     text: str
     arithmetic: str
     public: bool
+    disguised: str = ""  # its text for the players, if they know someone in it by another name
+
+    @property
+    def for_players(self) -> str:
+        return self.disguised or self.text
 
 
 class StoredBorne(BaseModel):
@@ -53,6 +63,15 @@ class Seat(BaseModel):
     state: State | None = None  # None while it is fresh
     told: list[str] = []  # the reminders on it that the players may see
     rolled_hp: int | None = None  # what it was given, if hit points were being rolled
+    hidden: bool = False  # from the players, until it shows itself
+    alias: str = ""  # what the players call it
+
+    @property
+    def known_as(self) -> str:
+        """An alias takes its number, so that everyone means the same one by "the third"."""
+        if not self.alias or unnumbered(self.alias) != self.alias:
+            return self.alias or self.name
+        return self.alias + self.name.removeprefix(unnumbered(self.name))
 
 
 class Rules(BaseModel):
@@ -149,7 +168,7 @@ class Pending(BaseModel):
 
 
 class Scene(BaseModel):
-    format: Literal[2]  # which format 1 left out
+    format: Literal[2]  # of a scene, which campaign format 1 left out and 3 only adds to
     rules: Rules = Field(default_factory=Rules)
     typed: dict[SideName, list[RollKind]] = {}  # the rolls that people make with real dice
     initiative: Ordering = "rules"

@@ -1,6 +1,5 @@
 """Who is at the table, and under what rules."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,10 +10,12 @@ from buckler.errors import BucklerError, quoted
 from buckler.fight.dying import put_out
 from buckler.fight.order import join_late
 from buckler.fight.rests import roll_hit_points
+from buckler.play.log import OPENING
 from buckler.table import commands, turns
+from buckler.table.disguises import is_seen
 from buckler.table.live import LiveScene
 from buckler.table.questions import ASK, USUAL, answers_kept, choices_of
-from buckler.table.scene import MOST_SEATS, Scene, Seat, SideName, State
+from buckler.table.scene import MOST_SEATS, Line, Scene, Seat, SideName, State, unnumbered
 
 BY_HAND = "by hand"
 
@@ -32,13 +33,15 @@ def _free_name(scene: Scene, name: str) -> str:
     return f"{name} #{max(numbers) + 1}" if numbers else name
 
 
-def unnumbered(name: str) -> str:
-    return re.sub(r" #[0-9]+$", "", name)
-
-
 def _newcomers(live: LiveScene, side: SideName, keys: Sequence[str]) -> list[Seat]:
+    """One more of a kind is hidden or disguised as the last of them is."""
     first, live.scene.last_id = live.scene.last_id + 1, live.scene.last_id + len(keys)
-    return [Seat(id=n, name=live.cast.creature(key).name, side=side, creature=key) for n, key in enumerate(keys, first)]
+    seats = [Seat(id=n, name=live.cast.creature(k).name, side=side, creature=k) for n, k in enumerate(keys, first)]
+    last = {seat.creature: seat for seat in live.scene.side(side)}
+    for seat in seats:
+        if like := last.get(seat.creature):
+            seat.hidden, seat.alias = like.hidden, unnumbered(like.alias)
+    return seats
 
 
 def _seat(live: LiveScene, side: SideName, seats: Sequence[Seat]) -> None:
@@ -50,8 +53,9 @@ def _seat(live: LiveScene, side: SideName, seats: Sequence[Seat]) -> None:
         if seat.name == name or any(other.name in (seat.name, name) for other in scene.seats):
             seat.name = _free_name(scene, name)
         scene.seats.append(seat)
-    tell = live.note if scene.round or side == "party" else live.asker.aside
-    tell("* {0} {1:joins/join} the {2}", listing(names), len(names) > 1, side)
+    seen = [unnumbered(seat.known_as) for seat in seats if is_seen(scene, seat.id)]
+    ours, theirs = (f"{listing(each)} join{'s' * (len(each) == 1)} the {side}" for each in (names, seen))
+    live.asker.lines.append(Line(OPENING, ours, "", bool(seen), theirs * (bool(seen) and theirs != ours)))
     for seat in (new := [seat for seat in seats if not seat.state]):
         seat.state = State()
     live.reseat()
@@ -93,9 +97,24 @@ def add(live: LiveScene, command: commands.Add) -> None:
 def change_sides(live: LiveScene, command: commands.ChangeSides) -> None:
     live.save()
     for seat in map(live.scene.seat, dict.fromkeys(command.targets)):
-        seat.side = "foes" if seat.side == "party" else "party"
+        seat.side, seat.hidden = "foes" if seat.side == "party" else "party", False
         live.asker.aside("* {0} goes over to the {1}", seat.name, seat.side)
     live.reseat()
+
+
+def disguise(live: LiveScene, command: commands.Disguise) -> None:
+    for fighter in live.each(command.targets):
+        seat = live.asker.seats[fighter]
+        if seat.side == "party":
+            raise BucklerError(f"{fighter} is in the party. Only a foe can be hidden, or go by another name.")
+        if command.alias is not None:
+            seat.alias = command.alias
+            live.asker.aside("* The players know {0} as {1}", fighter, seat.known_as)
+        if command.hidden:
+            seat.hidden = True
+            live.asker.aside("* {0} is hidden from the players", fighter)
+        elif command.hidden is not None:
+            live.reveal(fighter)
 
 
 def _unseat(live: LiveScene, targets: Sequence[int]) -> None:

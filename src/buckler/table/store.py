@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from buckler.errors import BucklerError
 from buckler.table.scene import Line
 
-FORMAT = 2  # SQLite's user_version
+FORMAT = 3  # SQLite's user_version. It adds to 2 only fields of scenes and lines, which 2 would drop unseen
 APPLICATION = 0x42434B4C  # SQLite's application_id: "BCKL"
 LARGEST_SCENE = 20_000_000  # bytes, unpacked
 WAIT = 5  # seconds, for another program's write to end
@@ -123,13 +123,13 @@ def blank(name: str) -> sqlite3.Connection:
     database.execute(f"PRAGMA application_id = {APPLICATION}")
     for table, columns in TABLES.items():
         database.execute(f"CREATE TABLE {table} ({columns})")
-    _migrate(database)
+    _migrate(database, 1)
     database.execute("INSERT INTO campaign VALUES (?, 0, 0, 0, 0)", (name,))
     return database
 
 
-def _migrate(database: sqlite3.Connection) -> None:
-    for table, columns in _ADDED.items():
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for table, columns in _ADDED.items() if version < 2 else ():
         for column in columns:
             database.execute(f"ALTER TABLE {table} ADD COLUMN {column} INTEGER")
     database.execute(f"PRAGMA user_version = {FORMAT}")
@@ -188,7 +188,7 @@ class Store:
 
     def head(self) -> Head:
         with reading(self.where):
-            tip, parent = ("tip", "parent") if self._version() == FORMAT else ("NULL", "NULL")
+            tip, parent = ("tip", "parent") if self._version() > 1 else ("NULL", "NULL")
             name, number, revision, last = self.database.execute(
                 f"SELECT name, head, revision, {tip} FROM campaign"
             ).fetchone()
@@ -224,7 +224,7 @@ class Store:
                 raise ValueError("it does not hold what was written")
             for table, columns in TABLES.items():
                 names = [each.split()[0] for each in columns.split(",")] + [*_ADDED.get(table, ())] * (
-                    self._version() - 1
+                    self._version() > 1
                 )
                 if [column[0] for column in run(f"SELECT * FROM {table} LIMIT 0").description] != names:
                     raise ValueError("not a campaign's tables")
@@ -283,7 +283,7 @@ class Store:
             if self.database.execute("SELECT revision FROM campaign").fetchone()[0] != old.revision:
                 return None
             if self._version() < FORMAT:  # not on opening, so that a full or read-only disk can still be read
-                _migrate(self.database)
+                _migrate(self.database, self._version())
             if entry:
                 line = [*self._line[: new.number - 1], self.newest + 1]
                 parents = {line[-1]: [0, *line][-2]}

@@ -74,7 +74,8 @@ def _end_turn(live: LiveScene, fighter: Fighter) -> None:
     turns.end_turn(live.fight, fighter)
     live.scene.turn = None
     for legend in () if fighter.status else live.fight.interrupters:
-        if legend is not fighter and live.asker.seats[legend].standing.get("legendary") == USUAL:
+        seat = live.asker.seats[legend]
+        if legend is not fighter and seat.standing.get("legendary") == USUAL and not seat.hidden:
             choosing.act_legendarily(live.fight, legend)
     choosing.set_off_triggered(live.fight)
 
@@ -130,6 +131,8 @@ def play(live: LiveScene, command: commands.Play) -> None:
     side, round_ = scene.seat(_acting(live, "leave its turn to Buckler")).side, fight.round
     while scene.turn is not None and scene.seat(scene.turn).side == side and fight.round <= round_ + 1:
         fighter = live.asker.played = live[scene.turn]
+        if not fighter.flags & CANNOT_ACT:
+            live.reveal(fighter)
         choosing.act(fight, fighter)
         live.asker.played = None
         _end_turn(live, fighter)
@@ -145,6 +148,7 @@ def play_legendary(live: LiveScene, command: commands.PlayLegendary) -> None:
     if best == choosing.NOTHING or legend.flags & CANNOT_ACT:
         raise BucklerError(f"{legend} has no legendary action worth taking now.")
     live.scene.progress.setdefault(command.who, Progress()).legendary = True
+    live.reveal(legend)
     choosing.perform(fight, legend, legend.form.options[best])
 
 

@@ -82,6 +82,8 @@ class Move(TypedDict):
 
 
 class SeatInFull(SeatSeen, Figures):
+    hidden: bool
+    alias: str  # what the players call it, if not its name
     initiative: int | None
     done: bool
     bursts: bool

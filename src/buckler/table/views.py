@@ -17,6 +17,7 @@ from buckler.play.log import OPENING
 from buckler.table import turns
 from buckler.table.asking import is_private
 from buckler.table.campaign import Campaign
+from buckler.table.disguises import for_players, is_seen
 from buckler.table.figures import figures_of, rounds_left
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.odds import as_it_stands, option_odds
@@ -77,13 +78,13 @@ def _seen(live: LiveScene, seat: Seat, public: bool) -> SeatSeen:
     fighter = live.fighters[seat.id]
     return {
         "id": seat.id,
-        "name": seat.name,
+        "name": seat.known_as if public else seat.name,
         "side": seat.side,
         "status": status_of(fighter),
         "up": not fighter.status,
         "gone": bool(fighter.status & GONE),
         "conditions": conditions_of(live, seat.id, public),
-        "marks": marks_of(live, fighter),
+        "marks": [for_players(live.scene, each) if public else each for each in marks_of(live, fighter)],
     }
 
 
@@ -193,6 +194,8 @@ def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
     return {
         **_seen(live, seat, public=False),
         **_figures(live, fighter),
+        "hidden": seat.hidden,
+        "alias": seat.alias and seat.known_as,
         "initiative": None if fighter.initiative == UNROLLED else fighter.initiative,
         "done": 0 < scene.round == fighter.last_turn,
         "bursts": bool(due),
@@ -248,19 +251,20 @@ def _in_public(live: LiveScene, seat: Seat) -> CharacterSeen | FoeSeen:
 
 
 def players_view(campaign: Campaign) -> PlayersView:
-    """Foes appear only once the fight begins."""
     live, scene = campaign.live, campaign.scene
     asked = scene.pending.prompt if scene.pending else None
     prompt = _prompt(live, asked) if asked and scene.seat(asked.who).side == "party" else None
     if prompt and scene.side("foes") and not (scene.order and prompt["dice"]):
         prompt["reason"] = ""  # it may name one who is unseen, or say by how much its AC was missed
+    elif prompt:
+        prompt["reason"] = for_players(scene, prompt["reason"])
     return {
         "title": campaign.name,
         "round": scene.round,
-        "turn": scene.turn,
-        "waiting": turns.yet_to_act(live),
+        "turn": scene.turn if is_seen(scene, scene.turn) else None,
+        "waiting": [who for who in turns.yet_to_act(live) if is_seen(scene, who)],
         "ending": _ending(live),
-        "seats": [_in_public(live, seat) for seat in _in_order(live) if seat.side == "party" or scene.order],
+        "seats": [_in_public(live, seat) for seat in _in_order(live) if is_seen(scene, seat.id)],
         "prompt": prompt,
-        "log": [(line.depth, line.text) for line in _recent(campaign, RECENT) if line.public][-40:],
+        "log": [(line.depth, line.for_players) for line in _recent(campaign, RECENT) if line.public][-40:],
     }

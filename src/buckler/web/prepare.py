@@ -10,8 +10,8 @@ from buckler.creatures import Creature
 from buckler.dice import Dice
 from buckler.errors import BucklerError
 from buckler.fight.describe import status_of
-from buckler.table.scene import SIDES, RollKind, Rules, Seat, SideName
-from buckler.table.seating import listing, unnumbered
+from buckler.table.scene import SIDES, RollKind, Rules, Seat, SideName, unnumbered
+from buckler.table.seating import listing
 from buckler.web import new_creatures
 from buckler.web.difficulty import Difficulty
 from buckler.web.editor import edit_seats

@@ -1,0 +1,72 @@
+"""Foes that are hidden from the players, or go by another name."""
+
+import json
+
+import pytest
+from scripted import creature
+from table.seated import Seated, hero
+
+from buckler import library
+from buckler.errors import BucklerError
+from buckler.rulesets import SYSTEM_NAMES
+from buckler.table.views import players_view
+
+LURKER = creature("Lurker", hp=99, action=[{"name": "brace", "aim": "self", "temp_hp": 3}])
+
+
+def sent(table):
+    return json.dumps(players_view(table.campaign))
+
+
+def test_a_hidden_foe_is_never_sent_until_it_shows_itself():
+    table = Seated([hero()], [LURKER, creature("Orc")], order="individual")
+    table.do("disguise", targets=["Lurker"], hidden=True)
+    table.do("begin")
+    lurker = table.id("Lurker")
+    table.do("dice", side="party", typed=["attacks"])
+    for _ in range(3):
+        view = players_view(table.campaign)
+        assert lurker not in (view["turn"], *view["waiting"], *(seat["id"] for seat in view["seats"]))
+        table.do("next")
+    table.attack("Lurker", "Lurker", move="brace")
+    table.attack("Aldric", "Lurker")
+    assert "sword on something unseen" in sent(table)
+    table.campaign.answer("19")
+    table.add("foes", LURKER)
+    assert "Lurker" not in sent(table)
+    table.attack("Lurker #1", "Aldric")
+    assert "Lurker #1 appears" in sent(table)
+    assert "Lurker #2" not in sent(table)
+    table.campaign.undo()
+    assert "Lurker" not in sent(table)
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_the_players_never_hear_a_disguised_foes_name(rules):
+    foes = library.read_side(["troll", "11 goblin"])
+    table = Seated([hero("Aldric", hp=900), hero("Trollbane", hp=900)], foes, rules, order="individual")
+    table.do("disguise", targets=["Troll"], alias="Green thing", hidden=True)
+    table.do("disguise", targets=[f"Goblin #{n}" for n in range(1, 12)], alias="Imp")
+    table.do("keep", name="Bridge")
+    table.do("bring", name="Bridge")
+    table.do("begin")
+    table.add("foes", foes[1])
+    told = ""
+    for _ in range(16):
+        table.campaign.answer(rest=True) if table.asked else table.do("play", onward=True)
+        told += sent(table)
+    assert not [name for name in ("Goblin", "Troll ", 'Troll"', "Troll'") if name in told]
+    assert all(name in told for name in ("Green thing appears", "Imp #11", "Imp joins the foes", "Trollbane"))
+
+
+def test_what_was_told_under_an_alias_stays_so():
+    table = Seated([hero()], [LURKER])
+    table.do("disguise", targets=["Lurker"], alias="Old man")
+    table.do("begin")
+    table.attack("Lurker", "Aldric")
+    table.do("disguise", targets=["Lurker"], alias="")
+    view = players_view(table.campaign)
+    assert view["seats"][1]["name"] == "Lurker"
+    assert "Lurker" not in str(view["log"])
+    with pytest.raises(BucklerError, match="Only a foe"):
+        table.do("disguise", targets=["Aldric"], hidden=True)
