@@ -1,14 +1,14 @@
 """A run of fights by one party, with the score kept. A single fight is a day of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from buckler.core.driver import note, often
 from buckler.core.fields import Constant, Scratch
-from buckler.core.flags import DEAD, FLED
+from buckler.core.flags import DEAD, FALLEN, FLED
 from buckler.core.state import Fight, Fighter
 from buckler.core.stream import start_of
 from buckler.fight.rests import NO_REST, recover, rest, roll_hit_points
-from buckler.fight.turns import run_fight
+from buckler.fight.turns import Resumption, play_out, resume, start_fight
 
 
 @dataclass(slots=True, eq=False)
@@ -18,11 +18,13 @@ class Encounter:
     rest: Constant[int]  # that follows it
     endings: Scratch[list[int]]  # how often each side has won, then stalemates
     lengths: Scratch[list[int]]  # how often it has lasted each number of rounds
+    deaths: Scratch[list[int]] = field(default_factory=lambda: [0])  # how often the first side has lost anyone
 
 
 @dataclass(slots=True, eq=False)
 class Day:
     encounters: Constant[tuple[Encounter, ...]]
+    resumed: Constant[tuple[Resumption, ...]] = ()  # one if its only fight is under way
     number: Scratch[int] = 0  # of the run under way, to replay it if it fails
 
 
@@ -52,10 +54,17 @@ def run_day(day: Day, seed: int, number: int) -> None:
         fight.stream = position
         if len(day.encounters) > 1:
             note(fight, "# Encounter {0}, {1.name}", stage + 1, encounter)
-        for fighter in fight.second.members if stage else fight.listed:
-            if len(fighter.hp_dice):
-                roll_hit_points(fight, fighter)
-        winner = run_fight(fight)
+        if len(day.resumed):
+            resume(fight, day.resumed[0])
+        else:
+            for fighter in fight.second.members if stage else fight.listed:
+                if len(fighter.hp_dice):
+                    roll_hit_points(fight, fighter)
+            start_fight(fight)
+        winner, fates = play_out(fight), 0
+        for fighter in fight.first.members:
+            fates |= fighter.status
+        encounter.deaths[0] += fates & (DEAD | FALLEN * (winner == 1)) != 0
         encounter.endings[winner] += 1
         encounter.lengths[fight.round] += 1
         for fighter in fight.listed:
