@@ -34,7 +34,7 @@ def test_the_chance_from_a_wounded_state_is_the_exact_one(system):
     turn.hp = 17
     exact = buckler.odds(creature("a", 17, "1d8+2"), creature("b", 20, "1d8+2"), rules=rules)
     outlook = Lookahead(fight, rules, fight.waiting[::-1], turn).outlook(40_000)
-    assert outlook.wins == pytest.approx(exact.wins[0], abs=0.01)
+    assert outlook.wins == pytest.approx(exact.duel.wins[0], abs=0.01)
     assert outlook.deaths == outlook.losses
     assert (turn.hp, fight.round) == (17, 1)
 

@@ -62,7 +62,7 @@ class Lookahead:
         return outlook.losses if self._second else outlook.wins
 
     def advise(self, runs: int = RUNS, seed: int = 0) -> Advice:
-        """The worse half of the moves is dropped at each pass. Its chances come from fresh runs, so luck cannot flatter them."""
+        """Each pass drops the worse half of the moves. The chances are from fresh runs, which luck cannot flatter."""
         won = dict.fromkeys([*self._moves, NO_MOVE], 0.0)
         passes = len(won).bit_length()
         usual = 0.0
