@@ -16,7 +16,7 @@ from buckler.simulator.lookahead import Lookahead
 
 def creature(name, hp, damage, **keys):
     attack = {"name": "blade", "bonus": 5, "damage": damage}
-    return Creature.read({"name": name, "hp": hp, "ac": 13, "attack": [attack], **keys}, name)
+    return Creature.read({"name": name, "hp": hp, "ac": 13, "hit_dice": 3, "attack": [attack], **keys}, name)
 
 
 def at_first_turn(first, second, rules):
