@@ -8,7 +8,7 @@ from typing import Any
 from buckler import simulator, solver
 from buckler.creatures import Creature
 from buckler.dayfile import read_day
-from buckler.library import read_side
+from buckler.library import read_side, read_sides
 from buckler.play import Played, checked_seed, play_day
 from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_each, loading
 from buckler.rulesets.code import admit
@@ -38,8 +38,8 @@ def narrate(
     **settings: Any,
 ) -> Played:
     """One fight with its log. It is fight `number` of the simulation that has the same seed."""
-    day = set_up_fight(read_side(first, edition), read_side(second, edition), load_rules(rules, settings))
-    return play_day(day, checked_seed(seed), number)
+    sides = read_sides(first, second, edition, seed := checked_seed(seed))
+    return play_day(set_up_fight(*sides, load_rules(rules, settings)), seed, number)
 
 
 def simulate(
@@ -54,7 +54,7 @@ def simulate(
     **settings: Any,
 ) -> Simulation:
     """`n` fights. The same seed gives the same result on any number of threads."""
-    sides = read_side(first, edition), read_side(second, edition)
+    sides = read_sides(first, second, edition, seed := checked_seed(seed))
     return simulator.simulate_fight(*sides, load_rules(rules, settings), n, seed, threads)
 
 
@@ -70,7 +70,7 @@ def compare(
     **settings: Any,
 ) -> list[Simulation]:
     """`simulate` under each of several rule sets, with one seed. A setting goes to those that have it."""
-    sides, seed = (read_side(first, edition), read_side(second, edition)), checked_seed(seed)
+    sides = read_sides(first, second, edition, seed := checked_seed(seed))
     each = load_each(map(load_rules, [rules] if isinstance(rules, str | os.PathLike) else rules), settings)
     return [simulator.simulate_fight(*sides, ruleset, n, seed, threads) for ruleset in each]
 

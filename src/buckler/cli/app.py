@@ -4,6 +4,7 @@ import typer
 
 from buckler.cli.audit import audit
 from buckler.cli.day import day
+from buckler.cli.encounter import encounter
 from buckler.cli.fight import fight
 from buckler.cli.library import import_files, library
 from buckler.cli.new import new
@@ -35,6 +36,7 @@ app.command()(sim)
 app.command()(compare)
 app.command()(odds)
 app.command()(day)
+app.command()(encounter)
 app.command()(sweep)
 app.command()(audit)
 app.command()(tune)

@@ -35,8 +35,9 @@ def fight(
     from buckler.rulesets import load_rules, parse_settings
     from buckler.setup import set_up_fight
 
-    matchup, ruleset = read_matchup(sides, edition), load_rules(rules, parse_settings(settings))
-    played = play_day(set_up_fight(matchup.first, matchup.second, ruleset), checked_seed(seed), number)
+    seed = checked_seed(seed)
+    matchup, ruleset = read_matchup(sides, edition, seed), load_rules(rules, parse_settings(settings))
+    played = play_day(set_up_fight(matchup.first, matchup.second, ruleset), seed, number)
     report(played, str(matchup), matchup, ruleset, as_json)
 
 

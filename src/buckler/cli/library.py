@@ -26,6 +26,8 @@ Words = Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="P
 OnlyEdition = Annotated[str | None, typer.Option("--edition", "-e", help="Only 5e, 2024, 3.5 or old-school.")]
 Challenge = Annotated[str | None, typer.Option("--challenge", "--cr", help="Such as 1/2, 3-5 or 10+.")]
 HitDice = Annotated[str | None, typer.Option("--hit-dice", "--hd", help="Hit Dice or level, such as 4, 1-3 or 9+.")]
+OnlyType = Annotated[str | None, typer.Option("--type", help="Such as undead or giant.")]
+Order = Annotated[str, typer.Option(help="name, challenge, type, edition, hp or ac; -hp has the highest first.")]
 Source = Annotated[str | None, typer.Option(metavar="FILE", help="Only those imported from this file or folder.")]
 Mine = Annotated[bool, typer.Option("--mine", help="Leave out the bundled creatures.")]
 
@@ -36,6 +38,7 @@ class Search:
     edition: OnlyEdition = None
     challenge: Challenge = None
     hit_dice: HitDice = None
+    type: OnlyType = None
     source: Source = None
     mine: Mine = False
 
@@ -43,7 +46,7 @@ class Search:
         from buckler.library import search
 
         words = " ".join(self.words or [])
-        return search(words, self.edition, self.challenge, self.hit_dice, self.source, bundled=not self.mine)
+        return search(words, self.edition, self.challenge, self.hit_dice, self.source, not self.mine, self.type)
 
 
 def import_files(
@@ -173,7 +176,7 @@ def _some(names: list[str]) -> str:
 @library.command("list")
 @library.command("search", help="The same as list.")
 @with_groups
-def list_entries(wanted: Search, as_json: Json = False) -> None:
+def list_entries(wanted: Search, sort: Order = "name", as_json: Json = False) -> None:
     """List the creatures that fit, or all of them.
 
     \b
@@ -182,7 +185,9 @@ def list_entries(wanted: Search, as_json: Json = False) -> None:
       buckler library search dragon --cr 5-10
       buckler library search --edition old-school --hd 4
     """
-    entries = wanted.entries()
+    from buckler.library.lookup import in_order
+
+    entries = in_order(wanted.entries(), sort)
     if as_json:
         print_json([vars(entry) for entry in entries])
     elif entries:
@@ -195,14 +200,15 @@ def _catalogue(entries: list["Entry"]) -> str:
     """Laid out here: a Rich table of thousands of rows takes seconds."""
     from buckler.library.statblock import fraction
 
-    rows = [("Name", "Edition", "CR", "HD/level", "HP", "AC", "From")]
+    rows = [("Name", "Edition", "Type", "CR", "HD/level", "HP", "AC", "From")]
     for e in entries:
         name = e.name + f" ({e.members} characters)" * (e.members > 1)
         rank = fraction(e.level if e.hit_dice is None else e.hit_dice)
         ac = "" if e.ac is None else str(e.ac)
-        rows.append((name, e.edition, fraction(e.challenge), rank, str(e.hp), ac, Path(e.source).name or "you"))
+        source = Path(e.source).name or "you"
+        rows.append((name, e.edition, e.bare_type, fraction(e.challenge), rank, str(e.hp), ac, source))
     widths = [min(44, max(map(len, column))) for column in zip(*rows, strict=True)]
-    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip("<<>>>><", widths, strict=True))
+    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip("<<<>>>><", widths, strict=True))
     return "\n".join(one.rstrip() for one in (layout.format(*row) for row in rows))
 
 

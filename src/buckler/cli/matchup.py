@@ -37,12 +37,12 @@ def _label(words: list[str], creatures: "list[Creature]") -> str:
     return ", ".join(name if count == 1 else f"{count} {name}" for name, count in names.items())
 
 
-def read_matchup(words: list[str], edition: str) -> Matchup:
-    from buckler.library import read_side, split_sides
+def read_matchup(words: list[str], edition: str, seed: int | None = None) -> Matchup:
+    from buckler.library import read_sides, split_sides
     from buckler.words import one_line
 
     ours, theirs = split_sides(words)
-    first, second = read_side(ours, edition), read_side(theirs, edition)
+    first, second = read_sides(ours, theirs, edition, seed)
     return Matchup(first, second, (one_line(_label(ours, first)), one_line(_label(theirs, second))))
 
 

@@ -44,9 +44,10 @@ def sim(
 
     Example: buckler sim party-5 vs "2 troll" --rules percentile -n 100000
     """
+    from buckler.play import checked_seed
     from buckler.rulesets import load_rules, parse_settings
 
-    matchup = read_matchup(sides, edition)
+    matchup = read_matchup(sides, edition, seed := checked_seed(seed))
     result = _run(matchup, load_rules(rules, parse_settings(settings)), fights, seed, threads)
     if as_json:
         print_json(result.as_json())
@@ -111,7 +112,7 @@ def compare(
     from buckler.rulesets import SYSTEM_NAMES, load_each, parse_settings
 
     lab_options.check_page_name(report, replace)
-    matchup, seed = read_matchup(sides, edition), checked_seed(seed)
+    matchup = read_matchup(sides, edition, seed := checked_seed(seed))
     rulesets = load_each(dict.fromkeys([BASELINE, *rules]) if rules else SYSTEM_NAMES, parse_settings(settings))
     results = [_run(matchup, ruleset, fights, seed, threads) for ruleset in rulesets]
     comparison = Comparison(str(matchup), matchup.first, matchup.second, rulesets, results)

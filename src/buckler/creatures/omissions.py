@@ -29,7 +29,7 @@ _WARDS_OFF = re.compile(r"advantage on|immun|unaffected|bonus (on|to)|can.t be|c
 _CASTING = re.compile(r"(innate )?spell(s|casting| like abilities)|psionics")
 _CASTERS = re.compile("wizard|magic user|mage|sorcerer|warlock|cleric|druid|bard")
 _TAKES_A_TURN = ("action", "attack", "bonus action", "legendary")
-_FEATURES_A_LEVEL = {"3.5": 0.03, "old-school": 0.0}  # and 5e's classes gain more
+_FEATURES_A_LEVEL = {"5e": 0.08, "3.5": 0.03, "old-school": 0.0}
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _unrecorded(character: Creature) -> dict[str, float]:
     riders = any(attack.riders for attack in c.attacks)
     if c.features or c.actions or riders or any(trait in CLASS_FEATURES for trait in c.traits):
         return {}
-    return {"no class features on its record": min(0.5, level * _FEATURES_A_LEVEL.get(c.edition, 0.08))}
+    return {"no class features on its record": min(0.5, level * _FEATURES_A_LEVEL[c.base_edition])}
 
 
 def weights_of(creature: Creature) -> dict[str, float]:

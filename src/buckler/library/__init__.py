@@ -3,9 +3,9 @@
 from buckler.library.changes import Imported, add, removable, remove, save
 from buckler.library.entry import Entry
 from buckler.library.lookup import everything, find, search
-from buckler.library.sides import candidates, read_side, split_sides
+from buckler.library.sides import candidates, read_side, read_sides, split_sides
 
 __all__ = [
-    "Entry", "Imported", "add", "candidates", "everything", "find", "read_side", "removable",
+    "Entry", "Imported", "add", "candidates", "everything", "find", "read_side", "read_sides", "removable",
     "remove", "save", "search", "split_sides",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from buckler.creatures import Creature
+from buckler.words import bare_name, folded
 
 BUNDLED = "bundled"
 
@@ -22,6 +23,16 @@ class Entry:
     level: int | None = None
     type: str | None = None
     members: int = 1
+
+    @property
+    def rank(self) -> float | None:
+        """Its challenge or, with none, its Hit Dice or level."""
+        return next((each for each in (self.challenge, self.hit_dice, self.level) if each is not None), None)
+
+    @property
+    def bare_type(self) -> str:
+        """`humanoid` for `Humanoid (goblinoid)`."""
+        return folded(bare_name(self.type or ""))
 
     @classmethod
     def of(cls, creature: Creature, source: str) -> "Entry":

@@ -1,6 +1,9 @@
 """Finding creatures: the user's own first, then the bundled ones."""
 
+from collections.abc import Callable
+from operator import attrgetter
 from pathlib import PurePath
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -12,7 +15,16 @@ from buckler.library import starter, store
 from buckler.library.entry import Entry
 from buckler.library.names import key_for, loose_key_for, singulars
 from buckler.schema import checked
-from buckler.words import one_line
+from buckler.words import folded, one_line
+
+ORDERS: dict[str, Callable[[Entry], Any]] = {
+    "name": lambda entry: key_for(entry.name),
+    "challenge": attrgetter("rank"),
+    "type": attrgetter("bare_type"),
+    "edition": lambda entry: [*map(str, EDITIONS)].index(entry.edition),
+    "hp": attrgetter("hp"),
+    "ac": attrgetter("ac"),
+}
 
 
 def edition_named(edition: str) -> EditionName:
@@ -84,14 +96,18 @@ def search(
     hit_dice: float | str | None = None,
     source: str | None = None,
     bundled: bool = True,
+    type: str | None = None,
+    rank: str | None = None,
 ) -> list[Entry]:
     """The entries that fit everything given, by name.
 
     `text` is words from the name or type, or their plurals. `challenge` and `hit_dice` are a number, such as "1/2",
     or a range, such as "1-3" or "5+"; a character's level counts as its Hit Dice. `source` is a file or folder.
+    `rank` is a challenge or, for those with none, Hit Dice.
     """
     editions = (edition_named(edition),) if edition else EDITIONS
     challenges, dice = _span(challenge, "challenge"), _span(hit_dice, "hit dice")
+    ranks, types = _span(rank, "challenge"), {key_for(type), *singulars(key_for(type))} if type else set()
     words = {word: singulars(word) for word in loose_key_for(text).split()}
     listed = [entry for each in editions for entry in starter.entries(each)] if bundled else []
     found = {(key_for(entry.name), entry.edition): entry for entry in listed + store.entries()}
@@ -101,9 +117,31 @@ def search(
         if entry.edition in editions
         and _within(entry.challenge, challenges)
         and _within(entry.level if entry.hit_dice is None else entry.hit_dice, dice)
+        and _within(entry.rank, ranks)
+        and (not types or any(f" {each} " in f" {key_for(entry.type or '')} " for each in types))
         and (source is None or _is_from(entry, source))
-        and _has_words(loose_key_for(f"{entry.name} {entry.type or ''}"), words)
+        and (not words or _has_words(loose_key_for(f"{entry.name} {entry.type or ''}"), words))
     ]
+
+
+def in_order(entries: list[Entry], order: str) -> list[Entry]:
+    """By one of `ORDERS`, from the highest if it starts with a minus. Those without that figure come last."""
+    if (figure := ORDERS.get(folded(order))) is None:
+        raise BucklerError(f"creatures cannot be sorted by {quoted(order)}.{did_you_mean(order, ORDERS)}")
+    known = [each for each in entries if figure(each) not in (None, "")]
+    rest = [each for each in entries if figure(each) in (None, "")]
+    return sorted(known, key=figure, reverse=order.startswith("-")) + rest
+
+
+def monsters_for(edition: str, type_: str | None = None) -> list[Entry]:
+    """Those that a party of that edition may meet. 2024 borrows 5e's."""
+    wanted = edition_named(edition)
+    listed = [entry for each in dict.fromkeys((base_of(wanted), wanted)) for entry in search(edition=each, type=type_)]
+    found = {key_for(each.name): each for each in listed if each.level is None or each.challenge is not None}
+    if type_ and not found:
+        hint = did_you_mean(type_, sorted({each.bare_type for each in monsters_for(wanted)} - {""}))
+        raise BucklerError(f"the library has no {wanted} monster of the type {quoted(type_)}.{hint}")
+    return list(found.values())
 
 
 def _has_words(text: str, words: dict[str, list[str]]) -> bool:

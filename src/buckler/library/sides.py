@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from random import Random
+from typing import Any
 
 from buckler import limits
 from buckler.creatures import Creature
 from buckler.creatures.terms import EDITIONS
+from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.files import STANDARD_INPUT
 from buckler.library.entry import BUNDLED, Entry
@@ -20,9 +23,11 @@ from buckler.readers.formats import SUFFIXES
 
 Spec = str | Path | Creature
 _VERSUS = ("vs", "vs.", "versus")
-_COUNT = re.compile(r"-?[0-9][0-9,]*\s?[x×]?|[x×]", re.IGNORECASE)
-_COUNT_FIRST = re.compile(r"(?P<count>-?[0-9][0-9,]*)(?:\s?[x×*])?\s+(?P<what>\S.*)", re.IGNORECASE)
-_COUNT_LAST = re.compile(r"(?P<what>.*\S)\s[x×]\s?(?P<count>[0-9]+)", re.IGNORECASE)
+_DICE = r"[0-9]*d[0-9]+(?:\s?[-+–−]\s?[0-9]+)?(?:\s?[x×*]\s?[0-9]+)?|[0-9]+[-–][0-9]+"
+_COUNT = re.compile(rf"(?:{_DICE}|-?[0-9][0-9,]*)\s?[x×]?|[x×]", re.IGNORECASE)
+_COUNT_FIRST = re.compile(rf"(?P<count>{_DICE}|-?[0-9][0-9,]*)(?:\s?[x×*])?\s+(?P<what>\S.*)", re.IGNORECASE)
+_COUNT_LAST = re.compile(rf"(?P<what>.*\S)\s[x×]\s?(?P<count>{_DICE}|[0-9]+)", re.IGNORECASE)
+_ONE = Dice(modifier=1)
 _LONGEST_NAME = 6  # words, when typed without quotes
 
 
@@ -36,9 +41,17 @@ def split_sides(words: Sequence[str]) -> tuple[list[str], list[str]]:
     return list(words[: places[0]]), list(words[places[0] + 1 :])
 
 
-def read_side(specs: Spec | Sequence[Spec], edition: str = "5e") -> list[Creature]:
-    """One entry for each individual: `["ogre", "4 goblin"]` gives five."""
-    groups = list(_groups([specs] if isinstance(specs, str | Path | Creature) else list(specs), edition))
+def read_sides(
+    first: Spec | Sequence[Spec], second: Spec | Sequence[Spec], edition: str, seed: int | None = None
+) -> tuple[list[Creature], list[Creature]]:
+    """Each side rolls its counts apart from the other."""
+    return read_side(first, edition, seed), read_side(second, edition, None if seed is None else seed + 1)
+
+
+def read_side(specs: Spec | Sequence[Spec], edition: str = "5e", seed: int | None = None) -> list[Creature]:
+    """One entry for each individual: `["ogre", "4 goblin"]` gives five. `2d4 orc` needs a `seed` to be rolled."""
+    listed, chance = [specs] if isinstance(specs, str | Path | Creature) else list(specs), Random(seed)
+    groups = [(rolled(count, None if seed is None else chance), each) for count, each in _groups(listed, edition)]
     size = sum(count * len(creatures) for count, creatures in groups)
     if size > limits.CREATURES_A_SIDE:
         raise BucklerError(f"{size:,} creatures are too many for one side: the limit is {limits.CREATURES_A_SIDE:,}.")
@@ -47,7 +60,7 @@ def read_side(specs: Spec | Sequence[Spec], edition: str = "5e") -> list[Creatur
     return [creature for count, creatures in groups for _ in range(count) for creature in creatures]
 
 
-def candidates(typed: str, edition: str = "5e", only: bool = False) -> tuple[int, list[Entry]]:
+def candidates(typed: str, edition: str = "5e", only: bool = False, **filters: Any) -> tuple[Dice, list[Entry]]:
     """A count, and what a half-typed name may mean. What `read_side` would take for it comes first."""
     count, what = count_of(typed, edition)
     meant = look_up(what, edition)
@@ -58,8 +71,13 @@ def candidates(typed: str, edition: str = "5e", only: bool = False) -> tuple[int
         edition_rank = -1 if entry.edition == edition else EDITIONS.index(entry.edition)
         return key_for(entry.name) != name, edition_rank, kind, entry.level or 0
 
-    found = search(what, edition if only else None)
-    if meant and meant == built(key_for(what), meant[0].edition) and not (only and meant[0].edition != edition):
+    found = search(what, edition if only else None, **filters)
+    if (
+        meant
+        and not any(filters.values())
+        and meant == built(key_for(what), meant[0].edition)
+        and not (only and meant[0].edition != edition)
+    ):
         party = Entry.of_party(key_for(what).replace(" ", "-"), meant)
         found.insert(0, party if len(meant) > 1 else Entry.of(meant[0], BUNDLED))
     return count, sorted(found, key=likelihood)
@@ -69,12 +87,12 @@ def is_file(spec: str) -> bool:
     return spec == STANDARD_INPUT or (os.path.exists(spec) and not os.path.isdir(spec))
 
 
-def _groups(specs: list[Spec], edition: str) -> Iterator[tuple[int, list[Creature]]]:
+def _groups(specs: list[Spec], edition: str) -> Iterator[tuple[Dice, list[Creature]]]:
     for spec in rejoined(specs, edition):
         if isinstance(spec, Creature):
-            yield 1, [spec]
+            yield _ONE, [spec]
         elif isinstance(spec, Path):
-            yield 1, load(spec)
+            yield _ONE, load(spec)
         elif isinstance(spec, str):
             count, what = count_of(spec, edition)
             yield count, load(what) if names_a_file(what, edition) else find(what, edition)
@@ -88,18 +106,29 @@ def names_a_file(what: str, edition: str) -> bool:
     return is_file(what) or (meant and not look_up(what, edition))
 
 
-def count_of(spec: str, edition: str) -> tuple[int, str]:
-    """`4 goblin`, `4x goblin` or `goblin x4` as a count and the rest. `5 headed hydra` may be a name."""
+def count_of(spec: str, edition: str) -> tuple[Dice, str]:
+    """`4 goblin`, `2d4 goblin`, `4x goblin` or `goblin x4` as a count and the rest. `5 headed hydra` may be a name."""
     text = spec.strip()
     found = len(text) < 5_000 and (_COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text))
     if not found or is_file(spec):
-        return 1, spec
+        return _ONE, spec
     if not _is_known(found["what"], edition) and look_up(text, edition):
-        return 1, spec
+        return _ONE, spec
     digits = found["count"].replace(",", "")
-    if len(digits) > 9 or not 1 <= int(digits) <= limits.CREATURES_A_SIDE:
+    count = None if len(digits) > 9 and digits.lstrip("-").isdigit() else parse_dice(digits)
+    if not count or not 1 <= count.highest <= limits.CREATURES_A_SIDE:
         raise BucklerError(f"{quoted(spec)}: a count is from 1 to the limit of {limits.CREATURES_A_SIDE:,} a side.")
-    return int(digits), found["what"]
+    return count, found["what"]
+
+
+def rolled(count: Dice, chance: Random | None) -> int:
+    """At least one. With nothing to roll it by, its average."""
+    if not (chance and count.pools):
+        return max(1, int(count.mean + 0.5))
+    from buckler.chances import dice_chances
+
+    chances = dice_chances(count)
+    return max(1, *chance.choices(list(chances), list(chances.values())))
 
 
 def _is_known(what: str, edition: str) -> bool:
