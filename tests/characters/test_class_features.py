@@ -128,3 +128,10 @@ def test_unarmored_defense_counts_under_each_system(system):
     with_it, without = (rules.system.stats(each, rules.settings) for each in (monk, monk.edited(defence_bonus=0)))
     figure = {"orc": "dodge", "weapon-class": "defensive_bonus", "percentile": "cover"}[system]
     assert getattr(with_it, figure) - getattr(without, figure) == 2
+
+
+def test_a_feature_goes_by_its_own_class():
+    levels = {"Paladin": 7, "cleric": 2, "monk": 3}
+    both = Scripted(hero(level=12, class_levels=levels, traits="lay on hands, turn undead, ki"), pikeman("B"))
+    assert [left(both.a, each) for each in ("healing pool", "channel divinity", "ki")] == [35, 1, 3]
+    assert left(Scripted(hero(level=12, traits="ki"), pikeman("B")).a, "ki") == 12

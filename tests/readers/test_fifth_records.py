@@ -72,7 +72,8 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_creature(shape):
     assert read_record(SHAPES[shape]).edited(text={}).written() == {
-        "name": "Newt", "edition": "5e", "hp": 13, "hp_dice": "3d6+3", "hit_dice": 3, "ac": 13, "natural_armor": 2,
+        "edition": "2024" if shape == "5etools" else "5e",  # as each is worded
+        "name": "Newt", "hp": 13, "hp_dice": "3d6+3", "hit_dice": 3, "ac": 13, "natural_armor": 2,
         "str": 14, "dex": 12, "con": 12, "int": 3, "cha": 5, "saves": {"dex": 3}, "challenge": 0.5, "size": "small",
         "type": "beast", "immune": ["acid"],
         "attack": [{"name": "Bite", "bonus": 4, "damage": "1d6+2", "damage_type": "piercing", "count": 1}],

@@ -91,6 +91,9 @@ class TraitDefinition(Definitions):
 
     text: Sentence = ""
     left_out: Sentence = ""  # what a result must own up to
+    classes: Annotated[
+        tuple[Name, ...], COMMAS
+    ] = ()  # whose levels it goes by. Left out: as its file is named
     includes: Annotated[tuple[Name, ...], COMMAS] = ()  # other traits, with their tables and formulas
     features: Features = Field((), alias="feature")
     flags: Flags = ()
@@ -120,6 +123,13 @@ def traits_in(listed: Iterable[str]) -> dict[str, int]:
     for name, number in map(trait_parts, listed):
         found |= traits_in(bundled_trait(name).includes) | found | {name: number}
     return found
+
+
+def levels_for(name: str, trait: TraitDefinition, levels: Mapping[str, int]) -> dict[str, str]:
+    """Formulas: a `wizard_level` for each of its classes, and `class_level` for the highest, or else `level`."""
+    own = {each: levels.get(each, 0) for each in trait.classes or [CLASS_FEATURES.get(name, "").rpartition("/")[2]]}
+    best = {"class_level": str(max(own.values()))} if any(own.values()) else {}
+    return best | {f"{each}_level": str(own[each]) for each in trait.classes}
 
 
 class EditionRule(TraitDefinition):

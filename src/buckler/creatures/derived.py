@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from buckler.creatures.actions import Action, Attack
-from buckler.creatures.classes import class_named
+from buckler.creatures.classes import class_named, class_word
 from buckler.creatures.editions import dex_in_armor, hit_dice_from_points, proficiency, size_modifier
 from buckler.creatures.gear import MISSILES, weapon_named
 from buckler.creatures.model import ANY_CREATURES_ATTACKS, Creature
@@ -50,6 +50,11 @@ def rank_of(creature: Creature) -> float:
     """Its level or Hit Dice, or failing both one die for each 4.5 hit points."""
     given = (creature.level, creature.hit_dice) if creature.is_character else (creature.hit_dice,)
     return next((rank for rank in given if rank is not None), hit_dice_from_points(creature.hp))
+
+
+def levels_by_class(creature: Creature) -> dict[str, int]:
+    given = creature.class_levels or {creature.class_ or "": int(rank_of(creature))}
+    return {class_word(name) or name: level for name, level in given.items() if name}
 
 
 def hit_die_of(creature: Creature) -> int:

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from buckler import limits
 from buckler.creatures.actions import Action, Attack, Counters, Features
-from buckler.creatures.definitions import Definitions
+from buckler.creatures.definitions import Definitions, Word
 from buckler.creatures.editions import ability_modifier, ac_from_gear, hit_points_from_dice
 from buckler.creatures.gear import NO_SUIT, Armor, parse_armor
 from buckler.creatures.overrules import Overrules, WithSystemKeys, creature_keys, system_tables
@@ -99,6 +99,7 @@ class Creature(Definitions, WithSystemKeys):
 
     class_: Name | None = Field(None, alias="class")
     level: Annotated[int, Field(ge=0, le=100), NUMBER] | None = None
+    class_levels: dict[Word, Annotated[int, Field(ge=1, le=100), NUMBER]] = Field({}, max_length=20)  # if several
     hit_dice: Fractional | None = None
     hit_dice_plus: Bonus = 0  # the 1 of "3+1", which `hit_dice` also accepts whole
     challenge: Fractional | None = None

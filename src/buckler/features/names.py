@@ -157,6 +157,7 @@ SHORTHAND = {
     "wis_save": _saves("wis", "will"),
     "cha_save": _saves("cha"),
     "monster": "not character",
+    "class_level": "level",  # unless a class feature knows better
     "bloodied": "2 * hp <= max_hp",
     "reaction": "not (reacted or cannot_react)",
     "yet_to_act": "not (acting or last_turn)",

@@ -26,6 +26,7 @@ def heading(creature: Creature) -> str:
         c.edition,
         _joined(c.size, c.type, by=" "),
         _joined(c.level is not None and f"level {c.level}", c.class_, by=" "),
+        " and ".join(f"{name} {level}" for name, level in c.class_levels.items()),
         c.challenge is not None and f"challenge {fraction(c.challenge)}",
         c.hit_dice is not None and f"{fraction(c.hit_dice)}{plus} HD",
     ]

@@ -18,9 +18,10 @@ from buckler.creatures.definitions import (
     TraitDefinition,
     bundled_trait,
     edition_rules,
+    levels_for,
     traits_in,
 )
-from buckler.creatures.derived import attacks_in, attacks_of, rank_of, routine
+from buckler.creatures.derived import attacks_in, attacks_of, levels_by_class, rank_of, routine
 from buckler.creatures.spells import spell_counters, spell_features
 from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
 from buckler.errors import BucklerError, did_you_mean, quoted
@@ -104,8 +105,10 @@ def parts_of(creature: Creature, rules: RuleSet) -> list[Part]:
     parts = [
         Part("feature", own, {}),
         *(Part(*gift, house_rule=True) for gift in gifts(rules, creature)),
-        *(Part(name, bundled_trait(name), {"value": str(n)}) for name, n in traits.items()),
     ]
+    for name, number in traits.items():
+        trait = bundled_trait(name)
+        parts.append(Part(name, trait, {"value": str(number), **levels_for(name, trait, levels_by_class(creature))}))
     parts += [Part(rule.name, rule, {}) for rule in base_rules_for(creature, rules)]
     if regrowth := creature.regeneration:
         values = {
