@@ -35,9 +35,8 @@ def main(seed=1, requests=40):
         held = sum(word_for(simulate_fight(party, each.foes, rules, 20_000, seed + 1000)) == word for each in said)
         rows.append((len(said), held, seconds))
         if held < max(len(said), FEWEST) or seconds > 0.9:
-            print(
-                f"{edition}, {len(party)} of level {level}, {rules.name}, {word}: {held} of {len(said)}, {seconds:.1f} s"
-            )
+            asked = f"{edition}, {len(party)} of level {level}, {rules.name}, {word}"
+            print(f"{asked}: {held} of {len(said)}, {seconds:.1f} s")
     said, held, seconds = zip(*rows, strict=True)
     print(f"{sum(held)} of {sum(said)} suggestions kept their word.")
     print(f"{sum(each >= FEWEST for each in said)} of {requests} requests got {FEWEST} or more.")

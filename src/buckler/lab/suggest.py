@@ -121,7 +121,9 @@ class _Search:
             stranger = bool(types) and entry.type not in types
             return abs(log(_size(entry) / size)) + 0.5 * stranger + 0.4 * (entry in self._met)
 
-        near = sorted((each for each in self.pool if each.name not in taken and self._met.get(each, 1)), key=distance)
+        near = sorted(
+            (each for each in self.pool if each.name not in taken and self._met.get(each, True)), key=distance
+        )
         best = near[: min(NEAREST + len(near) // 50, 1 + len(near) // 10)]
         self.chance.shuffle(best)
         return next(filter(None, map(self._fit_to_offer, [*best, *near[len(best) :][:20]])), None)

@@ -133,13 +133,17 @@ def in_order(entries: list[Entry], order: str) -> list[Entry]:
     return sorted(known, key=figure, reverse=order.startswith("-")) + rest
 
 
+def types_among(entries: list[Entry]) -> list[str]:
+    return sorted({each.bare_type for each in entries} - {""})
+
+
 def monsters_for(edition: str, type_: str | None = None) -> list[Entry]:
     """Those that a party of that edition may meet. 2024 borrows 5e's."""
     wanted = edition_named(edition)
     listed = [entry for each in dict.fromkeys((base_of(wanted), wanted)) for entry in search(edition=each, type=type_)]
     found = {key_for(each.name): each for each in listed if each.level is None or each.challenge is not None}
     if type_ and not found:
-        hint = did_you_mean(type_, sorted({each.bare_type for each in monsters_for(wanted)} - {""}))
+        hint = did_you_mean(type_, types_among(monsters_for(wanted)))
         raise BucklerError(f"the library has no {wanted} monster of the type {quoted(type_)}.{hint}")
     return list(found.values())
 

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from buckler import library, limits
 from buckler.creatures import Creature
+from buckler.creatures.experience import usual_edition
 from buckler.creatures.terms import EDITIONS
 from buckler.errors import BucklerError
 from buckler.lab.usual import SEED
@@ -20,7 +21,7 @@ from buckler.systems import BASELINE
 from buckler.web import lab_results
 from buckler.web.frame import FIELD, line, panel, reporting
 from buckler.web.lab_task import Task, Work
-from buckler.web.pickers import SidePicker, usual_edition
+from buckler.web.pickers import SidePicker
 from buckler.web.rules_choice import RulesChoice, base_names, bundled_names
 from buckler.web.rules_picker import RulesPicker
 

@@ -7,6 +7,7 @@ from nicegui import ui
 
 from buckler import library
 from buckler.creatures import Creature
+from buckler.creatures.experience import usual_edition
 from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import EDITIONS, EditionName
 from buckler.errors import BucklerError, quoted
@@ -18,7 +19,7 @@ from buckler.web.editor import edit_dialog
 from buckler.web.frame import FIELD, Upload, button, dialog, files_zone, line, on_enter, reporting, say
 from buckler.web.keeping import Readings, keep_in_library
 from buckler.web.open_campaign import OpenCampaign, in_background
-from buckler.web.pickers import MOST_LISTED, summary_of, usual_edition
+from buckler.web.pickers import MOST_LISTED, summary_of
 from buckler.web.review import review_dialog
 from buckler.words import counted, one_line
 

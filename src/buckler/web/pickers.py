@@ -1,21 +1,30 @@
 """Choosing creatures from the library."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from statistics import mode
+from random import Random
 
 from nicegui import ui
 
 from buckler import library
 from buckler.creatures import Creature
 from buckler.creatures.terms import EDITIONS
+from buckler.dice import Dice
 from buckler.errors import BucklerError
 from buckler.library.entry import BUNDLED
+from buckler.library.lookup import in_order, types_among
+from buckler.library.sides import rolled
 from buckler.library.statblock import fraction
-from buckler.web.frame import FIELD, ask, button, icon_button, line, on_enter, reporting
+from buckler.web.frame import FIELD, ask, button, icon_button, on_enter, reporting, say
 from buckler.web.srds import srd_dialog
 
 MOST_LISTED = 30
+ANY = "any"
+_ORDERS = {
+    "": "best fit", "name": "name", "challenge": "weakest", "-challenge": "strongest", "type": "type",
+    "edition": "edition",
+}  # fmt: skip
 
 Picked = Callable[[list[Creature]], object]
 
@@ -27,63 +36,90 @@ def summary_of(entry: library.Entry) -> str:
         entry.level is not None and f"level {entry.level}",
         entry.challenge is not None and f"challenge {fraction(entry.challenge)}",
         entry.challenge is None and entry.hit_dice is not None and f"{fraction(entry.hit_dice)} HD",
+        entry.bare_type,
         f"{entry.hp} hp",
         entry.ac is not None and f"AC {entry.ac}",
     ]
     return " · ".join(str(fact) for fact in facts if fact)
 
 
-def usual_edition(creatures: Iterable[Creature]) -> str:
-    """The commonest among them."""
-    return mode([creature.edition for creature in creatures] or EDITIONS[:1])
-
-
 class CreatureSearch:
-    """A search box and its results, each with a button for every entry of `takers`. Names are as on the command line.
+    """A search box, its filters and its results, each with a button for every entry of `takers`.
 
-    Enter takes the first result: characters go to the first of `takers`, and monsters to the last.
+    Names are as on the command line. Enter takes the first result: characters go to the first of `takers`, and
+    monsters to the last.
     """
 
     def __init__(self, takers: Mapping[str, Picked], edition: str = EDITIONS[0]) -> None:
         self._takers, self._preferred = takers, edition
-        with line().classes("no-wrap"):
-            self.text = ui.input("Search the library", placeholder="ogre, 4 goblins, party", on_change=self.refresh)
-            on_enter(self.text.props(f"{FIELD} clearable").classes("grow"), self._take_first)
-            self.edition = ui.select(["any", *EDITIONS], value="any", label="Edition", on_change=self.refresh)
-            self.edition.props(FIELD).style("min-width: 7rem")
+        self.text = ui.input("Search the library", placeholder="ogre, 2d4 orcs, party-3", on_change=self._list)
+        on_enter(self.text.props(f"{FIELD} clearable"), self._take_first)
+        with ui.element("div").classes("filters"):
+            self.edition = ui.select([ANY, *EDITIONS], value=ANY, label="Edition", on_change=self._list)
+            self.type = ui.select([ANY], value=ANY, label="Type", on_change=self._list)
+            self.rank = ui.input("Challenge", placeholder="1/2, 1-3, 5+", on_change=self._list).props("debounce=300")
+            self.order = ui.select(_ORDERS, value="", label="Sort by", on_change=self._list)
+            for field in (self.edition, self.type, self.rank, self.order):
+                field.props(f"{FIELD} options-dense" if isinstance(field, ui.select) else FIELD)
         self._results = ui.element("div").classes("rows results")
         self.refresh()
 
     def prefer(self, edition: str) -> None:
         if edition != self._preferred:
             self._preferred = edition
-            self.refresh()
+            self._list()
 
-    def _found(self) -> tuple[int, list[library.Entry]]:
-        only = self.edition.value != "any"
-        return library.candidates(self.text.value or "", self.edition.value if only else self._preferred, only)
+    def _found(self) -> tuple[Dice, list[library.Entry]]:
+        only, type_ = self.edition.value != ANY, None if self.type.value == ANY else self.type.value
+        count, found = library.candidates(
+            self.text.value or "",
+            self.edition.value if only else self._preferred,
+            only,
+            type=type_,
+            rank=(self.rank.value or "").strip(),
+        )
+        return count, in_order(found, self.order.value) if self.order.value else found
 
     def refresh(self) -> None:
+        """After a change to the library."""
+        with suppress(BucklerError):  # which the list reports
+            types = [ANY, *types_among(library.search())]
+            self.type.set_options(types, value=self.type.value if self.type.value in types else ANY)
+        self._list()
+
+    def _list(self) -> None:
         with self._results.clear():
             try:
                 count, found = self._found()
             except BucklerError as error:
                 ui.label(str(error)).classes("trouble item")
                 return
-            for entry in found[:MOST_LISTED]:
-                with ui.element("div").classes("item"):
-                    with ui.element("div").classes("grow"):
-                        ui.label(f"{count} × {entry.name}" if count > 1 else entry.name).classes("name")
-                        ui.label(summary_of(entry)).classes("muted")
-                    if entry.source != BUNDLED:
-                        icon_button("delete", f"Remove {entry.name} from my library", partial(self._remove, entry))
-                    for label, taker in self._takers.items():
-                        button(label, partial(self._take, entry, count, taker), icon="add").props("dense flat")
-            if not found or len(found) > MOST_LISTED:
-                more = f"{len(found) - MOST_LISTED:,} more. Type a name to narrow them down."
-                ui.label(more if found else "The library has nothing by that name.").classes("muted item")
+            self._rows(count, found)
             if not found:
+                ui.label("Nothing in the library fits that.").classes("muted item")
                 button("Get a whole SRD", partial(srd_dialog, self.refresh), icon="download").props("dense flat")
+
+    def _rows(self, count: Dice, found: list[library.Entry]) -> None:
+        """A screenful, and a button that is pressed by scrolling to it."""
+
+        def more() -> None:
+            if not rest.is_deleted:
+                rest.delete()
+                with self._results:
+                    self._rows(count, found[MOST_LISTED:])
+
+        for entry in found[:MOST_LISTED]:
+            with ui.element("div").classes("item"):
+                with ui.element("div").classes("grow"):
+                    ui.label(f"{count} × {entry.name}" if count.highest > 1 else entry.name).classes("name")
+                    ui.label(summary_of(entry)).classes("muted")
+                if entry.source != BUNDLED:
+                    icon_button("delete", f"Remove {entry.name} from my library", partial(self._remove, entry))
+                for label, taker in self._takers.items():
+                    button(label, partial(self._take, entry, count, taker), icon="add").props("dense flat")
+        if len(found) > MOST_LISTED:
+            with ui.element("q-intersection").props("once").style("min-height: 36px").on("visibility", more) as rest:
+                button(f"{len(found) - MOST_LISTED:,} more", more).props("dense flat")
 
     def _remove(self, entry: library.Entry) -> None:
         def remove() -> None:
@@ -93,10 +129,12 @@ class CreatureSearch:
         text = f"{summary_of(entry)}\nThis cannot be undone. Campaigns keep their own copies."
         ask(f"Remove {entry.name} from your library?", text, {"Remove": remove})
 
-    def _take(self, entry: library.Entry, count: int, taker: Picked | None = None) -> None:
+    def _take(self, entry: library.Entry, count: Dice, taker: Picked | None = None) -> None:
         with reporting():
-            creatures = library.find(entry.name, entry.edition)
-            (taker or [*self._takers.values()][0 if creatures[0].is_character else -1])(creatures * count)
+            creatures, number = library.find(entry.name, entry.edition), rolled(count, Random())
+            if count.pools:
+                say(f"{count} rolled {number}.")
+            (taker or [*self._takers.values()][0 if creatures[0].is_character else -1])(creatures * number)
 
     def _take_first(self) -> None:
         with reporting():

@@ -9,6 +9,7 @@ from nicegui import ui
 
 from buckler import library
 from buckler.creatures import Creature
+from buckler.creatures.experience import usual_edition
 from buckler.creatures.terms import EVENT_MEANINGS
 from buckler.errors import BucklerError
 from buckler.rulesets import RulesError, RuleSet, load_rules, preset_names, preset_text
@@ -19,7 +20,7 @@ from buckler.web import rule_effect
 from buckler.web.frame import FIELD, Upload, ask, button, dialog, files_zone, icon_button, line, reporting, say
 from buckler.web.lab_results import figure_table
 from buckler.web.latest import COMPILING, Latest
-from buckler.web.pickers import SidePicker, usual_edition
+from buckler.web.pickers import SidePicker
 from buckler.web.rule_ticks import Ticked, is_tick
 from buckler.web.rules_choice import RulesChoice, as_file, base_names, is_bundled, is_own, own_name
 from buckler.web.sheets import sheet_button
