@@ -31,7 +31,7 @@ def at_first_turn(first, second, rules):
 def test_the_chance_from_a_wounded_state_is_the_exact_one(system):
     rules = load_rules(system, {"initiative": "listed"})
     fight, turn = at_first_turn([creature("a", 30, "1d8+2")], [creature("b", 20, "1d8+2")], rules)
-    turn.hp = 17
+    turn.hp = turn.max_hp = 17
     exact = buckler.odds(creature("a", 17, "1d8+2"), creature("b", 20, "1d8+2"), rules=rules)
     outlook = Lookahead(fight, rules, fight.waiting[::-1], turn).outlook(40_000)
     assert outlook.wins == pytest.approx(exact.duel.wins[0], abs=0.01)
