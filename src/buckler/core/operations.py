@@ -71,7 +71,7 @@ SAID = 4  # numbers in one sentence
     END,  # the effects of kind B, or that give the conditions `field`. With A, only on a save
     END_EVERYWHERE,  # the source's effects of kind B
     PUT_OUT,  # with status B, or if that is 0 as if at 0 hit points
-    ATTACK,  # with `thing`
+    ATTACK,  # with `thing`, or if `field` is set, with the attack under way
     SWAP_ATTACK,  # make the attack under way with `thing`
 ) = range(51)
 

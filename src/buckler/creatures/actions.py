@@ -21,7 +21,8 @@ Casts = Literal["cantrip", "spell"]
 Aim = Literal["foes", "allies", "self", "others"]
 Per = Literal["day", "short rest", "fight", "round", "turn"]
 Period = Annotated[Per, one_of(Per, {"long rest": "day"})]
-Whom = Literal["other", "self", "source", "allies", "foes"]
+Whom = Literal["other", "self", "source", "allies", "foes", "next foe"]
+SAME_ATTACK = "same"  # as a step's `attack`: the one under way, once more
 ANY_FORM = "any"  # an action with this `form` stands for one for each of the creature's
 _NOT_BY_ITSELF = ("attacks", "casts", "slot", "uses", "recharge", "shares", "spend", "concentration", "hp_pool")
 Conditions = Annotated[tuple[Condition, ...], COMMAS]
@@ -227,6 +228,9 @@ class Attack(WithSystemKeys):
 
     name: Name = "attack"
     bonus: Bonus | None = None  # left out: from level or Hit Dice, ability and magic
+    adjustment: Bonus = (
+        0  # the part of `bonus` that feats, a second weapon or a later swing add: every system counts it
+    )
     damage: Roll  # "0" for an attack that has only riders
     bloodied_damage: Roll | None = None  # instead, while the attacker has half its hit points or fewer
     needs: Conditions = ()  # the target must have one of them

@@ -11,6 +11,7 @@ from buckler.creatures.actions import Action, Conditions, Counters, DamageTypes,
 from buckler.creatures.terms import (
     CLASS_FEATURES,
     CONDITIONS,
+    EDITION_FEATURES,
     OWN_CONDITIONS,
     Edition,
     EditionName,
@@ -107,21 +108,22 @@ def bundled_condition(name: str) -> ConditionDefinition:
 
 
 @cache
-def bundled_trait(name: str) -> TraitDefinition:
-    page = CLASS_FEATURES.get(name) or ("traits" if name in rulebook("traits") else "keys")
+def bundled_trait(name: str, edition: EditionName = "5e") -> TraitDefinition:
+    page = EDITION_FEATURES[edition].get(name) or CLASS_FEATURES.get(name)
+    page = page or ("traits" if name in rulebook("traits") else "keys")
     trait = TraitDefinition.read(rulebook(page)[name], name)
-    for other in map(bundled_trait, trait.includes):
+    for other in (bundled_trait(each, edition) for each in trait.includes):
         trait = trait.model_copy(
             update={"tables": other.tables | trait.tables, "formulas": other.formulas | trait.formulas}
         )
     return trait
 
 
-def traits_in(listed: Iterable[str]) -> dict[str, int]:
+def traits_in(listed: Iterable[str], edition: EditionName = "5e") -> dict[str, int]:
     """Each with its number, after any that it includes."""
     found: dict[str, int] = {}
     for name, number in map(trait_parts, listed):
-        found |= traits_in(bundled_trait(name).includes) | found | {name: number}
+        found |= traits_in(bundled_trait(name, edition).includes, edition) | found | {name: number}
     return found
 
 

@@ -19,6 +19,8 @@ _OLDER_TYPES: dict[str, NatureName] = {
     "outsider": "fiend",
 }  # fmt: skip
 
+_NEVER_EVIL = ("beast", "celestial", "construct", "elemental", "fey", "ooze", "plant")  # unless its record says so
+
 
 @dataclass(frozen=True)
 class ArmorParts:
@@ -90,23 +92,30 @@ def is_missile(attack: Attack) -> bool:
     return bool(weapon and weapon.kind in MISSILES)
 
 
+def base_attack_of(creature: Creature) -> int:
+    """3.5's."""
+    if creature.base_attack is not None:
+        return creature.base_attack
+    if not creature.is_character:
+        return int(rank_of(creature)) * 3 // 4
+    return (creature.level or 1) * {"fighter": 4, "cleric": 3, "magic-user": 2}[attack_column(creature.class_)] // 4
+
+
 def attack_bonus(creature: Creature, attack: Attack) -> int:
     """Its stated bonus, or what its edition would give for its level or Hit Dice."""
     if attack.bonus is not None:
         return attack.bonus
     if attack.spell and creature.spell_attack is not None:
         return creature.spell_attack
-    rank = int(creature.level or 1) if creature.is_character else int(rank_of(creature))
     if creature.base_edition == "5e":
         base = proficiency_of(creature)
     elif creature.edition == "3.5":
-        quarters = {"fighter": 4, "cleric": 3, "magic-user": 2}[attack_column(creature.class_)]
-        base = rank * (quarters if creature.is_character else 3) // 4 + size_modifier(creature.size, "3.5")
+        base = base_attack_of(creature) + size_modifier(creature.size, "3.5")
     elif creature.is_character:
         base = character_bonus(creature.class_, int(rank_of(creature)))
     else:
-        return monster_bonus(rank_of(creature), creature.hit_dice_plus) + attack.magic
-    return base + ability_bonus(creature, attack) + attack.magic
+        return monster_bonus(rank_of(creature), creature.hit_dice_plus) + attack.magic + attack.adjustment
+    return base + ability_bonus(creature, attack) + attack.magic + attack.adjustment
 
 
 def attacks_of(creature: Creature) -> tuple[Attack, ...]:
@@ -163,6 +172,8 @@ def kinds_of(creature: Creature) -> set[str]:
     """Its type, and the other `KINDS` that it is."""
     nature, words = nature_of(creature), re.findall("[a-z]+", folded(f"{creature.type} {creature.class_}"))
     dice = (rank_of(creature), 0 if creature.is_character else creature.hit_dice_plus)
+    names = {*words, *re.findall("[a-z]+", folded(creature.name)) * (not creature.is_character)}
+    riders = [rider for attack in creature.attacks for rider in attack.riders]
     tests = {
         "vermin": "vermin" in words,
         "mindless": "vermin" in words or nature in ("undead", "construct", "ooze", "plant"),
@@ -170,6 +181,12 @@ def kinds_of(creature: Creature) -> set[str]:
         "charm immune": "charmed" in creature.condition_immune,
         "4+1 hit dice": dice == (4, 1),
         "over 4+1 hit dice": dice > (4, 1),
+        "goblinoid": bool(names & {"goblinoid", "goblin", "hobgoblin", "bugbear"}),
+        "orc blood": "orc" in names,
+        "evil aligned": bool(re.search(r"evil|\b[lnc]e\b", folded(creature.alignment)))
+        if creature.alignment
+        else not (creature.is_character or nature in _NEVER_EVIL),
+        "special attack": any(each.save or each.drain for each in (*riders, *creature.actions)),
     }
     return {nature, *(kind for kind, holds in tests.items() if holds)}
 

@@ -141,6 +141,18 @@ _WEAPONS = [
     *((words, kind, harm, parries, True, 0) for words, kind, harm, parries in _NATURAL[1:]),
 ]
 
+_LIGHT = r"\b(off hand|light|dagger|knife|short ?sword|hand ?axe|throwing axe|sickle|kukri|kama|sap)\b"
+_TWO_HANDED = (
+    r"\b(two hand\w*|2 handed|great ?(sword|axe|club)|falchion|glaive|guisarme|halberd|(?<!short )(long ?)?spear"
+    r"|ranseur|scythe|heavy flail|quarterstaff|maul|pike|pole ?arm|spiked chain)\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def hands_for(name: str) -> int:
+    """By an attack's name: 2 in both hands, 0 for a light weapon or in the off hand, or else 1."""
+    return 0 if re.search(_LIGHT, folded(name)) else 2 if re.search(_TWO_HANDED, folded(name)) else 1
+
 
 @lru_cache(maxsize=4096)
 def weapon_named(name: str) -> Weapon | None:

@@ -103,8 +103,10 @@ class Creature(Definitions, WithSystemKeys):
     hit_dice: Fractional | None = None
     hit_dice_plus: Bonus = 0  # the 1 of "3+1", which `hit_dice` also accepts whole
     challenge: Fractional | None = None
+    base_attack: Count | None = None  # 3.5's. Left out: from its class and level, or its Hit Dice
     size: Size | None = None
     type: Name | None = None  # "giant", "dragon", "undead"
+    alignment: Name | None = None
     rank: Annotated[Rank, one_of(Rank)] = "front"
     initiative: Bonus | None = None
     morale: Annotated[int, Field(ge=2, le=12), NUMBER] | None = None  # on 2d6

@@ -124,8 +124,8 @@ def spell_counters(creature: Creature) -> list[Counter]:
 def not_modelled(creature: Creature) -> list[str]:
     """Everything on its record that a fight leaves out, unknown spells included."""
     missing = [*(f"in doubt: {doubt}" for doubt in creature.doubts), *creature.not_modelled]
-    for name in traits_in(creature.traits):
-        trait = bundled_trait(name)
+    for name in traits_in(creature.traits, creature.edition):
+        trait = bundled_trait(name, creature.edition)
         if any(action.form == ANY_FORM for action in trait.actions) and not creature.forms:
             missing.append(f"feature: {name} (it has no form to take)")
         elif trait.left_out:

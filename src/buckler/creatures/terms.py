@@ -153,7 +153,10 @@ NatureName = Literal[
 ]  # fmt: skip
 NATURES: tuple[NatureName, ...] = get_args(NatureName)
 # What else an effect may go by. `buckler.creatures.derived.kinds_of` says who is in each.
-KINDS = (*NATURES, "vermin", "mindless", "elf", "charm immune", "4+1 hit dice", "over 4+1 hit dice")
+KINDS = (
+    *NATURES, "vermin", "mindless", "elf", "charm immune", "4+1 hit dice", "over 4+1 hit dice", "goblinoid",
+    "orc blood", "evil aligned", "special attack",
+)  # fmt: skip
 Kind = Annotated[str, one_of(KINDS)]
 
 SaveName = Literal[
@@ -169,11 +172,21 @@ _SAVE_SYNONYMS = {
 Save = Annotated[SaveName, one_of(SaveName, _SAVE_SYNONYMS)]
 
 MONSTER_TRAITS = tuple(rulebook("traits"))
-# The file of each, found by its heading, since parsing them all would slow every start.
+
+
+def _pages_in(folder: str) -> dict[str, str]:
+    """The file of each feature, found by its heading, since parsing them all would slow every start."""
+    return {
+        name: f"{folder}/{path.stem}"
+        for path in sorted((_RULEBOOK / folder).glob("*.toml"))
+        for name in re.findall(r'(?m)^\["?([^"\[\].]+)"?\]$', path.read_text("utf-8"))
+    }
+
+
+# An edition's own folder gives a name the meaning that it has for that edition's creatures.
+EDITION_FEATURES = {edition: _pages_in(f"class-features/{edition}") for edition in EDITIONS}
 CLASS_FEATURES = {
-    name: f"class-features/{path.stem}"
-    for path in sorted((_RULEBOOK / "class-features").glob("*.toml"))
-    for name in re.findall(r'(?m)^\["?([^"\[\].]+)"?\]$', path.read_text("utf-8"))
+    name: page for pages in (*EDITION_FEATURES.values(), _pages_in("class-features")) for name, page in pages.items()
 }
 TRAITS = (*MONSTER_TRAITS, *CLASS_FEATURES)
 _trait_named = choice_among(TRAITS)

@@ -8,10 +8,10 @@ from buckler.core import operations as op
 from buckler.core.actions import NO_SAVE, Effect, Lasting, Written
 from buckler.core.flags import MAGIC, SPELL, flags_of, harm_of
 from buckler.creatures import Operation
-from buckler.creatures.actions import Until
+from buckler.creatures.actions import SAME_ATTACK, Until
 from buckler.errors import BucklerError
 from buckler.features import names, shorthand
-from buckler.features.gains import USUAL_ROUNDS, Blow, Gains, sway_of_powers
+from buckler.features.gains import USUAL_BLOW, USUAL_ROUNDS, Blow, Gains, sway_of_powers
 from buckler.features.names import key_of_text
 from buckler.features.saves import save_numbers
 from buckler.features.statements import say
@@ -208,11 +208,22 @@ def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
     if step.use:
         at.steps([f"{at.action_named(step.use)} += 1"])
     if step.attack:
-        attack, mean = at.attack_named(step.attack)
-        with at.when("not (it.dead or it.fallen or cannot_act or one_action)", likely=1):
+        _follow_up(at, step.attack)
+
+
+def _follow_up(at: "Lowering", name: str) -> None:
+    rows, who = at.writing.rows, at.scope.it
+    with at.when("not (it.dead or it.fallen or cannot_act or one_action)", likely=1):
+        if name == SAME_ATTACK:
+            at.scope.check_event(f"attack = {name}", names.AFTER_ITS_ATTACK)
+            say(at.writing, at.scope, at.name, "{me} attacks again: {name}")
+            rows.add(op.ATTACK, who=who, field=1)
+            _expect(at, USUAL_BLOW, 0.65, 0)
+        else:
+            attack, mean = at.attack_named(name)
             say(at.writing, at.scope, at.name, "{me} follows up")
             rows.add(op.ATTACK, who=who, thing=attack)
-        _expect(at, mean, 0.65, attack.harm)
+            _expect(at, mean, 0.65, attack.harm)
 
 
 def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:

@@ -129,6 +129,9 @@ class Lowering:
                     inner._operation(step)
 
     def _operation(self, step: Operation) -> None:
+        if step.to == "next foe":
+            self.steps([shorthand.on_next_foe(step)])
+            return
         rows, who = self.writing.rows, _WHO.get(step.to or "", op.MEMBER if step.to else self.scope.it)
         aimed = self.within(it=who)
         if step.say:

@@ -22,7 +22,8 @@ from buckler.core.flags import (
 )
 from buckler.creatures import Attack, Creature
 from buckler.creatures.classes import class_named
-from buckler.creatures.derived import armor_parts, is_bladed, kinds_of, proficiency_of, rank_of, routine
+from buckler.creatures.derived import armor_parts, base_attack_of, is_bladed, kinds_of, proficiency_of, rank_of, routine
+from buckler.creatures.gear import hands_for
 from buckler.creatures.terms import EVENTS, FLAGS, KINDS, SAVES, SizeName
 from buckler.features import labels
 from buckler.words import folded
@@ -69,6 +70,7 @@ _MARGIN = _TURNING | events_of("would fail save")
 _STOPS = events_of("action", "targeted", "would drop", "would fail save")
 IN_ACTION = 1 << 61  # no event: an action's own steps
 WITH_ATTACK = _ATTACK
+AFTER_ITS_ATTACK = events_of("after hit", "miss")
 WITH_HARM = _ATTACK | _WOUND | _SAVE | _ACTION | events_of("heals", "harms")
 SETS_HARM = events_of("attack", "attacked", "damage roll", "hit")
 SETS_HP = events_of("would drop")
@@ -206,6 +208,7 @@ def figures_of(creature: Creature) -> dict[str, int]:
         "hit_dice": int(rank_of(creature)),
         "challenge": int(creature.challenge or 0),
         "proficiency": proficiency_of(creature),
+        "base_attack": base_attack_of(creature),
         "character": int(creature.is_character),
         "class_": key_of_text(labels.class_label(creature.class_ or "")),
         "base_class": key_of_text(labels.base_class(creature.class_ or "")),
@@ -243,6 +246,7 @@ ATTACK_FIGURES: dict[str, Callable[[Attack], int]] = {
     "weapon_family": lambda attack: key_of_text(labels.weapon_family(attack.name)),
     "weapon_bonus": lambda attack: attack.bonus or 0,
     "bladed": lambda attack: int(is_bladed(attack)),
+    "weapon_hands": lambda attack: hands_for(attack.name),
     "weapon_magic": lambda attack: attack.magic,
     "weapon_modifier": lambda attack: attack.damage.modifier,
     "weapon_dice": lambda attack: sum(pool.kept for pool in attack.damage.pools),

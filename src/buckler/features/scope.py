@@ -6,20 +6,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import pairwise
-from typing import NoReturn
+from typing import NoReturn, cast, get_args
 
 from buckler import limits
 from buckler.core import operations as op
 from buckler.core.events import events_of
 from buckler.core.fields import word_number
 from buckler.core.state import Borne, Event, Fighter, Side
+from buckler.creatures.actions import When
 from buckler.creatures.definitions import LookUp
-from buckler.creatures.terms import CONDITIONS, EVENT_MEANINGS, EVENTS, KINDS
+from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS, EVENT_MEANINGS, EVENTS, KINDS
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.features import names
 from buckler.features.labels import FITS, label_for
 from buckler.features.names import as_name, key_of_text
+from buckler.features.shorthand import formula_for
 from buckler.features.terms import ALL, ANY, Term, Value, combine, either, joined, negation
 from buckler.formulas import DICE, parse_formula
 from buckler.words import folded
@@ -38,7 +40,7 @@ _ROLES = {
 OF_AN_EFFECT = {"count": "count", "rounds_left": "rounds", "slot": "slot", "active": "active"}
 _KINDS = {as_name(kind): names.kind_bits([kind]) for kind in KINDS}
 USED_SLOTS = "used_slots"
-FUNCTIONS = ("min", "max", "abs", "edged", "has", "against")
+FUNCTIONS = ("min", "max", "abs", "edged", "has", "against", "when")
 
 
 class _Misplaced(BucklerError):
@@ -179,8 +181,11 @@ class Scope:
             case "has", [ast.Constant(value=str(effect))]:
                 return Term(op.BEARS, (0, key_of_text(effect)), self._subject)
             case "against", [ast.Constant(value=str(word))] if folded(word) in self.conditions:
-                self._check_event(name, names.AGAINST_ON)
+                self.check_event(name, names.AGAINST_ON)
                 return Term(op.READ_EVENT, field=word_number(Event, "inflicts"), n=self.bits([folded(word)]))
+            case "when", [ast.Constant(value=str(word))] if word in get_args(When):
+                fifth, third, old = (self.formula(formula_for(cast(When, word), each)) for each in BASE_EDITIONS)
+                return either(self._named("fifth"), fifth, either(self._named("third"), third, old))
             case _, [ast.Constant(value=str(text))] if name == DICE:
                 return self._dice(parse_dice(text))
         if name in FUNCTIONS:
@@ -229,7 +234,7 @@ class Scope:
             found = _entry(table, found, key)
         return found
 
-    def _check_event(self, name: str, events: int, use: str = "has no meaning") -> None:
+    def check_event(self, name: str, events: int, use: str = "has no meaning") -> None:
         if wrong := (self.on or 1 << 60) & ~events:
             where = next((f"on {event!r}" for event in EVENTS if events_of(event) & wrong), "here")
             fitting = [event for event in EVENTS if events_of(event) & events]
@@ -237,7 +242,7 @@ class Scope:
             raise _Misplaced(f"{quoted(name)} {use} {where}.{hint}")
 
     def check_settable(self, name: str, events: int) -> None:
-        self._check_event(name, events, "cannot be changed")
+        self.check_event(name, events, "cannot be changed")
 
     def _named(self, name: str, of_someone: bool = False) -> Value:
         meaning = self.values.get(name, names.SHORTHAND.get(name))
@@ -257,18 +262,18 @@ class Scope:
         if variable := names.VARIABLES.get(name):
             if name == "ac" and self.on & ~variable.read_on:
                 return None
-            self._check_event(name, variable.read_on)
+            self.check_event(name, variable.read_on)
             return Term(op.READ_EVENT, field=word_number(Event, name), typical=variable.typical)
         if name in names.HARM_BITS:
-            self._check_event(name, names.WITH_HARM)
+            self.check_event(name, names.WITH_HARM)
             return Term(op.READ_EVENT, field=word_number(Event, "harm"), n=names.HARM_BITS[name], typical=1)
         if name in names.ATTACK_FIGURES:
-            self._check_event(name, names.WITH_ATTACK)
+            self.check_event(name, names.WITH_ATTACK)
             return Term(op.READ_ATTACK, field=list(names.ATTACK_FIGURES).index(name), typical=2)
         if name == "spell_level":  # as `slot`, which a price may have hidden
             return replace(self, in_effect=False)._of_the_event("slot")
         if name == "round":
-            self._check_event(name, names.ANY_EVENT)
+            self.check_event(name, names.ANY_EVENT)
             return Term(op.READ_ROUND)
         return None
 

@@ -147,6 +147,15 @@ def looking_away() -> list[Operation]:
     ]
 
 
+def on_next_foe(given: Operation) -> Operation:
+    """The other while it stands, or else the first foe within reach. That ends the feature."""
+    aimed = given.model_copy(update={"to": None, "if_": None, "otherwise": ()})
+    reached = step(
+        if_="not (it.fallen or it.cut_off or (melee and it.back_rank and foes_front_rank))", do=[aimed, "stop"]
+    )
+    return step(if_="other.dead or other.fallen", do=step(to="foes", do=reached), otherwise=step(to="other", do=aimed))
+
+
 def as_aura(given: Feature, name: str) -> Feature:
     """An effect on a whole side, for as long as its source can keep it up."""
     borne = (given.model_copy(update={"aura": None}),)

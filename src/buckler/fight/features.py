@@ -108,7 +108,7 @@ def run(
             else:
                 at = step.to
         else:
-            result = act(fight, event, step, who, source, borne, a, b)
+            result = act(fight, event, step, me, who, source, borne, a, b)
             if step.to:
                 registers[step.to] = result
 
@@ -157,7 +157,9 @@ def roll_for(fight: Fight, event: Event, step: Step, who: Fighter, dice: Dice) -
 
 
 @often
-def act(fight: Fight, event: Event, step: Step, who: Fighter, source: Fighter, borne: Borne, a: int, b: int) -> int:
+def act(
+    fight: Fight, event: Event, step: Step, me: Fighter, who: Fighter, source: Fighter, borne: Borne, a: int, b: int
+) -> int:
     """The operations that do more than move a number."""
     code = step.op
     if code == op.RESIST:
@@ -221,7 +223,10 @@ def act(fight: Fight, event: Event, step: Step, who: Fighter, source: Fighter, b
     elif code == op.PUT_OUT:
         put_in_state(fight, source, who, b)
     elif code == op.ATTACK and not (fight.over or who.status & GONE):
-        attack_with(fight, source, who, step.thing)
+        if step.field:
+            attack_with(fight, me, who, event.attack)
+        else:
+            attack_with(fight, source, who, step.thing)
     elif code == op.SWAP_ATTACK:
         swap_attack(event, step.thing)
     return 0

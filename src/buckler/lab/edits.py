@@ -137,7 +137,8 @@ def _with_two_weapons(creature: Creature) -> Creature:
     def in_main_hand(attack: Any) -> dict[str, Any]:
         light = re.search(LIGHT_WEAPON, folded(attack.name))
         swapped = _weapon(attack, OFF_HAND) if is_missile(attack) or (fifth and not light) else {}
-        return swapped | {"bonus": attack_bonus(creature, attack) - (0 if fifth else main_penalty)}
+        lost = 0 if fifth else main_penalty
+        return swapped | {"bonus": attack_bonus(creature, attack) - lost, "adjustment": attack.adjustment - lost}
 
     armed = _with_attacks(creature, in_main_hand)
     best, strength = max(armed.attacks, key=lambda attack: attack.bonus or 0), creature.modifier(creature.strength)
@@ -151,4 +152,5 @@ def _with_two_weapons(creature: Creature) -> Creature:
         return armed.edited(action=[*written.get("action", ()), action])
     damage = f"{WEAPON_DICE[OFF_HAND]}{min(strength, strength // 2):+}"
     made = blow | {"bonus": bonus + main_penalty - off_penalty, "damage": damage, "crit_range": 19}
+    made["adjustment"] = best.adjustment + main_penalty - off_penalty
     return armed.edited(attack=[*written["attack"], made])

@@ -7,7 +7,7 @@ from buckler.creatures import Action, Attack, Creature, Effect, Rider, derived
 from buckler.creatures.definitions import bundled_trait
 from buckler.creatures.model import UNARMORED_SUM, DamageReduction, Regeneration
 from buckler.creatures.spells import not_modelled
-from buckler.creatures.terms import CLASS_FEATURES
+from buckler.creatures.terms import CLASS_FEATURES, trait_parts
 from buckler.words import counted
 
 Line = tuple[str, str]  # a label, blank when it carries on from the line before, and its text
@@ -38,7 +38,7 @@ def stat_block(creature: Creature) -> list[Line]:
     descending = f" (descending {UNARMORED_SUM - c.ac})" * (c.edition == "old-school")
     scores = [(name[:3].upper(), getattr(c, name)) for name in _SCORES]
     saves = ", ".join(f"{save} {n}" if c.edition == "old-school" else f"{save} {n:+}" for save, n in c.saves.items())
-    features = [name for name in c.traits if name in CLASS_FEATURES]
+    features = [name for name in c.traits if trait_parts(name)[0] in CLASS_FEATURES]
     traits = [name for name in c.traits if name not in features]
     parts: dict[str, Any] = {
         "In doubt": list(c.doubts),
@@ -58,7 +58,9 @@ def stat_block(creature: Creature) -> list[Line]:
         "Also hurt by": _joined(*c.overcome_by),
         "Reduces damage": [_reduction(reduction) for reduction in c.damage_reduction],
         "Regenerates": c.regeneration and _regeneration(c.regeneration),
-        "Features": [f"{name}: {text}" for name in features if (text := bundled_trait(name).text)],
+        "Features": [
+            f"{name}: {text}" for name in features if (text := bundled_trait(trait_parts(name)[0], c.edition).text)
+        ],
         "Forms": [f"{form.name}: {form.hp} hp, AC {form.ac}; {_routine(form)}" for form in c.forms],
         "Traits": _joined(
             *traits,

@@ -41,7 +41,8 @@ def spelt_out(actions: Iterable[creatures.Action], creature: Creature) -> list[c
             found += [_cast_by(action, spell) for spell in spells if _can_cast(action, spell)]
         elif action.form == ANY_FORM:
             for form in creature.forms:
-                keys = {"name": f"{action.name} ({form.name})", "form": form.name, "temp_hp": Dice((), form.hp)}
+                keys: dict[str, object] = {"name": f"{action.name} ({form.name})", "form": form.name}
+                keys |= {"temp_hp": Dice((), form.hp)} if creature.base_edition == "5e" else {}
                 found.append(action.model_copy(update=keys))
         else:
             found.append(action)

@@ -91,7 +91,7 @@ def parts_of(creature: Creature, rules: RuleSet) -> list[Part]:
         counters=(*creature.counters, *spell_counters(creature)),
         actions=tuple(written),
     )
-    traits = traits_in(creature.traits)
+    traits = traits_in(creature.traits, creature.edition)
     keys = {
         "parry reaction": creature.parry_reaction,
         "legendary actions": creature.legendary_actions,
@@ -107,7 +107,7 @@ def parts_of(creature: Creature, rules: RuleSet) -> list[Part]:
         *(Part(*gift, house_rule=True) for gift in gifts(rules, creature)),
     ]
     for name, number in traits.items():
-        trait = bundled_trait(name)
+        trait = bundled_trait(name, creature.edition)
         parts.append(Part(name, trait, {"value": str(number), **levels_for(name, trait, levels_by_class(creature))}))
     parts += [Part(rule.name, rule, {}) for rule in base_rules_for(creature, rules)]
     if regrowth := creature.regeneration:

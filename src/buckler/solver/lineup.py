@@ -148,7 +148,7 @@ def features_in(fight: Fight) -> list[Feature]:
         found += [feature for attack in action_of(fighter).attacks for feature in attack.features]
     for feature in found:  # which grows
         for thing in (step.thing for step in feature.steps if step.op in (op.INFLICT, op.ATTACK, op.SWAP_ATTACK)):
-            found += getattr(thing, "powers", thing).features
+            found += getattr(getattr(thing, "powers", thing), "features", ())
     return found
 
 

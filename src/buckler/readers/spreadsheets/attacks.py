@@ -158,7 +158,7 @@ def _split(group: dict[str, str]) -> list[Table]:
 
 def _attack(group: dict[str, str]) -> Table:
     attack: Table = {key: cells.data(text) if key == "rider" else text for key, text in group.items()}
-    for key in ("bonus", "count", "magic", "crit_range", "crit_multiplier"):
+    for key in ("bonus", "adjustment", "count", "magic", "crit_range", "crit_multiplier"):
         if key in attack:
             attack[key] = cells.number(attack[key].removesuffix("to hit"))
     for key in ("ranged", "spell"):

@@ -151,8 +151,8 @@ def _most_attacks(creature: Creature) -> int:
 def weapon(creature: Creature, attack: Attack, settings: PercentileSettings) -> Blow:
     given = PercentileOverrules.of(creature).damage_mod
     if given is not None and attack in attacks_of(creature):
-        return Blow(given, harmless=False)
-    return Blow(floor(attack.damage.mean - (DAMAGE_DIE + 1) / 2 + 0.5), harmless=attack.damage.highest <= 0)
+        return Blow(given, False, attack.adjustment)
+    return Blow(floor(attack.damage.mean - (DAMAGE_DIE + 1) / 2 + 0.5), attack.damage.highest <= 0, attack.adjustment)
 
 
 def caveat(settings: PercentileSettings) -> str:
@@ -191,7 +191,7 @@ def describe(creature: Creature, settings: PercentileSettings) -> list[Line]:
     for attack in attacks_of(creature):
         blow = weapon(creature, attack, settings)
         why = "as given" if own.damage_mod is not None else f"keeps the mean of {attack.damage}"
-        lines.append(
-            Line(attack.name, "no damage" if blow.harmless else f"d10{blow.damage_mod:+}", why, "percentile.damage_mod")
-        )
+        adjusted = f", CR {blow.adjustment * settings.points_per_modifier:+}" * bool(blow.adjustment)
+        dealt = "no damage" if blow.harmless else f"d10{blow.damage_mod:+}"
+        lines.append(Line(attack.name, dealt + adjusted, why, "percentile.damage_mod"))
     return lines + ([Line("Charts", "reconstructed", caveat(settings))] if caveat(settings) else [])

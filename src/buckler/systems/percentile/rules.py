@@ -112,6 +112,7 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, ed
     stats_of(target).parries_left -= parry != NO_PARRY
     stats, rules = stats_of(attacker), rules_of(fight)
     rating, hand, stance = combat_rating(fight, attacker), stats.hand_penalty[stats.parry], stance_bonus(stats)
+    shift += blow_of(attack).adjustment
     stunned, effects = stun_bonus(fight, stats, target), edge * rules.advantage + shift * rules.points
     penalty, parried = combat_penalty(fight, target), parry_rating(fight, target, parry)
     whole = rating - hand + stance + stunned + effects + penalty - parried

@@ -61,6 +61,7 @@ class PercentileStats:
 class Blow:
     damage_mod: int
     harmless: bool
+    adjustment: int  # in points of a d20
 
 
 @often

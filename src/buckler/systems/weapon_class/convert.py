@@ -75,18 +75,20 @@ def stats_for(creature: Creature, settings: WeaponClassSettings) -> ArmorStats:
 def _attack_bonus(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> tuple[int, str]:
     if (given := WeaponClassOverrules.of(creature).attack_bonus) is not None:
         return given, "as given"
+    adjusted = f", {attack.adjustment:+} adjustment" * bool(attack.adjustment)
     if creature.is_character:
         column, level = attack_column(creature.class_), creature.level or 1
         trained = at_level(getattr(settings, settings.levels)[column], level)
         ability = ability_bonus(creature, attack)
         why = f"{trained:+} {column} {level}, {ability:+} ability" + (f", {attack.magic:+} magic" * bool(attack.magic))
-        return trained + ability + attack.magic, why
+        return trained + ability + attack.magic + attack.adjustment, why + adjusted
     if creature.hit_dice is None:
         return attack_bonus(creature, attack), "its ordinary bonus, for want of a level or Hit Dice"
     dice = whole_hit_dice(creature.hit_dice, creature.hit_dice_plus)
     dice += dice > 0 and settings.plus_counts_higher and creature.hit_dice_plus > 0
     plus = f"{creature.hit_dice_plus:+}" if creature.hit_dice_plus else ""
-    return min(dice, settings.max_monster_bonus) + attack.magic, f"{creature.hit_dice:g}{plus} Hit Dice"
+    bonus = min(dice, settings.max_monster_bonus) + attack.magic + attack.adjustment
+    return bonus, f"{creature.hit_dice:g}{plus} Hit Dice{adjusted}"
 
 
 def weapon(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> WeaponRow:
