@@ -6,7 +6,7 @@ from pathlib import Path
 
 from buckler.core.flags import STATUSES, condition_bits, flags_of
 from buckler.creatures import Creature
-from buckler.creatures.terms import CONDITIONS, EDITIONS
+from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS
 from buckler.features.book import Book
 from buckler.fight.actions import carry_out, pay
 from buckler.fight.attack import make_attack
@@ -54,7 +54,7 @@ def with_traits(names):
 
 def afflict(fighter, *conditions):
     """With no effect behind them, so they last."""
-    fighter.known = Book(used=condition_bits(*CONDITIONS)).conditions(EDITIONS[fighter.edition])
+    fighter.known = Book(used=condition_bits(*CONDITIONS)).conditions(BASE_EDITIONS[fighter.edition])
     fighter.untimed |= condition_bits(*conditions)
     work_out(fighter)
 

@@ -92,9 +92,7 @@ class TraitDefinition(Definitions):
 
     text: Sentence = ""
     left_out: Sentence = ""  # what a result must own up to
-    classes: Annotated[
-        tuple[Name, ...], COMMAS
-    ] = ()  # whose levels it goes by. Left out: as its file is named
+    classes: Annotated[tuple[Name, ...], COMMAS] = ()  # whose levels it goes by. Left out: as its file is named
     includes: Annotated[tuple[Name, ...], COMMAS] = ()  # other traits, with their tables and formulas
     features: Features = Field((), alias="feature")
     flags: Flags = ()
