@@ -133,7 +133,7 @@ def test_any_roll_can_be_modified():
     quick = {"on": "initiative", "do": "advantage; bonus += 1d4", "name": "alert"}
     played = buckler.narrate(hero(feature=quick), pikeman("B"), seed=1)
     assert "Hero has initiative" in str(played)
-    assert "2d20kh1" in str(played).split("Round 1")[0]
+    assert "with advantage" in str(played).split("Round 1")[0]
 
 
 def test_counters_come_back_in_their_own_time():

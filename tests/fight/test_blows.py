@@ -122,7 +122,7 @@ def test_what_gives_advantage(attacker, target, melee, ranged):
 
 @pytest.mark.parametrize("trait", ["pack tactics", "blood frenzy"])
 def test_advantage_is_two_dice_in_5e_a_flat_bonus_before_it_and_20_points_in_percentile(under, trait):
-    for edition, rolled, shown in (("5e", "2d20kh1", "2d20kh1"), ("3.5", "1d20", "d20 [2] + 7")):
+    for edition, rolled, shown in (("5e", "2d20kh1", "d20 with advantage"), ("3.5", "1d20", "d20 [2] + 7")):
         melee = under([pikeman(edition=edition, traits=trait), pikeman("Ally")], pikeman("B", cover=10))
         melee.b.hp -= 1
         if under.name == "percentile":

@@ -74,7 +74,7 @@ def test_shield_dexterity_magic_and_cover_are_a_defensive_bonus_and_not_armor():
     assert converted(target) == ("chain", 9)
     duel = Scripted(fighter(level=10), target, "weapon-class")
     assert [duel.attack(f"attack 1d20 {face}") for face in (16, 17)] == [0, 1]
-    assert "d20 [17] + 7 - 9 = 15 against 15 (MCIII on chain)" in duel.text
+    assert "d20 [17] + 7 - 9 = 15 against 15 (sword class on chain)" in duel.text
 
 
 def test_the_posts_dragon_and_fire_beetle():

@@ -20,7 +20,7 @@ def options(table, name):
 
 def test_a_character_is_asked_and_may_keep_its_answer():
     table = Seated([PALADIN], [OGRE], typed=True)
-    assert options(table, "Aldric")["divine smite"] == ["ask", "usual", "no", "level 1 slot", "level 2 slot"]
+    assert options(table, "Aldric")["divine smite"] == ["ask", "usual", "always", "no", "level 1 slot", "level 2 slot"]
     hit, damage = "Aldric, attack 1d20: 15", "Aldric, damage 1d8: 1"
     table.attack("Aldric", "Ogre", hit, "Aldric, divine smite: level 2 slot", "Aldric, extra damage 3d8: 10", damage)
     table.do("standing", targets=["Aldric"], question="divine smite", option="no")

@@ -98,7 +98,7 @@ def test_the_prompt_says_how_the_dice_go():
     table = seated("exploding-damage")
     table.attack("Ogre", "Aldric")
     table.campaign.answer("15")
-    assert master_view(table.campaign)["prompt"]["title"] == "Ogre rolls 2d8 for damage, exploding"
+    assert master_view(table.campaign)["prompt"]["title"] == "Ogre rolls exploding 2d8 for damage"
 
 
 def test_bucklers_own_dice_explode_too():

@@ -235,7 +235,7 @@ def test_preparing_a_fight_and_taking_the_campaign_away(visit, tmp_path):
     page.get_by_label("durability percent").fill("50")
     page.keyboard.press("Enter")
     button(page, "Close").click()
-    expect(page.get_by_text("Changed: durability percent = 50")).to_be_visible()
+    expect(page.get_by_text("Changed: durability at 50%")).to_be_visible()
     button(page, "Edit Aldric").click()
     page.get_by_label("hit points", exact=True).fill("lots")
     expect(page.locator(".sheet .trouble")).to_contain_text("hp: should be a whole number")

@@ -129,7 +129,7 @@ def test_a_standing_parry_can_be_given_up_and_a_stun_is_marked(visit):
     row(page, "Aldric").locator(".who").click()
     page.get_by_label("Standing choice: parry").click()
     page.get_by_role("option", name="Buckler decides").click()
-    expect(page.locator(".log")).to_contain_text("standing parry: usual")
+    expect(page.locator(".log")).to_contain_text("standing parry: Buckler decides")
     button(page, "Close").click()
     expect(page.locator(".q-dialog")).to_have_count(0)
     press(page, "n", "Ogre’s turn")

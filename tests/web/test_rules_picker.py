@@ -6,7 +6,7 @@ from web.using import EXAMPLES, PHONE, box, button, close, download, drop, enter
 
 from buckler.rulesets import load_rules
 
-MINE = "Changed: suits.full plate.dice = 3, parry bonus = 2"
+MINE = "Changed: suits.full plate.dice = 3, parry +2"
 
 
 def choose(page, name):
@@ -31,7 +31,7 @@ def test_changes_outlast_other_rules_a_file_and_a_reload_and_can_be_saved_or_res
     close(page)
     drop(page.locator(".sheet"), EXAMPLES / "gritty-orc.toml")
     button(page, "Add these to it").click()
-    expect(page.get_by_text("Changed: ")).to_contain_text("durability percent = 50, parry bonus = 2")
+    expect(page.get_by_text("Changed: ")).to_contain_text("durability at 50%, parry +2")
     choose(page, "Ordinary armor class")
     page.reload()
     page.wait_for_function("window.did_handshake")

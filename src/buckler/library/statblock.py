@@ -105,7 +105,7 @@ def _inferred(creature: Creature) -> list[str]:
             reasons.setdefault(f"{attack.name}, bonus", "from its level or Hit Dice, ability and magic")
     for key, why in (reason for table in creature.overrules for reason in table.inferred(creature)):
         reasons.setdefault(key, why)
-    return [f"{key}: {why}" for key, why in reasons.items()]
+    return [f"{key.replace('_', ' ')}: {why}" for key, why in reasons.items()]
 
 
 def _attack(attack: Attack, creature: Creature) -> str:

@@ -44,6 +44,27 @@ class _Wording(Formatter):
 WORDING = _Wording()
 
 
+def in_words(pool: Pool) -> str:
+    """Dice as players say them: "d20 with advantage", "2d6 rerolling 2 or less once"."""
+    dice = f"{pool.count if pool.count != 1 else ''}d{pool.sides}"
+    if (pool.count, pool.sides, abs(pool.keep)) == (2, 20, 1):
+        dice = f"d20 with {'dis' * (pool.keep < 0)}advantage"
+    elif pool.keep:
+        dice += f" keeping the {'highest' if pool.keep > 0 else 'lowest'}" + f" {pool.kept}" * (pool.kept > 1)
+    ways = [
+        f"rerolling {pool.reroll}{' or less' * (pool.reroll > 1)}{' once' * pool.once}" * bool(pool.reroll),
+        f"each at least {pool.least}" * bool(pool.least),
+    ]
+    return f"{'exploding ' * pool.explodes}{dice} {' and '.join(filter(None, ways))}".rstrip()
+
+
+def told_of(pool: Pool, throws: Sequence[Throw]) -> str:
+    few = len(throws) <= MOST_FACES or pool.keep
+    return (
+        f"{in_words(pool)} [{', '.join(each.shown for each in throws) if few else sum(each.total for each in throws)}]"
+    )
+
+
 @dataclass
 class Log:
     entries: list[Entry] = field(default_factory=list)
@@ -59,8 +80,15 @@ class Log:
     def thrown(self, pool: Pool, throws: Sequence[Throw]) -> None:
         totals = [throw.total for throw in throws]
         self._totals.append(sum(totals[place] for place in pool.kept_among(totals)))
-        shown = [throw.shown for throw in throws] if len(throws) <= MOST_FACES or pool.keep else [str(sum(totals))]
-        self._dice.append(f"{str(pool).removeprefix('1' * (pool.count == 1))} [{', '.join(shown)}]")
+        self._dice.append(told_of(pool, throws))
+
+    def forget_dice(self) -> None:
+        self._dice, self._totals = [], []
+
+    @property
+    def has_dice(self) -> bool:
+        """Whether any have been rolled since the last note."""
+        return bool(self._dice)
 
     def note(self, template: str, values: Sequence[object]) -> None:
         if template.startswith("? "):

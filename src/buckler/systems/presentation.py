@@ -62,6 +62,7 @@ class Presentation:
     defences: Callable[[Fight, Fighter], str] = armor_class
     attack: Callable[[Attack], str] = lambda attack: f"{attack.bonus:+}, {attack.damage}"
     armor: Callable[[Fighter], str] = lambda fighter: ""  # beside its durability
+    blow: Callable[[Fighter, int], int] = lambda target, amount: amount  # a called damage, as `damage` would leave it
     marks: Callable[[Fight, Fighter], Sequence[str]] = lambda fight, fighter: ()  # the players see these too
 
     # By label: a field of its stats to show and overrule, and how much is all of it (0 hides it).

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from random import Random
 from string import Formatter
@@ -12,14 +12,15 @@ from buckler import limits
 from buckler.core.actions import Lasting
 from buckler.core.driver import Question
 from buckler.core.state import Fighter
-from buckler.dice import Pool, Throw
+from buckler.dice import Dice, Pool, Throw
 from buckler.errors import BucklerError, quoted
-from buckler.play.log import HEADING, OPENING, WORDING, Log
+from buckler.play.log import HEADING, OPENING, WORDING, Log, told_of
 from buckler.systems.presentation import Presentation
 from buckler.table.disguises import for_players, names_the_hidden
-from buckler.table.questions import ASK, USUAL, kind_of_roll, standing_of
+from buckler.table.questions import ALWAYS, ASK, USUAL, kind_of_roll, standing_of
 from buckler.table.scene import Ahead, Answer, Line, Prompt, Scene, Seat
 
+ROLLED_AGAIN = "a die that is rolled again"
 _NEVER_TYPED = "hit points"  # rolled as a monster is put on the table
 _UNSEEN = ("recharge", "hit points")  # rolls whose result the characters could not know
 
@@ -115,6 +116,7 @@ class Asker:
     seats: dict[Fighter, Seat] = field(default_factory=dict)
     presentation: Presentation = field(default_factory=Presentation)
     played: Fighter | None = None  # by Buckler, which then makes its choices too
+    called: Fighter | None = None  # whose blow has been called, so that its dice are not rolled
     lines: list[Line] = field(default_factory=list)
     ahead: list[Ahead] = field(default_factory=list)
     told: int = 0  # how many lines an earlier run of this action has logged
@@ -122,6 +124,7 @@ class Asker:
     _used: int = 0
     _named: list[Seat] = field(default_factory=list)
     _unseen: bool = False
+    _unrolled: str = ""  # the purpose of such dice, until the note that would tell of them
     _reason: tuple[str, Sequence[object]] = ("", ())  # a "? " note, put into words only if someone is asked
 
     def _known(self, key: str) -> Answer | None:
@@ -170,6 +173,9 @@ class Asker:
             self.ahead = [each for each in self.ahead if not ends_wait_for(each.prompt, line)]
 
     def _faces(self, who: Fighter, purpose: str, pool: Pool, matters: bool = True) -> list[int]:
+        if who is self.called and kind_of_roll(who, purpose) in ("attacks", "damage"):
+            self._unrolled = purpose
+            return [min(pool.sides, max(pool.sides // 2, pool.reroll + 1))] * pool.count
         seat = self.seats[who]
         prompt = Prompt(who=seat.id, purpose=purpose, dice=(pool.count, pool.sides, pool.keep))
         prompt.notation = "" if pool.is_plain else str(replace(pool, count=1, keep=0))
@@ -194,7 +200,7 @@ class Asker:
         """A die that must be rolled again is asked for by itself, unless it was typed with the rest."""
 
         def further() -> Iterator[int]:
-            self._reason = "a die that is rolled again", ()
+            self._reason = ROLLED_AGAIN, ()
             while True:
                 yield from self._faces(who, purpose, Pool(1, pool.sides))
 
@@ -215,6 +221,7 @@ class Asker:
         if not (answer := self._known(question.name)):
             standing = standing_of(self.presentation, seat, who, question.name)
             standing = seat.standing.get(question.name, USUAL) if who is self.played else standing
+            standing = options[:2][-1] if standing == ALWAYS else standing
             if standing == ASK and len(options) > 1:
                 other = next((each.id for each in reversed(self._named) if each is not seat), None)
                 answer = self._ask(
@@ -227,6 +234,11 @@ class Asker:
     def note(self, template: str, values: Sequence[object]) -> None:
         if template.startswith("? "):
             self._reason = template[2:], values
+        elif self._unrolled:
+            self.called, self._unrolled = None if self._unrolled == "damage" else self.called, ""
+            self._log.forget_dice()
+            if "{dice" in template:
+                return
         self._log.note(template, values)
         if not self._log.entries:
             return  # it joins the next, or is not for the log
@@ -242,6 +254,17 @@ class Asker:
         disguised = for_players(self.scene, entry.text) if public and entry.depth != HEADING else entry.text
         self._write(Line(*entry, public, disguised * (disguised != entry.text)))
         self._unseen = False
+
+    def roll_freely(self, about: str, dice: Dice, public: bool) -> None:
+        total, terms = dice.modifier, ""
+        for pool in dice.pools:
+            faces = iter(partial(self.dice.randint, 1, pool.sides), 0)
+            throws = [pool.throw(faces) for _ in range(pool.count)]
+            total += pool.times * total_of([throw.total for throw in throws], pool.keep)
+            times = f" × {abs(pool.times)}" * (abs(pool.times) != 1)
+            terms += f" {'-+'[pool.times > 0]} {told_of(pool, throws)}{times}"
+        arithmetic = WORDING.format("{0}{1:term}", terms, dice.modifier).removeprefix(" + ").strip()
+        self.lines.append(Line(OPENING, f"{about} {total}", arithmetic, public))
 
     def aside(self, template: str, *values: object) -> None:
         """A note for the game master alone."""

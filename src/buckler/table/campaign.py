@@ -13,16 +13,17 @@ from buckler.creatures import Creature
 from buckler.errors import BucklerError, quoted
 from buckler.library.store import record_of
 from buckler.schema import Name, checked
-from buckler.table.asking import Asker, Waiting, read_faces
+from buckler.table.asking import Asker, Waiting
 from buckler.table.backups import back_up, next_due
+from buckler.table.calls import read_roll, take_calls
 from buckler.table.commands import Command, read_command
 from buckler.table.format_1 import read_scene
 from buckler.table.handlers import perform
 from buckler.table.live import Cast, LiveScene
-from buckler.table.questions import USUAL
+from buckler.table.questions import ALWAYS, USUAL, is_for_a_slot
 from buckler.table.scene import Ahead, Answer, Line, Pending, Prompt, Scene
 from buckler.table.store import WAIT, Entry, Head, Store, reading
-from buckler.table.together import others_asked
+from buckler.table.together import look_ahead
 
 _ANSWERS = TypeAdapter(list[Answer])
 
@@ -42,7 +43,7 @@ def _read_answer(prompt: Prompt, text: str) -> Answer:
     if not text.strip():
         return Answer(to=prompt.key)
     if prompt.dice:
-        return Answer(to=prompt.key, faces=read_faces(text, prompt.pool), typed=True)
+        return Answer(to=prompt.key, faces=read_roll(text, prompt), typed=True)
     if text not in prompt.options:
         raise BucklerError(f"{quoted(text)} is not open here. Choose from: {', '.join(prompt.options)}.")
     return Answer(to=prompt.key, option=text, typed=True)
@@ -135,12 +136,19 @@ class Campaign:
         self._run(command, self.scene, {})
 
     def answer(
-        self, text: str = "", seen: int | None = None, rest: bool = False, always: bool = False, who: int | None = None
+        self,
+        text: str = "",
+        seen: int | None = None,
+        rest: bool = False,
+        always: bool = False,
+        who: int | None = None,
+        rules: bool = False,
     ) -> None:
         """Give a prompt real dice or an option. With no text Buckler answers it, and with `rest` all like it.
 
         `always` keeps the option, or leaving it to Buckler, as the creature's standing choice.
         `who` picks one of several that are open. Then `seen` may be any revision since which it has stayed open.
+        One who `rules`, as only the game master does, may also call "hit for 14", "extra 2d6" or "half".
         """
         if who is None:
             self._check(seen)
@@ -149,20 +157,22 @@ class Campaign:
         pending = self.scene.pending
         if not pending or not (prompt := pending.prompt if who is None else pending.open.get(who)):
             raise BucklerError("Nothing is waiting for an answer.")
+        text, action = take_calls(text, pending, prompt) if rules else (text, pending.action)
         before, answer = pending.before, _read_answer(prompt, text)
         if always and prompt.options:
             before = before.model_copy(deep=True)
-            before.seat(prompt.who).standing[prompt.purpose] = text.strip() or USUAL
+            lowest = is_for_a_slot(prompt.options) and text == prompt.options[1]
+            before.seat(prompt.who).standing[prompt.purpose] = ALWAYS if lowest else text.strip() or USUAL
         so_far, left = pending.model_copy(), {prompt.purpose: math.inf} if rest and not answer.typed else {}
         if prompt is not pending.prompt:
             ahead = (Ahead(prompt=prompt, answer=answer) if each.prompt is prompt else each for each in pending.ahead)
             so_far.ahead = [Ahead(prompt=pending.prompt), *ahead]
         elif answer.typed:
             so_far.answers = [*pending.answers, answer]
-        else:
+        elif action.get("hit_for") == pending.action.get("hit_for"):
             left.setdefault(prompt.purpose, 1)
         label = f"{self.scene.seat(prompt.who).name}: {prompt.purpose}"
-        self._run(read_command(pending.action), before, left, so_far, label)
+        self._run(read_command(action), before, left, so_far, label)
 
     def _run(
         self, command: Command, before: Scene, left: dict[str, float], so_far: Pending | None = None, label: str = ""
@@ -178,9 +188,8 @@ class Campaign:
                 action=written, before=before, answers=answers, prompt=waiting.prompt,
                 entries=entries + 1, lines=len(asker.lines), ahead=asker.ahead,
             )  # fmt: skip
-            if not pending.prompt.number:
-                pending.prompt.number = self.revision + 1
-                pending.ahead = pending.ahead or others_asked(live, command, pending)
+            is_new, pending.prompt.number = not pending.prompt.number, pending.prompt.number or self.revision + 1
+            look_ahead(live, command, pending, is_new)
         live.save()
         lines, scene = asker.lines[told:], live.scene.model_dump_json(exclude_defaults=True)
         label = label or self._label(command, lines)

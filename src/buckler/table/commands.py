@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 
 from buckler.creatures.terms import DamageType
-from buckler.schema import NUMBER, Bonus, Name, Points, Sentence, checked
+from buckler.schema import NUMBER, Bonus, Name, Points, Roll, Sentence, checked
 from buckler.table.scene import MOST_SEATS, Ordering, RollKind, Rules, SideName
 
 Several = Annotated[list[int], Field(min_length=1, max_length=MOST_SEATS)]
@@ -120,6 +120,27 @@ class Use(BaseModel):
     strike: str | None = None  # None: the next
     edge: Literal[-1, 0, 1] = 0  # advantage or disadvantage that the game master grants
     bonus: Bonus = 0  # for cover, flanking and the like, in points of a d20
+    hit_for: Points | None = None  # it hits for this much, before armor, with no roll
+    extra: Roll | None = None  # more damage
+    half: bool = False  # of its damage, before armor
+
+
+class Mob(BaseModel):
+    """The one whose turn it is attacks, and so do those of its kind who have yet to act."""
+
+    do: Literal["mob"] = "mob"
+    targets: Several
+    move: str
+    edge: Literal[-1, 0, 1] = 0
+    bonus: Bonus = 0
+
+
+class Stop(BaseModel):
+    """End a rage, a spell or the like that a creature keeps up."""
+
+    do: Literal["stop"] = "stop"
+    who: int
+    name: str
 
 
 class Burst(BaseModel):
@@ -180,6 +201,24 @@ class Overrule(BaseModel):
     name: Name | None = None
 
 
+class Count(BaseModel):
+    """Spend or give back slots, uses or the like."""
+
+    do: Literal["count"] = "count"
+    who: int
+    name: str
+    left: Points
+
+
+class RollFreely(BaseModel):
+    """Dice that change nothing."""
+
+    do: Literal["roll"] = "roll"
+    dice: Roll
+    about: Sentence = ""
+    show: bool = False  # to the players
+
+
 class Rest(BaseModel):
     do: Literal["rest"] = "rest"
     length: Literal["short", "long"]
@@ -197,8 +236,8 @@ class Remark(BaseModel):
 
 Command = (
     Add | Remove | Edit | ChangeSides | Disguise | Keep | Bring | SetRules | SetDice | SetInitiative | SetStanding
-    | Begin | Next | Delay | Play | PlayLegendary | Use | Burst | End
-    | Hurt | Heal | Inflict | Cure | Improvise | Overrule | Rest | Restore | Remark
+    | Begin | Next | Delay | Play | PlayLegendary | Use | Mob | Stop | Burst | End
+    | Hurt | Heal | Inflict | Cure | Improvise | Overrule | Count | RollFreely | Rest | Restore | Remark
 )  # fmt: skip
 _ANY: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 

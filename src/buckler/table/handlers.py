@@ -1,140 +1,43 @@
-"""What creatures do, what the game master does to them, and which function carries out each action."""
+"""What the game master does to creatures, and which function carries out each action."""
 
 from collections.abc import Callable
 from typing import Any
 
 from buckler import limits
-from buckler.core.actions import LEGENDARY, Action, Lasting
+from buckler.core.actions import Lasting
 from buckler.core.events import ON_DIES, fire
-from buckler.core.flags import CANNOT_ACT, DEAD, FLED, GONE, flags_of, harm_of
+from buckler.core.flags import DEAD, FLED, flags_of, harm_of
 from buckler.core.state import UNROLLED, Fighter
 from buckler.errors import BucklerError, quoted
-from buckler.fight import actions, budget, dying, effects, harm, lasting, order, rests
-from buckler.fight.attack import make_attack
-from buckler.fight.describe import conditions_of, fatal_conditions, names_in, status_of
-from buckler.fight.tactics.choosing import set_off_triggered
-from buckler.table import commands, made_up, seating, turns
+from buckler.fight import dying, effects, harm, lasting, order, rests
+from buckler.fight.describe import fatal_conditions, names_in, status_of
+from buckler.table import commands, made_up, mobs, moves, seating, turns
 from buckler.table.figures import figures_of
-from buckler.table.live import LiveScene, actions_of
+from buckler.table.live import LiveScene
 from buckler.table.questions import ASK, answers_kept, standing_of
-from buckler.table.reminders import OUT_OF_REACH, bursts_due, objection
-from buckler.table.scene import Progress, State
-
-
-def _within_reach(live: LiveScene, targets: list[int]) -> list[Fighter]:
-    for target in (found := live.each(targets)):
-        if target.status & GONE:
-            raise BucklerError(f"{target} is out of the fight: {status_of(target)}. Overrule that first.")
-    return found
-
-
-def _carry_out(live: LiveScene, fighter: Fighter, action: Action, targets: list[Fighter]) -> None:
-    live.fight.targets[:] = targets
-    actions.carry_out(live.fight, fighter, action)
-
-
-def use(live: LiveScene, command: commands.Use) -> None:
-    """A creature may act out of turn, or more than once: the game master is the judge, and the log says so."""
-    scene, fighter, targets = live.scene, live[command.who], _within_reach(live, command.targets)
-    known = actions_of(fighter)
-    if (name := command.move or next(iter(known), "")) not in known:
-        raise BucklerError(f"{fighter} has no move called {quoted(name)}.")
-    if fighter.flags & CANNOT_ACT:
-        raise BucklerError(f"{fighter} is {_why_unable(fighter)}, and cannot act.")
-    if command.who not in scene.progress and not fighter.acting:
-        fighter.spent = 0  # out of turn, it starts afresh
-    progress = scene.progress.setdefault(command.who, Progress())
-    going_on = name in progress.made and budget.attacks_left(fighter, known[name], progress.made[name])[0]
-    action = known[name] if going_on else budget.casting_of(fighter, known[name])
-    name = next(each for each in known if known[each] is action)
-    if not action.only_attacks and all(objection(fighter, each, 0) for each in targets):
-        raise BucklerError(f"{targets[0]} is {OUT_OF_REACH} of {fighter}, for as long as either is swallowed.")
-    if any(each.side is not fighter.side for each in targets):
-        live.reveal(fighter)
-    if going_on or _start(live, fighter, name, action, progress):
-        made = progress.made.setdefault(name, [])
-        with made_up.granting(live, fighter, command.edge, command.bonus):
-            if action.only_attacks:
-                _attack(live, fighter, action, made, command.strike, targets)
-            else:
-                made += [attack.name for attack in action.attacks]
-                for target in targets:
-                    if not objection(fighter, target, 0):
-                        _allow(live, fighter, target, action.needs)
-                _carry_out(live, fighter, action, targets)
-    if not scene.round and not (name in progress.made and budget.attacks_left(fighter, action, progress.made[name])[0]):
-        scene.progress = {}
-
-
-def _why_unable(fighter: Fighter) -> str:
-    if fighter.status:
-        return status_of(fighter)
-    return " and ".join(conditions_of(fighter) or [each.lasting.label for each in fighter.borne if each.active])
-
-
-def _attack(
-    live: LiveScene, fighter: Fighter, action: Action, made: list[str], strike: str | None, targets: list[Fighter]
-) -> None:
-    if not (left := budget.attacks_left(fighter, action, made)[1]):
-        return  # paying for it has cost it the use of them
-    if (wanted := strike or left[0]) not in left or len(targets) > 1:
-        raise BucklerError(f"{fighter} has {', '.join(left)} left to use, on one target each.")
-    made.append(wanted)
-    attack = next(each for each in action.attacks if each.name == wanted)
-    _allow(live, fighter, targets[0], attack.needs)
-    make_attack(live.fight, fighter, targets[0], attack)
-
-
-def _allow(live: LiveScene, fighter: Fighter, target: Fighter, needs: int) -> None:
-    if why := objection(fighter, target, needs):
-        live.note("* The game master allows it, though {0} is {1}", target, why)
-
-
-def burst(live: LiveScene, command: commands.Burst) -> None:
-    fighter = live[command.who]
-    if not (due := bursts_due(fighter)):
-        raise BucklerError(f"{fighter} has nothing left to do on dying.")
-    if command.targets is None:
-        set_off_triggered(live.fight)
-    else:
-        targets = _within_reach(live, command.targets)
-        for action in due:
-            if actions.pay(live.fight, fighter, action):
-                _carry_out(live, fighter, action, targets)
-
-
-def _start(live: LiveScene, fighter: Fighter, name: str, action: Action, progress: Progress) -> bool:
-    """Says whether it goes ahead, which a feature may prevent."""
-    progress.made.pop(name, None)
-    if not any(move.action is action for move in budget.legal_moves(fighter, over_budget=True)):
-        lack = "has given up attacks this round, and cannot use" if fighter.given_up else "has no uses left of"
-        raise BucklerError(f"{fighter} {lack} {name}.")
-    if not budget.has_time(fighter, action):
-        extra = 2 if budget.costs_left(fighter) >> action.cost & 1 else action.cost
-        live.note("* {0} {1:takes an extra action/takes an extra bonus action/spends an extra slot}", fighter, extra)
-    progress.legendary |= action.cost == LEGENDARY
-    return actions.pay(live.fight, fighter, action)
+from buckler.table.reminders import bursts_due
+from buckler.table.scene import State
 
 
 def improvise(live: LiveScene, command: commands.Improvise) -> None:
     """Its dice are rolled by whoever's turn it is."""
-    targets = _within_reach(live, command.targets)
+    targets = moves.within_reach(live, command.targets)
     action = made_up.action_of(live, source := live.turn or targets[0], command.action)
     tell = live.note if live.scene.round else live.asker.aside
     tell("* The game master brings {0} on {1}", action.name, ", ".join(each.name for each in targets))
-    _carry_out(live, source, action, targets)
+    moves.carry_out(live, source, action, targets)
 
 
 def hurt(live: LiveScene, command: commands.Hurt) -> None:
     kind = harm_of(command.damage_type) if command.damage_type else 0
-    for target in _within_reach(live, command.targets):
+    for target in moves.within_reach(live, command.targets):
         live.note("* {0} is hurt by the game master: {1} {2}", target, command.amount, command.damage_type or "")
         amount = harm.past_wards(live.fight, target, target, command.amount, kind)
         harm.deal(live.fight, target, target, amount, kind)
 
 
 def heal(live: LiveScene, command: commands.Heal) -> None:
-    for target in _within_reach(live, command.targets):
+    for target in moves.within_reach(live, command.targets):
         live.note("* {0} is healed by the game master: {1}", target, command.amount)
         dying.heal(live.fight, target, command.amount)
 
@@ -146,7 +49,7 @@ def _rule_on(live: LiveScene, fighter: Fighter, about: list[Lasting]) -> None:
 def inflict(live: LiveScene, command: commands.Inflict) -> None:
     """A grapple, a charm or a swallowing is the doing of the foe whose turn it is."""
     given = made_up.condition_or_reminder(live, command.name)
-    for target in _within_reach(live, command.targets):
+    for target in moves.within_reach(live, command.targets):
         seat, actor = live.asker.seats[target], live.turn or live[command.targets[0]]
         seat.told = [each for each in seat.told if each != given.label] + [given.label] * command.tell
         _rule_on(live, target, [given])
@@ -261,6 +164,23 @@ def restore(live: LiveScene, command: commands.Restore) -> None:
     live.reseat()
 
 
+def count(live: LiveScene, command: commands.Count) -> None:
+    fighter = live[command.who]
+    figure = figures_of(live, fighter).get(command.name)
+    if (
+        not figure
+        or figure.full is None
+        or not 0 <= command.left <= max(figure.full or limits.HIT_POINTS, figure.value)
+    ):
+        raise BucklerError(f"{fighter} cannot have {command.left} of {quoted(command.name)}.")
+    live.note("* {0} counts {1}, from {2} to {3}", fighter, command.name, figure.value, command.left)
+    figure.set(command.left)
+
+
+def roll(live: LiveScene, command: commands.RollFreely) -> None:
+    live.asker.roll_freely(command.about or "The game master rolls", command.dice, command.show)
+
+
 def remark(live: LiveScene, command: commands.Remark) -> None:
     live.asker.aside("* {0}", command.text)
 
@@ -270,7 +190,8 @@ _HANDLERS: dict[str, Callable[[LiveScene, Any], None]] = {
     "rules": seating.set_rules, "dice": seating.set_dice, "initiative": seating.set_initiative,
     "standing": seating.set_standing, "sides": seating.change_sides, "disguise": seating.disguise,
     "begin": turns.begin, "next": turns.next_turn, "delay": turns.delay, "play": turns.play, "end": turns.end,
-    "legendary": turns.play_legendary, "use": use, "burst": burst, "improvise": improvise,
+    "legendary": turns.play_legendary, "use": moves.use, "mob": mobs.attack, "stop": moves.stop, "burst": moves.burst,
+    "improvise": improvise, "count": count, "roll": roll,
     "hurt": hurt, "heal": heal, "inflict": inflict, "cure": cure,
     "overrule": overrule, "rest": rest, "restore": restore, "remark": remark,
 }  # fmt: skip

@@ -1,7 +1,7 @@
 """Effects that come from the game master, and are on nobody's sheet."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +9,11 @@ from buckler import creatures
 from buckler.core.actions import ALLIES, Action, Lasting
 from buckler.core.state import Fighter
 from buckler.creatures.terms import INFLICTED, rulebook
+from buckler.errors import BucklerError
 from buckler.features.stored import StoredLasting, knowing, read_lasting
 from buckler.fight.lasting import begin_effect, drop_effect
 from buckler.setup.actions import convert_action
+from buckler.table import commands
 from buckler.table.live import LiveScene
 from buckler.words import folded
 
@@ -34,18 +36,48 @@ def condition_or_reminder(live: LiveScene, name: str) -> Lasting:
 
 
 @contextmanager
-def granting(live: LiveScene, fighter: Fighter, edge: int, bonus: int) -> Iterator[None]:
-    """Meanwhile its attacks have an edge or a bonus."""
+def granting(
+    live: LiveScene, fighter: Fighter, edge: int, bonus: int, more: Sequence[dict[str, Any]] = ()
+) -> Iterator[None]:
+    """Meanwhile its attacks have an edge or a bonus, and it has any `more` features."""
     edges = ["advantage"] * (edge > 0) + ["disadvantage"] * (edge < 0)
     said = {"say": f"+ {' and '.join(edges + [f'{bonus:+}'] * bool(bonus))} from the game master"}
-    feature = {"on": "attack", "do": [*edges, f"bonus += {bonus}", said]}
-    lasting = _lasting(live, "the game master's ruling", feature=feature) if edge or bonus else None
+    features = [{"on": "attack", "do": [*edges, f"bonus += {bonus}", said]}] * bool(edge or bonus) + [*more]
+    lasting = _lasting(live, "the game master's ruling", feature=features) if features else None
     borne = lasting and begin_effect(fighter, fighter, lasting, 0, 0)
     try:
         yield
     finally:
         if borne and borne.active and borne.lasting is lasting:
             drop_effect(fighter, borne)
+
+
+def ruling(live: LiveScene, use: commands.Use, action: Action, target: Fighter) -> AbstractContextManager[None]:
+    """All that the game master has ruled about one move."""
+    fighter, features = live[use.who], list[dict[str, Any]]()
+    event, rolled = "damage" if action.attacks else "harms", {"roll": "the extra"}
+    if use.hit_for is not None:
+        if not action.only_attacks:
+            raise BucklerError(f"Only an attack can hit for {use.hit_for}. Roll for {action}, or hurt its targets.")
+        live.asker.called, amount = fighter, live.presentation.blow(target, use.hit_for)
+        said = "Damage {amount}: " + f"{use.hit_for} " * (amount != use.hit_for) + "as called"
+        features += [{"on": "attack", "do": "hit"}, {"on": "damage", "do": [f"amount = {amount}", {"say": said}]}]
+    if use.extra and action.attacks:  # with the weapon's dice, unless a 3.5 critical would multiply it
+        said = "+ with {dice: = }{more} extra"
+        for on, test, figure in (
+            ("hit", "not (third and critical)", "damage"),
+            (event, "third and critical", "amount"),
+        ):
+            steps = [f"let more = {use.extra}; {figure} += more", {"say": said}]
+            features.append({"on": on, "if": test, "do": steps, **rolled})
+    elif use.extra:  # rolled once, for all its targets
+        once = {"if": "not count", "do": f"count = {use.extra}"}
+        features.append(
+            {"on": event, "do": [once, "amount += count", {"say": "+ with {dice: = }{count} extra"}], **rolled}
+        )
+    if use.half:
+        features.append({"on": event, "do": ["amount = amount / 2", {"say": "+ halved to {amount}"}]})
+    return granting(live, fighter, use.edge, use.bonus, features)
 
 
 def action_of(live: LiveScene, source: Fighter, given: Mapping[str, Any]) -> Action:

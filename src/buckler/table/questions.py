@@ -1,16 +1,17 @@
 """The choices that a fighter may face, and the kinds of roll that its dice belong to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from buckler.core import operations as op
 from buckler.core.actions import Feature, Step
 from buckler.core.events import OF_AN_ATTACK, events_of
 from buckler.core.state import FIFTH, Fighter
+from buckler.features.prices import SLOTS
 from buckler.fight.rests import SPEND_HEALING, SPEND_HIT_DIE, is_gentle
 from buckler.systems.presentation import Choice, Presentation
 from buckler.table.scene import RollKind, Seat
 
-ASK, USUAL = "ask", "usual"
+ASK, USUAL, ALWAYS = "ask", "usual", "always"  # the last is for slots: the lowest that is left
 _PURPOSES: dict[RollKind, tuple[str, ...]] = {
     "initiative": ("initiative", "side initiative"),
     "attacks": ("attack", "confirmation", "bonus die", "penalty die", "caster level check"),
@@ -22,7 +23,7 @@ _PURPOSES: dict[RollKind, tuple[str, ...]] = {
 _KINDS = {purpose: kind for kind, purposes in _PURPOSES.items() for purpose in purposes}
 _EVENTS: dict[RollKind, int] = {  # a feature's dice go with the first that fits
     "initiative": events_of("initiative"),
-    "damage": events_of("damage roll", "hit", "damage", "heals"),
+    "damage": events_of("damage roll", "hit", "damage", "harms", "heals"),
     "attacks": OF_AN_ATTACK,
     "defences": events_of("attacked", "attack die against", "would be hit", "attack met"),
     "armor": events_of("struck", "damaged", "about to be hurt"),
@@ -78,6 +79,10 @@ def answers_kept(presentation: Presentation, fighter: Fighter) -> dict[Choice, s
     """Those that its system keeps in its stats."""
     kept = (choice for choice in presentation.choices(fighter) if choice.field)
     return {choice: choice.question.options[getattr(fighter.stats, choice.field)] for choice in kept}
+
+
+def is_for_a_slot(options: Sequence[str]) -> bool:
+    return len(options) > 1 and set(options) <= set(SLOTS)
 
 
 def standing_of(presentation: Presentation, seat: Seat, fighter: Fighter, question: str) -> str:

@@ -1,7 +1,9 @@
 """What tactics would see to in a simulation, and a person running a turn could miss."""
 
+import re
+
 from buckler.core.actions import FREE, LEGENDARY, TRIGGERED, Action
-from buckler.core.flags import CUT_OFF, DEAD
+from buckler.core.flags import CANNOT_ACT, CUT_OFF, DEAD
 from buckler.core.state import Fighter
 from buckler.fight.budget import legal_moves
 from buckler.fight.describe import names_in
@@ -12,6 +14,7 @@ from buckler.table.scene import Progress
 from buckler.table.view_types import Cue
 
 OUT_OF_REACH = "out of reach"
+LAIR_COUNT = 20  # of initiative, losing ties
 
 
 def bursts_due(fighter: Fighter) -> list[Action]:
@@ -44,8 +47,20 @@ def _open_actions(fighter: Fighter, cost: int) -> list[str]:
     return [name for name, action in actions_of(fighter).items() if action.cost == cost and action in legal]
 
 
+def _has_lair(fighter: Fighter) -> bool:
+    named = (*fighter.creature.not_modelled, *fighter.creature.text)
+    return any(re.search(r"^lair:|^(\w+: )?lair action|\(lair\)", each, re.IGNORECASE) for each in named)
+
+
+def _is_time_for_lairs(live: LiveScene) -> bool:
+    """From count 20 to the next character's turn, since Buckler may play straight through the foes'."""
+    standing = [each for each in live.fight.order if not each.status]
+    later = [each for each in standing if each.initiative < LAIR_COUNT] or standing[-1:]
+    return live.turn in later and all(each.side is live.fight.second for each in later[: later.index(live.turn)])
+
+
 def cues(live: LiveScene) -> list[Cue]:
-    """Moves that come on top of a turn: free ones not yet made, and others' legendary actions."""
+    """What comes on top of a turn: free moves not yet made, others' legendary actions, and lairs'."""
     scene, found = live.scene, list[Cue]()
     if scene.turn is None or live.fight.over:
         return found
@@ -59,4 +74,7 @@ def cues(live: LiveScene) -> list[Cue]:
         if by_hand and seat.id != scene.turn and not used:
             text = f"{seat.name} may take a legendary action"
             found += [{"who": seat.id, "move": name, "text": text} for name in _open_actions(legend, LEGENDARY)[:1]]
+    for who, fighter in live.fighters.items():
+        if not fighter.flags & CANNOT_ACT and _has_lair(fighter) and _is_time_for_lairs(live):
+            found.append({"who": who, "move": "", "text": f"Initiative {LAIR_COUNT}: {fighter}'s lair may act"})
     return found

@@ -59,10 +59,11 @@ class Seat(BaseModel):
     name: str
     side: SideName
     creature: str  # the key of its record in the campaign
-    standing: dict[str, str] = {}  # by question: "ask", "usual" or an option
+    standing: dict[str, str] = {}  # by question: "ask", "usual", "always" or an option
     state: State | None = None  # None while it is fresh
     told: list[str] = []  # the reminders on it that the players may see
     rolled_hp: int | None = None  # what it was given, if hit points were being rolled
+    recent: list[str] = []  # the moves that it last used in its turns, the latest first
     hidden: bool = False  # from the players, until it shows itself
     alias: str = ""  # what the players call it
 
@@ -118,6 +119,7 @@ class Prompt(BaseModel):
     reason: str = ""  # such as "DEX against fire breath"
     dice: tuple[int, int, int] | None = None  # count, sides, keep
     notation: str = ""  # of one of them, if it explodes, is rerolled or has a minimum
+    bonus: int | None = None  # what its roller adds to the dice, if that is known
     options: list[str] = []
     usual: str = ""
     about: int = 0

@@ -11,11 +11,13 @@ from buckler.fight.dying import put_out
 from buckler.fight.order import join_late
 from buckler.fight.rests import roll_hit_points
 from buckler.play.log import OPENING
+from buckler.rulesets.wording import settings_in_words
 from buckler.table import commands, turns
 from buckler.table.disguises import is_seen
 from buckler.table.live import LiveScene
-from buckler.table.questions import ASK, USUAL, answers_kept, choices_of
+from buckler.table.questions import ALWAYS, ASK, USUAL, answers_kept, choices_of, is_for_a_slot
 from buckler.table.scene import MOST_SEATS, Line, Scene, Seat, SideName, State, unnumbered
+from buckler.table.wording import standing_text
 
 BY_HAND = "by hand"
 
@@ -205,8 +207,7 @@ def set_rules(live: LiveScene, command: commands.SetRules) -> None:
     scene, rolled = live.scene, _rolls_hit_points(live)
     scene.rules = command.rules
     scene.other_rules = scene.other_rules if command.others is None else command.others
-    changes = ", ".join(_differences({}, command.rules.changes)).replace("_", " ")
-    live.asker.aside("* The rules are now {0}: {1}", command.rules.name, changes)
+    live.asker.aside("* The rules are now {0}: {1}", command.rules.name, settings_in_words(command.rules.changes))
     live.reseat()
     for seat in scene.seats if rolled != _rolls_hit_points(live) else ():
         if _is_due_hit_points(live, seat):
@@ -226,7 +227,10 @@ def set_initiative(live: LiveScene, command: commands.SetInitiative) -> None:
 def standing_options(live: LiveScene, who: int) -> dict[str, list[str]]:
     """For each question that a creature may face, the standing answers that it can keep."""
     fighter = live[who]
-    asked = {each.question.name: [ASK, USUAL, *each.options] for each in choices_of(live.presentation, fighter)}
+    asked = {
+        each.question.name: [ASK, USUAL, *[ALWAYS] * is_for_a_slot(each.options), *each.options]
+        for each in choices_of(live.presentation, fighter)
+    }
     legend = any(action.cost == LEGENDARY for action in fighter.form.actions)
     return asked | ({"legendary": [BY_HAND, USUAL]} if legend else {})
 
@@ -236,4 +240,4 @@ def set_standing(live: LiveScene, command: commands.SetStanding) -> None:
         if command.option not in standing_options(live, who).get(command.question, ()):
             raise BucklerError(f"{live[who]} cannot keep {quoted(command.option)} as its {command.question}.")
         live.scene.seat(who).standing[command.question] = command.option
-        live.asker.aside("* {0}'s standing {1}: {2}", live[who], command.question, command.option)
+        live.asker.aside("* {0}'s standing {1}: {2}", live[who], command.question, standing_text(command.option))

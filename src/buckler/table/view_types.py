@@ -3,6 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from buckler.creatures.actions import Aim
+from buckler.table.calls import Call
 from buckler.table.scene import Line, SideName
 
 
@@ -63,6 +64,9 @@ class FoeSeen(SeatSeen):
 class Move(TypedDict):
     name: str
     family: str  # the same for each casting of one spell
+    group: str  # "" but for a spell
+    switch: bool  # it only turns something on, as a rage does
+    running: bool  # that, or the spell, is on already
     tag: str  # its price in a word or two
     text: str
     cost: str
@@ -84,6 +88,9 @@ class Move(TypedDict):
 class SeatInFull(SeatSeen, Figures):
     hidden: bool
     alias: str  # what the players call it, if not its name
+    recent: list[str]  # families of moves, the last used first
+    keeps_up: list[str]  # what it can end at will
+    standing: dict[str, str]  # by question, the standing choices that it has been given
     initiative: int | None
     done: bool
     bursts: bool
@@ -105,18 +112,35 @@ class PromptSeen(TypedDict):
     title: str
     reason: str
     dice: int  # how many to roll; 0 for a choice
+    lowest: int  # that they can come to
+    highest: int  # unless they explode
+    bonus: int | None  # that is added to them, if that is known. Then "=19" answers with a total
+    optional: bool  # it is a feature, to use or not: the first option is "no"
 
 
 class PromptInFull(PromptSeen):
     options: list[Option]
     usual: str
     after: list[Line]
+    calls: list[Call]  # what else the game master may say
 
 
 class Cue(TypedDict):
     who: int
-    move: str
+    move: str  # none for a lair's, which is only to be read
     text: str
+
+
+class Passage(TypedDict):
+    label: str
+    about: str  # to name a roll by
+    pieces: list[tuple[str, str]]  # words, and any dice that they stand for
+
+
+class StatText(TypedDict):
+    heading: str
+    own: list[Passage]
+    read: list[Passage]
 
 
 class MasterView(TypedDict):
@@ -132,6 +156,7 @@ class MasterView(TypedDict):
     prompt: PromptInFull | None
     prompts: list[PromptInFull]  # that one, and any others that are open. An answer names one by its `who`
     cues: list[Cue]
+    mob: list[int]  # those who could attack in one step
     log: list[Line]
     fresh: int  # how many of those lines the last entry made
     not_modelled: list[tuple[str, str]]  # a name, and its words

@@ -9,18 +9,19 @@ from buckler.core.state import UNROLLED, Borne, Fighter
 from buckler.creatures import Creature
 from buckler.creatures.actions import Aim
 from buckler.creatures.spells import not_modelled
-from buckler.dice import Pool
 from buckler.errors import BucklerError
 from buckler.fight import budget
 from buckler.fight.describe import fatal_conditions, names_in, status_of
-from buckler.play.log import OPENING
-from buckler.table import turns
+from buckler.play.log import OPENING, in_words
+from buckler.table import mobs, moves, turns
 from buckler.table.asking import is_private
+from buckler.table.calls import calls_open
 from buckler.table.campaign import Campaign
 from buckler.table.disguises import for_players, is_seen
 from buckler.table.figures import figures_of, rounds_left
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.odds import as_it_stands, option_odds
+from buckler.table.questions import ASK
 from buckler.table.reminders import bursts_due, cues, objections
 from buckler.table.scene import Line, Prompt, Seat
 from buckler.table.view_types import (
@@ -36,7 +37,7 @@ from buckler.table.view_types import (
     SeatInFull,
     SeatSeen,
 )
-from buckler.table.wording import action_text, choices_text, guard_of, marks_of
+from buckler.table.wording import action_text, choices_text, guard_of, marks_of, standing_text
 from buckler.words import counted
 
 RECENT = 80  # entries of the log that a page shows
@@ -110,7 +111,17 @@ def _figures(live: LiveScene, fighter: Fighter) -> Figures:
     }
 
 
-def _move(live: LiveScene, fighter: Fighter, name: str, action: Action, legal: budget.Move | None) -> Move:
+def _group(fighter: Fighter, action: Action) -> str:
+    """A spell goes with the lowest slot that casts it."""
+    if not action.slot:
+        return "" if not action.spell or action.during else "limited" if action.prices else "at will"
+    castings = (each.slot for each in fighter.form.actions if action.recast and each.family == action.family)
+    return f"level {min(castings, default=action.slot)}"
+
+
+def _move(
+    live: LiveScene, fighter: Fighter, name: str, action: Action, legal: budget.Move | None, kept: list[str]
+) -> Move:
     progress = live.scene.progress.get(live.ids[fighter])
     made = progress.made.get(name, []) if progress else []
     count, left = budget.attacks_left(fighter, action, made) if action.only_attacks else (0, [])
@@ -120,7 +131,10 @@ def _move(live: LiveScene, fighter: Fighter, name: str, action: Action, legal: b
     slot = legal.slot if legal and not going_on else action.slot
     return {
         "name": name,
-        "family": action.family if action.recast else name,
+        "family": moves.family_of(name, action),
+        "group": _group(fighter, action),
+        "switch": moves.is_switch(action),
+        "running": moves.is_running(action, kept),
         "tag": " ".join([f"L{slot}"] * bool(slot) + [cost] * (action.cost != ACTION)),
         "text": action_text(live, action),
         "cost": "action" if action.cost == ACTION else f"{cost} action",
@@ -142,25 +156,10 @@ def _move(live: LiveScene, fighter: Fighter, name: str, action: Action, legal: b
     }
 
 
-def _manner(pool: Pool) -> str:
-    ways = [
-        f"rerolling {pool.reroll}{' or less' * (pool.reroll > 1)}{' once' * pool.once}" * bool(pool.reroll),
-        f"each at least {pool.least}" * bool(pool.least),
-        "exploding" * pool.explodes,
-    ]
-    return "".join(f", {way}" for way in ways if way)
-
-
 def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
     name, purpose = live.scene.seat(prompt.who).name, prompt.purpose
-    title, count = f"{name}: {purpose}?", 0
-    if prompt.dice:
-        pool = prompt.pool
-        kept = f", {'highest' if pool.keep > 0 else 'lowest'}{f' {pool.kept}' * (pool.kept > 1)}," * bool(pool.keep)
-        title, count = (
-            f"{name} rolls {pool.count if pool.count > 1 else ''}d{pool.sides}{kept} for {purpose}{_manner(pool)}",
-            pool.count,
-        )
+    pool = prompt.pool
+    title = f"{name} rolls {in_words(pool)} for {purpose}" if prompt.dice else f"{name}: {purpose}?"
     return {
         "id": f"{prompt.number}/{prompt.who}",
         "who": prompt.who,
@@ -168,7 +167,11 @@ def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
         "purpose": purpose,
         "title": title,
         "reason": prompt.reason,
-        "dice": count,
+        "dice": pool.count,
+        "lowest": pool.kept * pool.lowest_face,
+        "highest": pool.kept * pool.sides,
+        "bonus": prompt.bonus,
+        "optional": prompt.options[:1] == ["no"],
     }
 
 
@@ -191,16 +194,22 @@ def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
     scene, fighter = live.scene, live.fighters[seat.id]
     legal, due = {move.action: move for move in budget.legal_moves(fighter, over_budget=True)}, bursts_due(fighter)
     actions = {each.name: each for each in due[:1]} if fighter.flags & CANNOT_ACT else actions_of(fighter)
+    kept = list(moves.kept_up(live, fighter))
     return {
         **_seen(live, seat, public=False),
         **_figures(live, fighter),
         "hidden": seat.hidden,
         "alias": seat.alias and seat.known_as,
+        "recent": seat.recent,
+        "keeps_up": kept,
+        "standing": {question: standing_text(option) for question, option in seat.standing.items() if option != ASK}
+        if seat.side == "party"
+        else {},
         "initiative": None if fighter.initiative == UNROLLED else fighter.initiative,
         "done": 0 < scene.round == fighter.last_turn,
         "bursts": bool(due),
         "acted": seat.id in scene.progress,
-        "moves": [_move(live, fighter, name, action, legal.get(action)) for name, action in actions.items()],
+        "moves": [_move(live, fighter, name, action, legal.get(action), kept) for name, action in actions.items()],
     }
 
 
@@ -210,6 +219,7 @@ def _asked(campaign: Campaign, prompt: Prompt) -> PromptInFull:
         **_prompt(campaign.live, prompt),
         "options": option_odds(campaign.live, prompt) if prompt.options else [],
         "usual": prompt.usual,
+        "calls": calls_open(pending, prompt) if pending else [],
         "after": _recent(campaign, 1)[-1:] if pending and pending.lines and prompt is pending.prompt else [],
     }
 
@@ -235,6 +245,7 @@ def master_view(campaign: Campaign) -> MasterView:
         "prompt": prompts[0] if prompts else None,
         "prompts": prompts,
         "cues": cues(live),
+        "mob": [live.ids[each] for each in mobs.mob_of(live)],
         "log": _recent(campaign, RECENT),
         "fresh": len(_recent(campaign, 1)),
         "not_modelled": [] if scene.turn is None else _left_out(live[scene.turn].creature),

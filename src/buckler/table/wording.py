@@ -6,7 +6,7 @@ from buckler.core.state import Fighter
 from buckler.creatures.terms import SAVES
 from buckler.features.saves import save_numbers
 from buckler.table.live import LiveScene
-from buckler.table.questions import answers_kept
+from buckler.table.questions import ASK, USUAL, answers_kept
 
 
 def _joined(*parts: object, by: str = " · ") -> str:
@@ -28,6 +28,10 @@ def marks_of(live: LiveScene, fighter: Fighter) -> list[str]:
 def choices_text(live: LiveScene, fighter: Fighter) -> list[str]:
     kept = answers_kept(live.presentation, fighter).items()
     return [f"{each.label or each.question.name}: {now}" for each, now in kept if now != each.question.options[0]]
+
+
+def standing_text(option: str) -> str:
+    return {ASK: "ask", USUAL: "Buckler decides", "no": "never", "yes": "always"}.get(option, option)
 
 
 def _effect_text(effect: creatures.Effect, action: Action) -> str:

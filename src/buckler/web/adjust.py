@@ -16,11 +16,10 @@ from buckler.table.made_up import conditions_known
 from buckler.table.questions import answers_kept, standing_of
 from buckler.table.seating import BY_HAND, standing_options
 from buckler.table.views import conditions_of
+from buckler.table.wording import standing_text
 from buckler.web.editor import creature_facts, edit_seats
 from buckler.web.frame import FIELD, button, dialog, line, on_enter, reporting
 from buckler.web.open_campaign import OpenCampaign
-
-_STANDING = {"ask": "ask each time", "usual": "Buckler decides"}
 
 
 class _Form:
@@ -54,6 +53,8 @@ def adjust_dialog(current: OpenCampaign, who: int) -> None:
         _wounds(form, who)
         _conditions(form, who)
         _standing_choices(form, who)
+        if seat.side == "foes":
+            _disguise(form, who)
         with ui.expansion("Overrule any value", icon="gavel").props("dense").classes("fold"):
             _overrule(form, who)
         with ui.expansion("Stat block", icon="description").props("dense").classes("fold"):
@@ -101,6 +102,26 @@ def _conditions(form: _Form, who: int) -> None:
                 button(f"No longer {each['name']}", cure, icon="close").props("dense")
 
 
+def _disguise(form: _Form, who: int) -> None:
+    seat = form.current.campaign.scene.seat(who)
+    alike = [other.id for other in form.current.campaign.scene.side("foes") if other.creature == seat.creature]
+
+    def apply(**change: Any) -> None:
+        form.do("disguise", targets=alike if every.value else [who], **change)
+
+    def rename() -> None:
+        apply(alias=(alias.value or "").strip())
+
+    with line():
+        alias = ui.input("The players call it", value=seat.alias, placeholder=seat.name).props(FIELD)
+        on_enter(alias.classes("grow roomy"), rename)
+        button("Rename", rename)
+        label, icon = ("Reveal", "visibility") if seat.hidden else ("Hide", "visibility_off")
+        button(label, lambda: apply(hidden=not seat.hidden), icon=icon)
+        every = ui.checkbox(f"all {len(alike)}", value=True).props("dense").classes("muted")
+        every.visible = len(alike) > 1
+
+
 def _standing_choices(form: _Form, who: int) -> None:
     scene, seat = form.current.campaign.scene, form.current.campaign.scene.seat(who)
     live = form.current.campaign.live
@@ -117,7 +138,7 @@ def _standing_choices(form: _Form, who: int) -> None:
             usual = BY_HAND if BY_HAND in options else standing_of(live.presentation, seat, live[who], question)
             now = seat.standing.get(question, usual)
             label = f"Standing choice: {question}" + f", for all {len(alike)}" * (len(alike) > 1)
-            menu = ui.select({o: _STANDING.get(o, o) for o in options}, value=now if now in options else "usual")
+            menu = ui.select({o: standing_text(o) for o in options}, value=now if now in options else "usual")
             menu.set_label(label)
             menu.props(FIELD).classes("grow standing").on_value_change(lambda e, asked=question: keep(asked, e.value))
 

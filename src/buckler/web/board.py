@@ -11,6 +11,7 @@ from buckler.table import Campaign, odds
 from buckler.table.asking import Asker
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.made_up import granting
+from buckler.table.stat_text import stat_text
 from buckler.table.views import master_view, players_view
 from buckler.web.adjust import adjust_dialog, area_dialog
 from buckler.web.frame import reporting
@@ -38,7 +39,7 @@ class Board(ui.element, component="static/board.js", dependencies=_PARTS):
         super().__init__()
         self.current, self._looks = current, 0
         self.on("act", self._act).on("look", self._look).on("prepare", to_prepare)
-        self.on("adjust", self._adjust).on("area", lambda: area_dialog(current))
+        self.on("adjust", self._adjust).on("read", self._read).on("area", lambda: area_dialog(current))
         self.refresh()
 
     def refresh(self) -> None:
@@ -48,6 +49,10 @@ class Board(ui.element, component="static/board.js", dependencies=_PARTS):
         with reporting():
             adjust_dialog(self.current, event.args)
 
+    def _read(self, event: events.GenericEventArguments) -> None:
+        if fighter := self.current.campaign.live.fighters.get(event.args):
+            self.run_method("showText", json.dumps({**stat_text(fighter.form.creature), "who": event.args}))
+
     def _act(self, event: events.GenericEventArguments) -> None:
         given: dict[str, Any] = dict(event.args)
         do, mark, refusal = given.pop("do"), str(given.pop("mark")), ""
@@ -55,7 +60,7 @@ class Board(ui.element, component="static/board.js", dependencies=_PARTS):
             if do in _STEPS:
                 self.current.change(_STEPS[do], mark)
             elif do == "answer":
-                self.current.answer(mark, **given)
+                self.current.answer(mark, **given, rules=True)
             else:
                 self.current.do(do, mark, **given)
         except BucklerError as error:

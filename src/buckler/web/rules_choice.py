@@ -52,15 +52,6 @@ def as_file(rules: RuleSet) -> tuple[str, str]:
     return toml_text(head | changes), f"{file_stem(own_name(rules))}.toml"
 
 
-def told(changes: dict[str, Any], most: int = 8) -> str:
-    def one(key: str, value: Any) -> str:
-        shown = " + ".join(value) or "none" if isinstance(value, list) else value
-        return (key if isinstance(value, dict) else f"{key} = {shown}").replace("_", " ")
-
-    words = [one(*change) for change in changes.items()]
-    return ", ".join(words[:most]) + f" and {len(words) - most} more" * (len(words) > most)
-
-
 class RulesChoice(NamedTuple):
     rules: RuleSet
     others: tuple[RuleSet, ...] = ()

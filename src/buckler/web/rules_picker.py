@@ -10,11 +10,12 @@ from nicegui.events import ValueChangeEventArguments
 from buckler.lab.commands import as_typed
 from buckler.rulesets import RuleSet
 from buckler.rulesets.uploads import FileWanted, load_uploaded
+from buckler.rulesets.wording import settings_in_words
 from buckler.systems import SYSTEMS
 from buckler.web.frame import FIELD, Upload, ask, button, dialog, files_zone, line, reporting
 from buckler.web.rule_settings import SettingsForm
 from buckler.web.rule_ticks import Ticked, is_tick
-from buckler.web.rules_choice import RulesChoice, as_file, base_names, is_bundled, is_own, told
+from buckler.web.rules_choice import RulesChoice, as_file, base_names, is_bundled, is_own
 from buckler.web.sheets import sheet_button
 
 _PICKERS: "WeakSet[RulesPicker]" = WeakSet()
@@ -113,7 +114,7 @@ class RulesPicker:
             if rules.description:
                 ui.label(rules.description).classes("muted")
             if changes := as_typed(rules)[1]:
-                ui.label(f"Changed: {told(changes)}").classes("muted")
+                ui.label(f"Changed: {settings_in_words(changes)}").classes("muted")
             with line():
                 button("Write a rule", self._write, icon="edit_note").props("dense flat")
                 sheet_button(rules, self._edition)
@@ -126,7 +127,7 @@ class RulesPicker:
 
     def _reset(self) -> None:
         base, changes = as_typed(self.rules)
-        text = f"This drops: {told(changes) or self.rules.name}."
+        text = f"This drops: {settings_in_words(changes) or self.rules.name}."
         ask(f"Go back to {base}?", text, {"Drop the changes": lambda: self._set(self.choice.reset())})
 
     def _open(self) -> None:
@@ -158,4 +159,4 @@ class RulesPicker:
             return
         fate = "The file alone replaces it." if replaces else "It stays in the Rules menu either way."
         answers = {"Use the file alone": partial(self._use, loaded), "Add these to it": partial(self._use, merged)}
-        ask(f"Use {loaded.name}?", f"Your {mine.name} has: {told(changes)}.\n{fate}", answers)
+        ask(f"Use {loaded.name}?", f"Your {mine.name} has: {settings_in_words(changes)}.\n{fate}", answers)

@@ -4,7 +4,7 @@ from buckler.core.actions import Attack
 from buckler.core.flags import GONE
 from buckler.core.state import Fight, Fighter
 from buckler.dice import Dice, Pool
-from buckler.systems.percentile.rules import DAMAGE_DIE, PARRY, STANCE, combat_penalty, combat_rating
+from buckler.systems.percentile.rules import DAMAGE_DIE, PARRY, STANCE, chart, combat_penalty, combat_rating
 from buckler.systems.percentile.stats import ATTACK, DODGE, blow_of, rules_of, stats_of
 from buckler.systems.presentation import Asked, Choice, Need, Offer, Presentation
 
@@ -48,6 +48,7 @@ def offer(asked: Asked, option: int) -> Offer:
 PRESENTATION = Presentation(
     defences=defences,
     attack=attack_text,
+    blow=lambda target, amount: chart(stats_of(target).column, amount),
     marks=marks,
     figures=figures,
     need=lambda sides, low: Need(f"{low}%", low / sides, is_face=False),

@@ -11,6 +11,11 @@ WeaponClassName = Literal["MCI", "MCII", "MCIII", "MCIV", "MCV", "RCI", "RCII"]
 WEAPON_CLASSES: tuple[WeaponClassName, ...] = get_args(WeaponClassName)
 WeaponClass = Annotated[WeaponClassName, one_of(WeaponClassName)]
 
+IN_WORDS: dict[WeaponClassName, str] = {  # for the log and the board
+    "MCI": "dagger class", "MCII": "mace class", "MCIII": "sword class", "MCIV": "spear class",
+    "MCV": "halberd class", "RCI": "bow class", "RCII": "longbow class",
+}  # fmt: skip
+
 ArmorClassName = Literal["plate", "chain", "leather", "none"]
 ARMOR_CLASSES: tuple[ArmorClassName, ...] = get_args(ArmorClassName)
 ArmorClass = Annotated[ArmorClassName, one_of(ArmorClassName)]

@@ -9,7 +9,7 @@ from buckler.creatures.derived import ability_bonus, armor_parts, attack_bonus, 
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.old_school import at_level, attack_column, whole_hit_dice
 from buckler.systems.system import Line
-from buckler.systems.weapon_class.classes import ARMOR_CLASSES, ArmorClassName, class_of_suit, weapon_class_of
+from buckler.systems.weapon_class.classes import ARMOR_CLASSES, IN_WORDS, ArmorClassName, class_of_suit, weapon_class_of
 from buckler.systems.weapon_class.overrules import WeaponClassOverrules
 from buckler.systems.weapon_class.rules import ArmorStats, TableRules, WeaponRow
 from buckler.systems.weapon_class.settings import WeaponClassSettings
@@ -94,7 +94,7 @@ def _attack_bonus(creature: Creature, attack: Attack, settings: WeaponClassSetti
 def weapon(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> WeaponRow:
     name, _ = weapon_class_of(attack)
     targets = tuple(settings.targets[name][armor] for armor in ARMOR_CLASSES)
-    return WeaponRow(name, _attack_bonus(creature, attack, settings)[0], targets)
+    return WeaponRow(IN_WORDS[name], _attack_bonus(creature, attack, settings)[0], targets)
 
 
 def adapt(action: Action, settings: WeaponClassSettings) -> Action:
@@ -135,6 +135,11 @@ def describe(creature: Creature, settings: WeaponClassSettings) -> list[Line]:
     for attack in (*attacks_of(creature), *(attack for attacks in breaths for attack in attacks)):
         (name, kind), (to_hit, trained) = weapon_class_of(attack), _attack_bonus(creature, attack, settings)
         lines.append(
-            Line(attack.name, f"{name} {to_hit:+}, {attack.damage}", f"{kind}; {trained}", "attack.weapon_class")
+            Line(
+                attack.name,
+                f"{name} {to_hit:+}, {attack.damage}",
+                f"{IN_WORDS[name]}, {kind}; {trained}",
+                "attack.weapon_class",
+            )
         )
     return lines

@@ -13,7 +13,7 @@ def defences(fight: Fight, fighter: Fighter) -> str:
 
 
 def attack_text(attack: Attack) -> str:
-    return f"{row_of(attack)} {row_of(attack).bonus:+}, {attack.damage}"
+    return f"{row_of(attack).bonus:+}, {attack.damage} ({row_of(attack)})"
 
 
 PRESENTATION = Presentation(defences=defences, attack=attack_text)
