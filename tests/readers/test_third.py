@@ -107,7 +107,8 @@ def test_the_later_layout():
         (5, ("silver",)), (10, ("cold",)), (5, ("fire",)),
     ]  # fmt: skip
     assert (stalker.spell_resistance, stalker.immune, stalker.regeneration.amount) == (14, ("poison",), 5)
-    assert stalker.not_modelled == ("trait: Rend 2d6+9", "trait: Feats (Power Attack)")
+    assert stalker.not_modelled == ("trait: Rend 2d6+9",)
+    assert stalker.traits == ("power attack",)
 
     assert (wizard.class_, wizard.level, wizard.armor, wizard.challenge) == ("wizard", 5, None, 5)
     assert wizard.spells == ("fireball", "scorching ray", "web", "mage armor", "magic missile", "daze", "light")

@@ -44,6 +44,11 @@ def _as_fraction(value: Any) -> Any:
     return float(Fraction(text)) if re.fullmatch(r"[0-9]{1,4}/[1-9][0-9]?", text) else text
 
 
+def _first_of(value: Any) -> Any:
+    """As in `+6/+1`."""
+    return value.partition("/")[0].strip() if isinstance(value, str) else value
+
+
 def _as_suit(value: Any) -> str | None:
     return None if folded(str(value)) in NO_SUIT else str(parse_armor(str(value)))
 
@@ -103,7 +108,7 @@ class Creature(Definitions, WithSystemKeys):
     hit_dice: Fractional | None = None
     hit_dice_plus: Bonus = 0  # the 1 of "3+1", which `hit_dice` also accepts whole
     challenge: Fractional | None = None
-    base_attack: Count | None = None  # 3.5's. Left out: from its class and level, or its Hit Dice
+    base_attack: Annotated[Count, BeforeValidator(_first_of)] | None = None  # 3.5's
     size: Size | None = None
     type: Name | None = None  # "giant", "dragon", "undead"
     alignment: Name | None = None

@@ -70,10 +70,11 @@ def with_base_attack(creature: Creature, text: str) -> Creature:
         if attack.bonus is not None:
             attacks.append(table)
             continue
-        bonus = base + ability_bonus(creature, attack) + attack.magic + size_modifier(creature.size, creature.edition)
+        bonus = base + ability_bonus(creature, attack) + attack.magic + attack.adjustment
+        bonus += size_modifier(creature.size, creature.edition)
         iterates = creature.edition == "3.5" and creature.is_character and attack.count == 1 and not attack.spell
         steps = range(0, min(max(base, 1), 20), 5) if iterates else [0]
-        attacks += [table | {"bonus": bonus - step} for step in steps]
+        attacks += [table | {"bonus": bonus - step, "adjustment": attack.adjustment - step} for step in steps]
         record.setdefault("inferred", {})[f"{attack.name[:100]}, bonus"] = "from its BAB, ability, magic and size"
     return Creature.read(record | {"attack": attacks})
 

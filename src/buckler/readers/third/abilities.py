@@ -10,6 +10,7 @@ from buckler.readers.labelled.notes import Note
 from buckler.readers.phrases import DICE, NOTHING, NUMBER, conditions_in, energies_in, number, split_outside, targets_in
 from buckler.readers.third.afflictions import ability_damage, energy_drain
 from buckler.readers.third.defences import read_defences
+from buckler.readers.third.feats import give_trait, read_feats
 from buckler.readers.third.holds import read_holds
 from buckler.readers.third.spells import read_spells
 from buckler.readers.values import Effects, Table
@@ -18,17 +19,11 @@ from buckler.words import folded
 NO_EFFECT = (
     r"(?:superior )?(?:darkvision|low-? ?light vision|(?:keen )?scent|lifesense|telepathy)"
     r"(?: \d+ ?(?:ft|feet)\.?)?|tongues|amphibious|aquatic subtype|hold breath|water breathing|\w+ empathy"
-    r"|speak with \w+|see in darkness|all-around vision|\+\d+ turn resistance|detect (?:good|evil|magic|thoughts)"
+    r"|speak with \w+|see in darkness|all-around vision|detect (?:good|evil|magic|thoughts)"
     r"|trap sense \+\d|trapfinding|improved tracking|(?:tree|water) dependent|sprint|jet|freeze"
     r"|camouflage|create spawn|mimicry|sound imitation|spider climb|icewalking|capsize|guarded thoughts|find master"
     r"|oversized? weapon|superior two-?weapon(?: fighting)?|rock throwing|unearthly grace|keen senses|woodland stride"
     r"|(?:listen|spot|perception) [+-]\d+|double damage against objects|augmented critical|single actions only"
-)
-_COUNTED_FEATS = re.compile(  # already in the block's numbers, or of no use in a fight
-    r"alertness|toughness|track|endurance|run|iron will|great fortitude|lightning reflexes|multi\w+(?: fighting)?"
-    r"|weapon (?:finesse|focus|spec)|(?:skill|ability|spell) focus|improved (?:init|natural|critical|two|multi)"
-    r"|two-weapon|greater (?:weapon|two)|stealthy|acrobatic|agile|athletic|negotiator|persuasive|hover|wingover"
-    r"|craft|scribe|brew|eschew|\w+ (?:weapon )?proficiency|flyby|mobility|spring attack|combat casting|none"
 )
 _ACTIONS = re.compile(
     r"breath|gaze|swallow|trample|engulf|summon|whirlwind|vortex|web|spit|spray|\bray|roar|howl|shriek|moan|song"
@@ -68,11 +63,9 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
             continue
         if re.fullmatch(NO_EFFECT, name):
             draft.no_effect(name)
-        elif not _model(draft, name, by_title.get(title)):
+        elif not (_model(draft, name, by_title.get(title)) or give_trait(draft, name, fields, notes)):
             draft.leave_out(name, "action" if _ACTIONS.search(name) else "trait")
-    feats = split_outside(re.sub(r"\([^()]*\)|(?<=[a-z])B\b", "", fields.get("feats", "")), "[,;]")
-    if feats := [f for f in feats if not (_COUNTED_FEATS.match(f.lower()) or re.search(r"\d|^-", f))]:
-        draft.leave_out(f"Feats ({', '.join(feats)[:180]})")
+    read_feats(draft, fields, notes)
 
 
 def _title(name: str) -> str:
@@ -98,8 +91,8 @@ def _model(draft: Draft, name: str, note: Note | None) -> bool:
     if name.startswith("frightful presence"):
         _frighten(draft, name, note)
         return True
-    if name == "evasion":
-        draft.add("traits", "evasion")
+    if name in ("evasion", "uncanny dodge"):
+        draft.add("traits", name)
         return True
     if re.match(r"breath weapon|(?:petrifying|paralyzing|death) gaze", name):
         title, _, inline = name.partition(" (")

@@ -25,6 +25,9 @@ KIND = re.compile(
     r"|dragon|elemental|fey|giant|(?:monstrous )?humanoid|(?:magical )?beast|ooze|outsider|plant|undead|vermin)\b",
     re.I,
 )
+_ALIGNMENT = re.compile(
+    r"\b(?:(?i:(?:lawful |chaotic |neutral )?(?:good|evil)(?![,)])|(?:lawful |chaotic )?neutral)|[LNC][GE]|[LC]?N)\b"
+)
 _CLASSES = {
     "bbn": "barbarian", "brd": "bard", "clr": "cleric", "drd": "druid", "ftr": "fighter", "mnk": "monk",
     "pal": "paladin", "rgr": "ranger", "rog": "rogue", "sor": "sorcerer", "wiz": "wizard", "adp": "adept",
@@ -51,6 +54,8 @@ def creature_from(name: str, fields: Mapping[str, str], notes: Sequence[Note]) -
     draft = Draft(name, "3.5")
     if kind := KIND.search(fields.get("kind", "")):
         draft.fields.update(size=kind[1].lower(), type=kind[2].lower())
+    if alignment := _ALIGNMENT.search(f"{fields.get('alignment', '')} {fields.get('kind', '')}"):
+        draft.fields["alignment"] = alignment[0].lower()
     _read_hit_points(draft, fields)
     _read_numbers(draft, fields)
     _read_class(draft, fields.get("class", name))
