@@ -23,15 +23,21 @@ def visit(chromium, home):
     from web.served import PATIENCE, Served
 
     servers, faults = [], []
-    context = chromium.new_context(viewport={"width": 1366, "height": 768})
-    context.set_default_timeout(1000 * PATIENCE)
+    contexts = [chromium.new_context(viewport={"width": 1366, "height": 768})]
 
-    def open_page(path="/", share=False):
+    def open_page(path="/", share=False, phone=False):
+        """A `phone` has cookies of its own."""
         if not servers:
             servers.append(Served(home, share))
+        if phone:
+            contexts.append(
+                chromium.new_context(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+            )
+        context = contexts[-1 if phone else 0]
+        context.set_default_timeout(1000 * PATIENCE)
         own = (servers[0].url, "data:", "blob:")
         page = context.new_page()
-        page.received = []
+        page.served, page.received = servers[0], []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
@@ -43,7 +49,8 @@ def visit(chromium, home):
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     for served in servers:
         served.__exit__()
     assert not faults

@@ -55,9 +55,21 @@ class Served:
         connection = HTTPConnection(self.host, timeout=PATIENCE)
         connection.request("GET", path, headers=headers)
         response = connection.getresponse()
+        response.cookie = {"Cookie": response.getheader("Set-Cookie", "").split(";")[0]}
         response.text = response.read().decode(errors="replace")
         connection.close()
         return response
+
+    def master(self):
+        return Tab(self, "/?tab=Fight", **self.get(self.addresses.master.removeprefix(self.url)).cookie)
+
+    def phone(self, who=None):
+        """One that has scanned the code, and taken a character."""
+        cookie = self.get(f"/join?code={self.addresses.invitation}").cookie
+        tab = Tab(self, "/play", **cookie)
+        tab.cookie = cookie
+        assert who is None or not tab.act("take", who=who)
+        return tab
 
 
 class Tab:
@@ -97,6 +109,11 @@ class Tab:
         if kind == "update":
             self.elements |= {key: element for key, element in body.items() if isinstance(element, dict)}
         return kind, body
+
+    def catch_up(self, other):
+        while self.view["mark"] != other.view["mark"]:
+            self.receive()
+        return self.view
 
     def answered(self):
         """Wait for the server's word on an action: its refusal, or "" if it was done."""

@@ -157,9 +157,9 @@ def test_a_shared_table_announces_a_code_for_the_players_and_not_for_the_secret(
     from buckler.web.server import Addresses
 
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    segno.make_qr("http://192.0.2.7:8420/players").terminal(compact=True)
+    segno.make_qr("http://192.0.2.7:8420/join?code=come").terminal(compact=True)
     code = capsys.readouterr().out
-    announce(Addresses(8420, "hush", ("192.0.2.7",)))
+    announce(Addresses(8420, "hush", ("192.0.2.7",), "come"))
     said = capsys.readouterr().out
     assert code in said
     assert "http://127.0.0.1:8420/?key=hush" in said

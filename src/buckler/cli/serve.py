@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 PORT = 8420
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 is any that is free.")]
-Share = Annotated[bool, typer.Option("--share", help="Let phones and TVs on your network open the players' view.")]
+Share = Annotated[
+    bool, typer.Option("--share", help="Let players on your network play from their phones, and a TV follow.")
+]
 NoOpen = Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")]
 Code = Annotated[str | None, options.rules_option(help="A system in Python, to add to the Rules menu.")]
 
@@ -48,10 +50,13 @@ def announce(addresses: "Addresses") -> None:
     for name in addresses.network[:1]:
         print(f"  or, from your own tablet, at {addresses.master_at(name)}")
     print(f"The players' view is at {' or '.join(addresses.players)}")
+    joining = addresses.joining(addresses.invitation)[0]
+    if addresses.secret:
+        print(f"Players take their characters at {joining}")
     if addresses.secret and not addresses.network:
         print("This computer is on no network, so only it can open the players' view.")
     elif addresses.secret and sys.stdout.isatty():
         import segno
 
-        segno.make_qr(addresses.players[0]).terminal(compact=True)
+        segno.make_qr(joining).terminal(compact=True)
     print("Press Ctrl-C to stop.", flush=True)

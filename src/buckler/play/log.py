@@ -73,6 +73,10 @@ class Log:
     _asides: list[str] = field(default_factory=list)
     _held: str = ""  # the dice that stand for a roll yet to be told
 
+    @property
+    def last_dice(self) -> str:
+        return self._dice[-1]
+
     def rolled(self, count: int, sides: int, keep: int, faces: Sequence[int]) -> None:
         """`faces` may be just the total."""
         self.thrown(Pool(count, sides, keep), [Throw(face, str(face)) for face in faces])

@@ -74,6 +74,7 @@ class Presentation:
 
     choices: Callable[[Fighter], Sequence[Choice]] = lambda fighter: ()
     offer: Callable[[Asked, int], Offer] = lambda asked, option: Offer()  # of one of those choices
+    facing: Callable[[Asked], str] = lambda asked: ""  # what its player may know of what it is made against
 
     # It delays a turn that has opened (True), or takes that turn up again.
     waits: Callable[[Fighter, bool], None] = lambda fighter, waiting: None

@@ -120,6 +120,8 @@ class Asker:
     lines: list[Line] = field(default_factory=list)
     ahead: list[Ahead] = field(default_factory=list)
     told: int = 0  # how many lines an earlier run of this action has logged
+    own_dice: dict[int, bool] = field(default_factory=dict)  # see `Campaign.own_dice`
+    _rolled: dict[int, list[str]] = field(default_factory=dict)
     _log: Log = field(default_factory=Log)
     _used: int = 0
     _named: list[Seat] = field(default_factory=list)
@@ -180,8 +182,8 @@ class Asker:
         prompt = Prompt(who=seat.id, purpose=purpose, dice=(pool.count, pool.sides, pool.keep))
         prompt.notation = "" if pool.is_plain else str(replace(pool, count=1, keep=0))
         if not (answer := self._known(prompt.key)):
-            typed = kind_of_roll(who, purpose) in self.scene.typed.get(seat.side, ()) and purpose != _NEVER_TYPED
-            answer = self._ask(prompt) if typed and matters else None
+            typed = self.own_dice.get(seat.id, kind_of_roll(who, purpose) in self.scene.typed.get(seat.side, ()))
+            answer = self._ask(prompt) if typed and matters and purpose != _NEVER_TYPED else None
         if not answer:
             faces = [self.dice.randint(1, pool.sides) for _ in range(pool.count)]
             while not pool.is_plain and throws_of(pool, iter(faces)) is None:
@@ -190,10 +192,17 @@ class Asker:
         self._unseen = purpose in _UNSEEN and seat.side == "foes"
         return answer.faces
 
+    def _show_player(self, who: Fighter, purpose: str) -> None:
+        """The log's arithmetic has them too, but beside the foes' figures."""
+        if (seat := self.seats[who]).id in self.own_dice:
+            seat.rolled = self._rolled.setdefault(seat.id, [])
+            seat.rolled.append(f"{purpose} {self._log.last_dice}")
+
     def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
         kept = abs(keep) or count
         faces = self._faces(who, purpose, Pool(count, sides, keep), max(low, kept) < min(high, kept * sides))
         self._log.rolled(count, sides, keep, faces)
+        self._show_player(who, purpose)
         return total_of(faces, keep)
 
     def roll_pool(self, who: Fighter, purpose: str, pool: Pool) -> int:
@@ -209,6 +218,7 @@ class Asker:
         throws = [Throw(faces[0], str(faces[0]))] if whole else throws_of(pool, chain(faces, further())) or []
         self._reason = reason
         self._log.thrown(pool, throws)
+        self._show_player(who, purpose)
         return total_of([throw.total for throw in throws], pool.keep)
 
     def pick(self, among: int) -> int:

@@ -39,7 +39,7 @@ def checked_name(name: str) -> str:
     return checked(lambda: TypeAdapter[str](Name).validate_python(name), "The campaign's name")
 
 
-def _read_answer(prompt: Prompt, text: str) -> Answer:
+def read_answer(prompt: Prompt, text: str) -> Answer:
     if not text.strip():
         return Answer(to=prompt.key)
     if prompt.dice:
@@ -60,6 +60,8 @@ class Campaign:
         self.cast = Cast(lambda key: Creature.read(store.record(key), store.where))
         self.prompts: dict[int, Prompt] = {}  # the questions that can be answered now, by whom each is for
         self._open_since: dict[int, int] = {}  # the revision at which each came up
+        # By each character whose player is on a phone: whether it is asked for every roll, or else for none.
+        self.own_dice: dict[int, bool] = {}
         self._go_to(store.head())
         self._backup_due = next_due(store)
 
@@ -135,6 +137,10 @@ class Campaign:
             raise BucklerError("The table is waiting for a roll or a choice. Answer it or cancel it first.")
         self._run(command, self.scene, {})
 
+    def is_still_open(self, who: int, seen: int) -> bool:
+        """Whether the question for `who` is the one that it had at that revision, and has been ever since."""
+        return self._open_since.get(who, math.inf) <= seen <= self.revision
+
     def answer(
         self,
         text: str = "",
@@ -152,13 +158,13 @@ class Campaign:
         """
         if who is None:
             self._check(seen)
-        elif seen is not None and not self._open_since.get(who, math.inf) <= seen <= self.revision:
+        elif seen is not None and not self.is_still_open(who, seen):
             raise Stale
         pending = self.scene.pending
         if not pending or not (prompt := pending.prompt if who is None else pending.open.get(who)):
             raise BucklerError("Nothing is waiting for an answer.")
         text, action = take_calls(text, pending, prompt) if rules else (text, pending.action)
-        before, answer = pending.before, _read_answer(prompt, text)
+        before, answer = pending.before, read_answer(prompt, text)
         if always and prompt.options:
             before = before.model_copy(deep=True)
             lowest = is_for_a_slot(prompt.options) and text == prompt.options[1]
@@ -179,14 +185,14 @@ class Campaign:
     ) -> None:
         answers, entries, told = (list(so_far.answers), so_far.entries, so_far.lines) if so_far else ([], 0, 0)
         asker = Asker(Scene.model_validate_json(before.model_dump_json()), self.dice, answers, left, told=told)
-        asker.ahead = list(so_far.ahead) if so_far else []
+        asker.ahead, asker.own_dice = (list(so_far.ahead), so_far.own_dice) if so_far else ([], self.own_dice)
         live, written = LiveScene(self.cast, asker), command.model_dump(mode="json")
         try:
             perform(live, command)
         except Waiting as waiting:
             live.scene.pending = pending = Pending(
                 action=written, before=before, answers=answers, prompt=waiting.prompt,
-                entries=entries + 1, lines=len(asker.lines), ahead=asker.ahead,
+                entries=entries + 1, lines=len(asker.lines), ahead=asker.ahead, own_dice=asker.own_dice,
             )  # fmt: skip
             is_new, pending.prompt.number = not pending.prompt.number, pending.prompt.number or self.revision + 1
             look_ahead(live, command, pending, is_new)

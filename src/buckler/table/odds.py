@@ -163,10 +163,20 @@ def target_odds(
     return odds
 
 
+def _asked(live: LiveScene, prompt: Prompt) -> Asked:
+    fighter, other = live[prompt.who], live.fighters.get(prompt.other or 0) or live.turn
+    return Asked(live.fight, fighter, other or fighter, prompt.purpose, prompt.about)
+
+
+def facing(live: LiveScene, prompt: Prompt) -> str:
+    """What one of a system's own choices is made in the face of."""
+    ours = [choice.question.name for choice in live.presentation.choices(live[prompt.who])]
+    return live.presentation.facing(_asked(live, prompt)) if prompt.options and prompt.purpose in ours else ""
+
+
 def option_odds(live: LiveScene, prompt: Prompt) -> list[Option]:
     """A prompt's options, each with what its system has to say of it."""
-    fighter, other = live[prompt.who], live.fighters.get(prompt.other or 0) or live.turn
-    asked = Asked(live.fight, fighter, other or fighter, prompt.purpose, prompt.about)
+    fighter, asked = live[prompt.who], _asked(live, prompt)
     offers = dict.fromkeys(prompt.options, Offer())
     for question in (choice.question for choice in live.presentation.choices(fighter)):
         if question.name == prompt.purpose:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from buckler.core import operations as op
 from buckler.core.actions import Feature, Step
-from buckler.core.events import OF_AN_ATTACK, events_of
+from buckler.core.events import OF_AN_ATTACK, WATCHES_DIE, events_of
 from buckler.core.state import FIFTH, Fighter
 from buckler.features.prices import SLOTS
 from buckler.fight.rests import SPEND_HEALING, SPEND_HIT_DIE, is_gentle
@@ -47,6 +47,14 @@ def kind_of_roll(fighter: Fighter, purpose: str) -> RollKind:
         return _KINDS[purpose]
     rolling = (each for each in features_of(fighter) if any(step.words == purpose for step in each.steps))
     return next((kind for each in rolling for kind, events in _EVENTS.items() if each.on & events), "other")
+
+
+def is_defensive(fighter: Fighter, question: str) -> bool:
+    """Whether it is asked by a feature of its own that meets a blow."""
+    asking = [f for f in features_of(fighter) if any(step.question.name == question for step in f.steps)]
+    return bool(asking) and not any(
+        each.on & ~(_EVENTS["defences"] | _EVENTS["armor"] | WATCHES_DIE) for each in asking
+    )
 
 
 def _optional_steps(fighter: Fighter) -> list[Step]:

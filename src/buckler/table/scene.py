@@ -66,6 +66,7 @@ class Seat(BaseModel):
     recent: list[str] = []  # the moves that it last used in its turns, the latest first
     hidden: bool = False  # from the players, until it shows itself
     alias: str = ""  # what the players call it
+    rolled: list[str] = []  # the dice of its latest action, if its player is on a phone
 
     @property
     def known_as(self) -> str:
@@ -161,6 +162,7 @@ class Pending(BaseModel):
     entries: int  # that it has made so far
     lines: int  # that those have logged
     ahead: list[Ahead] = []
+    own_dice: dict[int, bool] = {}  # `Campaign.own_dice`, as the action began
 
     @property
     def open(self) -> dict[int, Prompt]:

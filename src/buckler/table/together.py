@@ -73,6 +73,7 @@ def look_ahead(live: LiveScene, command: Command, pending: Pending, is_new: bool
     if not (several or first.dice):
         return
     scout = _Scout(pending.before.model_copy(deep=True), Random(0), list(pending.answers), several=several)
+    scout.own_dice = pending.own_dice
     with suppress(_FarEnough, BucklerError):
         perform(LiveScene(live.cast, scout), command)
     found = {first.who: first}

@@ -173,6 +173,22 @@ class PlayersView(TypedDict):
     log: list[tuple[int, str]]
 
 
+class OwnMove(Move):
+    reaches: dict[str, list[int]]  # by attack (or "" for the whole move), the seats that a player may aim it at
+    most: int  # how many of them at once
+
+
+class OwnView(TypedDict):
+    who: int
+    prompt: PromptInFull | None
+    moves: list[OwnMove]  # only while it may make them
+    steps: list[str]  # which it may take, of "next", "delay" and "cancel"
+    keeps_up: list[str]  # what it may end now
+    standing: dict[str, str]
+    awaited: list[str]  # the characters who have a question open
+    rolled: list[str]
+
+
 class TargetOdds(TypedDict):
     needs: str  # a face of the die, if one face says it
     hit: NotRequired[float]

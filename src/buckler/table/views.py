@@ -21,7 +21,6 @@ from buckler.table.disguises import for_players, is_seen
 from buckler.table.figures import figures_of, rounds_left
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.odds import as_it_stands, option_odds
-from buckler.table.questions import ASK
 from buckler.table.reminders import bursts_due, cues, objections
 from buckler.table.scene import Line, Prompt, Seat
 from buckler.table.view_types import (
@@ -37,7 +36,7 @@ from buckler.table.view_types import (
     SeatInFull,
     SeatSeen,
 )
-from buckler.table.wording import action_text, choices_text, guard_of, marks_of, standing_text
+from buckler.table.wording import action_text, choices_text, guard_of, marks_of, standing_choices
 from buckler.words import counted
 
 RECENT = 80  # entries of the log that a page shows
@@ -190,30 +189,33 @@ def _recent(campaign: Campaign, entries: int) -> list[Line]:
         return [Line(OPENING, f"The log cannot be shown. {error}", "", public=False)]
 
 
-def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
-    scene, fighter = live.scene, live.fighters[seat.id]
+def moves_of(live: LiveScene, who: int) -> list[Move]:
+    fighter = live[who]
     legal, due = {move.action: move for move in budget.legal_moves(fighter, over_budget=True)}, bursts_due(fighter)
     actions = {each.name: each for each in due[:1]} if fighter.flags & CANNOT_ACT else actions_of(fighter)
     kept = list(moves.kept_up(live, fighter))
+    return [_move(live, fighter, name, action, legal.get(action), kept) for name, action in actions.items()]
+
+
+def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
+    scene, fighter = live.scene, live.fighters[seat.id]
     return {
         **_seen(live, seat, public=False),
         **_figures(live, fighter),
         "hidden": seat.hidden,
         "alias": seat.alias and seat.known_as,
         "recent": seat.recent,
-        "keeps_up": kept,
-        "standing": {question: standing_text(option) for question, option in seat.standing.items() if option != ASK}
-        if seat.side == "party"
-        else {},
+        "keeps_up": list(moves.kept_up(live, fighter)),
+        "standing": standing_choices(seat) if seat.side == "party" else {},
         "initiative": None if fighter.initiative == UNROLLED else fighter.initiative,
         "done": 0 < scene.round == fighter.last_turn,
-        "bursts": bool(due),
+        "bursts": bool(bursts_due(fighter)),
         "acted": seat.id in scene.progress,
-        "moves": [_move(live, fighter, name, action, legal.get(action), kept) for name, action in actions.items()],
+        "moves": moves_of(live, seat.id),
     }
 
 
-def _asked(campaign: Campaign, prompt: Prompt) -> PromptInFull:
+def prompt_in_full(campaign: Campaign, prompt: Prompt) -> PromptInFull:
     pending = campaign.scene.pending
     return {
         **_prompt(campaign.live, prompt),
@@ -231,7 +233,7 @@ def _left_out(creature: Creature) -> list[tuple[str, str]]:
 
 def master_view(campaign: Campaign) -> MasterView:
     live, scene = campaign.live, campaign.scene
-    prompts = [_asked(campaign, prompt) for prompt in campaign.prompts.values()]
+    prompts = [prompt_in_full(campaign, prompt) for prompt in campaign.prompts.values()]
     return {
         "rules": live.rules.name,
         "caveat": live.rules.caveat,

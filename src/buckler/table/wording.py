@@ -7,6 +7,7 @@ from buckler.creatures.terms import SAVES
 from buckler.features.saves import save_numbers
 from buckler.table.live import LiveScene
 from buckler.table.questions import ASK, USUAL, answers_kept
+from buckler.table.scene import Seat
 
 
 def _joined(*parts: object, by: str = " · ") -> str:
@@ -28,6 +29,11 @@ def marks_of(live: LiveScene, fighter: Fighter) -> list[str]:
 def choices_text(live: LiveScene, fighter: Fighter) -> list[str]:
     kept = answers_kept(live.presentation, fighter).items()
     return [f"{each.label or each.question.name}: {now}" for each, now in kept if now != each.question.options[0]]
+
+
+def standing_choices(seat: Seat) -> dict[str, str]:
+    """By question, those that it is no longer asked."""
+    return {question: standing_text(option) for question, option in seat.standing.items() if option != ASK}
 
 
 def standing_text(option: str) -> str:

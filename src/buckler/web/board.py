@@ -12,29 +12,29 @@ from buckler.table.asking import Asker
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.made_up import granting
 from buckler.table.stat_text import stat_text
-from buckler.table.views import master_view, players_view
+from buckler.table.views import master_view
 from buckler.web.adjust import adjust_dialog, area_dialog
 from buckler.web.frame import reporting
 from buckler.web.open_campaign import OpenCampaign, in_background
 
-_PARTS = ("static/buckler-*.js",)
+PARTS = ("static/buckler-*.js",)
 _STEPS = {"undo": Campaign.undo, "redo": Campaign.redo, "cancel": Campaign.cancel}
 
 
-class Players(ui.element, component="static/players.js", dependencies=_PARTS):
+class Players(ui.element, component="static/players.js", dependencies=PARTS):
     """It listens to no event."""
 
     def __init__(self, current: OpenCampaign) -> None:
         super().__init__()
 
         def refresh() -> None:
-            self.props["shown"] = json.dumps(players_view(current.campaign))
+            self.props["shown"] = json.dumps(current.players_view)
 
         refresh()
         current.watch(refresh)
 
 
-class Board(ui.element, component="static/board.js", dependencies=_PARTS):
+class Board(ui.element, component="static/board.js", dependencies=PARTS):
     def __init__(self, current: OpenCampaign, to_prepare: Callable[[], object]) -> None:
         super().__init__()
         self.current, self._looks = current, 0
@@ -43,7 +43,10 @@ class Board(ui.element, component="static/board.js", dependencies=_PARTS):
         self.refresh()
 
     def refresh(self) -> None:
-        self.props["shown"] = json.dumps({**master_view(self.current.campaign), "mark": self.current.mark})
+        campaign = self.current.campaign
+        self.props["shown"] = json.dumps(
+            {**master_view(campaign), "mark": self.current.mark, "phones": [*campaign.own_dice]}
+        )
 
     def _adjust(self, event: events.GenericEventArguments) -> None:
         with reporting():

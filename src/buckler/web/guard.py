@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-PLAYERS = "/players"
+PLAYERS, JOIN, PLAY = "/players", "/join", "/play"
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _HEADERS = {
     "X-Frame-Options": "DENY",
@@ -19,7 +19,7 @@ _HEADERS = {
 
 
 class Guard:
-    """With a `secret`, all but the players' view needs the cookie that `/?key=SECRET` sets.
+    """With a `secret`, all but the players' pages need the cookie that `/?key=SECRET` sets.
 
     The websocket is open to players, but an event names the page that it is for by an id that only that page is sent.
     """
@@ -38,7 +38,7 @@ class Guard:
             return
         asked, path = HTTPConnection(scope), scope["path"]
         host = asked.headers.get("host", "").lower()
-        public = path in (PLAYERS, "/favicon.ico") or path.startswith(self.open_to_all)
+        public = path in (PLAYERS, JOIN, PLAY, "/favicon.ico") or path.startswith(self.open_to_all)
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -1,5 +1,6 @@
 """The campaign that is open. A server has one, which all its tabs and the players' view show."""
 
+import re
 import threading
 from asyncio import get_running_loop, wrap_future
 from collections.abc import Callable
@@ -16,16 +17,21 @@ from buckler.table import Campaign, Stale
 from buckler.table.campaign_files import Opened
 from buckler.table.commands import read_command
 from buckler.table.store import Damaged
+from buckler.table.view_types import PlayersView
+from buckler.table.views import players_view
+from buckler.web.phones import Phones
 
 T = TypeVar("T")
 FIRST_NAME = "My campaign"
 
 
 class OpenCampaign:
-    def __init__(self) -> None:
+    def __init__(self, share: bool = False) -> None:
         self.trouble = ""  # why the one last used will not open
         self.campaign, self.damage = self._last_used()  # and what was mended, until a page has said so
         self._watchers: list[tuple[Client, Callable[[], object]]] = []
+        self.phones = Phones(self.campaign) if share else None
+        self._players_view: PlayersView | None = None
 
     def _last_used(self, but: Path | None = None) -> Opened:
         for place, path in enumerate(each.path for each in table.campaigns() if each.path != but):
@@ -44,7 +50,17 @@ class OpenCampaign:
         """Call `refresh` after every change, for as long as the present page is open."""
         self._watchers.append((ui.context.client, refresh))
 
-    def _tell(self) -> None:
+    @property
+    def players_view(self) -> PlayersView:
+        """Made once for all the screens."""
+        self._players_view = self._players_view or players_view(self.campaign)
+        return self._players_view
+
+    def tell(self) -> None:
+        """Bring every page up to date."""
+        self._players_view = None
+        if self.phones:
+            self.phones.follow(self.campaign)
         self._watchers = [(client, refresh) for client, refresh in self._watchers if not client.is_deleted]
         for client, refresh in self._watchers:
             with client:
@@ -62,7 +78,7 @@ class OpenCampaign:
             raise BucklerError("The campaign's file was damaged, so that was not done. Try it again.") from None
         finally:
             if self.mark != before:
-                self._tell()
+                self.tell()
 
     def catch_up(self) -> None:
         """A second server may have the same campaign open. Any trouble is reported by the next action."""
@@ -72,12 +88,15 @@ class OpenCampaign:
     def do(self, do: str, mark: str | None = None, **fields: Any) -> None:
         self.change(lambda campaign: campaign.do(read_command({"do": do, **fields})), mark)
 
+    def revision_in(self, mark: str) -> int:
+        stem, _, revision = mark.rpartition("/")
+        if stem != self.mark.rpartition("/")[0] or not re.fullmatch("[0-9]{1,12}", revision):
+            raise Stale
+        return int(revision)
+
     def answer(self, mark: str, **given: Any) -> None:
         """With a `who`, it stands though others have answered since `mark`, if that question has stayed open."""
-        stem, _, revision = mark.rpartition("/")
-        if stem != self.mark.rpartition("/")[0] or not revision.isdecimal():
-            raise Stale
-        self.change(lambda campaign: campaign.answer(seen=int(revision), **given))
+        self.change(lambda campaign: campaign.answer(seen=self.revision_in(mark), **given))
 
     def open(self, path: Path, damage: str = "") -> None:
         opened = table.open_campaign(path)
@@ -97,7 +116,7 @@ class OpenCampaign:
             opened.campaign.rename(opened.campaign.name)  # so that it is the last used
         self.campaign.close()
         (self.campaign, self.damage), self.trouble = opened, ""
-        self._tell()
+        self.tell()
 
     def discard(self, path: Path) -> None:
         if path == self.campaign.path:
@@ -105,7 +124,7 @@ class OpenCampaign:
         if not path.exists():
             raise BucklerError("That campaign is already gone.")
         table.discard(path)
-        self._tell()
+        self.tell()
 
 
 async def in_background(work: Callable[[], T]) -> T:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import segno
 from nicegui import app, ui
 
 from buckler.table import Campaign
@@ -11,7 +10,9 @@ from buckler.web.campaigns import campaigns_panel
 from buckler.web.frame import ONE_CLICK, dialog, dress, icon_button, reporting, theme_button
 from buckler.web.guard import PLAYERS
 from buckler.web.history import HistoryButton
+from buckler.web.invite import invite_dialog
 from buckler.web.open_campaign import OpenCampaign
+from buckler.web.phone_page import add_phone_pages
 from buckler.web.prepare import prepare_panel
 from buckler.web.server import Addresses
 from buckler.web.sheets import SHEET, sheet_page
@@ -23,6 +24,8 @@ TABS = ("Prepare", "Fight", "Campaign", "Lab")
 def add_pages(current: OpenCampaign, addresses: Addresses) -> None:
     app.timer(2, current.catch_up)
     app.get(SHEET)(sheet_page)
+    if current.phones:
+        add_phone_pages(current, current.phones)
 
     @ui.page("/")
     def master(tab: str = "") -> None:
@@ -59,7 +62,7 @@ class MasterPage:
             self.undo, self.undo_hint = self._stepper("undo", Campaign.undo)
             self.redo, self.redo_hint = self._stepper("redo", Campaign.redo)
             self.history = HistoryButton(current)
-            icon_button("cast", "Players' view", self._invite)
+            icon_button("cast", "Players' view", lambda: invite_dialog(current, addresses))
             theme_button()
         self.panels = {name: ui.element("div").classes("page") for name in TABS}
         self.tabs.on_value_change(self.refresh)
@@ -108,17 +111,3 @@ class MasterPage:
             with self.panels[shown]:
                 self.built[shown] = self._build(shown)
         self.history.refresh()
-
-    def _invite(self) -> None:
-        with dialog("The players' view"):
-            ui.label("It follows the fight, changes nothing, and is never sent a monster's numbers.")
-            ui.link("Open it in a new window, for a TV or a second screen", PLAYERS, new_tab=True)
-            if not self.addresses.secret:
-                ui.label("For phones, stop Buckler and start it again with: buckler serve --share").classes("muted")
-                return
-            first, *others = self.addresses.players
-            code = segno.make_qr(first).svg_data_uri(scale=8, light="#fff")
-            ui.element("img").classes("qr").props.update(src=code, alt="QR code of the players' view")
-            ui.label(first).classes("name text-center")
-            if others:
-                ui.label(f"If a phone cannot reach that, try {' or '.join(others)}").classes("muted")

@@ -13,7 +13,7 @@ from ipaddress import IPv4Address
 from buckler.errors import BucklerError
 from buckler.files import reason_of
 from buckler.rulesets import RuleSet
-from buckler.web.guard import LOOPBACK, PLAYERS, Guard
+from buckler.web.guard import JOIN, LOOPBACK, PLAYERS, Guard
 
 FAVICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="16" cy="16" r="14" fill="#8f2d24"
 stroke="#e0ae52" stroke-width="3"/><circle cx="16" cy="16" r="5" fill="#e0ae52"/></svg>"""
@@ -24,6 +24,7 @@ class Addresses:
     port: int
     secret: str | None = None  # set when the table is shared
     network: tuple[str, ...] = ()  # this computer's addresses, the likeliest first
+    invitation: str = ""  # the players' code, as it is at the start
 
     @property
     def master(self) -> str:
@@ -35,6 +36,9 @@ class Addresses:
     @property
     def players(self) -> list[str]:
         return [f"http://{name}:{self.port}{PLAYERS}" for name in self.network or LOOPBACK[:1]]
+
+    def joining(self, code: str) -> list[str]:
+        return [f"{each.removesuffix(PLAYERS)}{JOIN}?code={code}" for each in self.players]
 
 
 def _network_addresses() -> tuple[str, ...]:
@@ -72,8 +76,9 @@ def serve(
     from buckler.web.pages import add_pages
 
     port = listener.getsockname()[1]
-    addresses = Addresses(port, secrets.token_urlsafe(18), _network_addresses()) if share else Addresses(port)
-    current = OpenCampaign()
+    current, addresses = OpenCampaign(share), Addresses(port)
+    if current.phones:
+        addresses = Addresses(port, secrets.token_urlsafe(18), _network_addresses(), current.phones.code)
     if rules and not current.campaign.head.tip:
         current.do("rules", rules=Rules.of(rules))
     add_pages(current, addresses)

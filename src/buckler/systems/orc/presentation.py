@@ -21,9 +21,19 @@ def figures(fight: Fight, fighter: Fighter) -> dict[str, tuple[str, int]]:
     )
 
 
-def offer(asked: Asked, defence: int) -> Offer:
+def _attack_in(asked: Asked) -> tuple[int, bool]:
+    """Its total, and whether it is a natural 20."""
     twenty = asked.about > NATURAL_TWENTY // 2
-    total = asked.about - NATURAL_TWENTY * twenty
+    return asked.about - NATURAL_TWENTY * twenty, twenty
+
+
+def facing(asked: Asked) -> str:
+    total, twenty = _attack_in(asked)
+    return "against a natural 20, which only another can stop" if twenty else f"against an attack of {total}"
+
+
+def offer(asked: Asked, defence: int) -> Offer:
+    total, twenty = _attack_in(asked)
     return Offer(
         "" if defence == NO_DEFENCE else f"{defence_bonus(asked.who, defence):+}",
         lambda: roll_defence(asked.fight, asked.other, asked.who, defence, total, twenty),
@@ -43,5 +53,6 @@ PRESENTATION = Presentation(
     need=None,
     choices=lambda fighter: [Choice(DEFENCE)],
     offer=offer,
+    facing=facing,
     waits=waits,
 )

@@ -4,18 +4,18 @@
 
 import { HOTKEYS, keyboard } from "buckler-keys";
 import { LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
-import { Circumstance, Key, MovePicker, PromptBox, familiesOf } from "buckler-turn";
+import { Circumstance, Key, MovePicker, PromptBox, choosing } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
 const SMALL = "(max-width: 700px), (max-height: 500px)"; // these two as in the styles
 const SIDEWAYS = "(max-height: 500px) and (min-width: 560px)";
 
 const template = `
-<div class="board" :aria-busy="!!sent" :style="{'--desk': deskHeight + 'px'}" @click.capture="firstClickOnly">
+<div class="board" :aria-busy="!!sent" :data-mark="view.mark" :style="{'--desk': deskHeight + 'px'}" @click.capture="firstClickOnly">
   <div class="stack">
     <section ref="desk" class="panel desk" :class="{asking: view.prompt, tall}">
-      <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :mark="view.mark" :refusal="refusal"
-                 @answer="act('answer', $event)" @cancel="act('cancel')" />
+      <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :mark="view.prompt.id" :refusal="refusal"
+                 :note="view.phones.includes(view.prompt.who) ? 'asked on their phone' : ''" @answer="act('answer', $event)" @cancel="act('cancel')" />
       <template v-else>
         <div class="line no-wrap">
           <span v-if="view.round" class="round">Round {{ view.round }}</span>
@@ -99,15 +99,13 @@ const template = `
 
 export default {
   template,
-  mixins: [keyboard],
+  mixins: [choosing, keyboard],
   components: { Circumstance, Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow },
   props: ["shown"],
   emits: ["act", "look", "adjust", "area", "prepare"],
   data: () => ({
     standIn: null, // who acts out of turn
     reading: "", // the unmodelled ability whose words are open
-    moveName: null,
-    strikeName: null,
     anySide: false,
     granted: { edge: 0, bonus: 0 },
     ticked: [],
@@ -129,25 +127,6 @@ export default {
     actor() {
       const over = this.view.ending && !this.view.lingers;
       return this.bursting ?? this.seat(this.standIn ?? (over ? null : this.view.turn));
-    },
-    move() {
-      const open = this.actor?.moves.filter((move) => move.open) ?? [];
-      return open.find((move) => move.name === this.moveName) ?? open.find((move) => move.going_on) ?? this.usualOf(open);
-    },
-    strike() {
-      const names = Object.keys(this.move?.strikes ?? {});
-      return names.includes(this.strikeName) ? this.strikeName : names[0];
-    },
-    families() {
-      return familiesOf(this.actor?.moves.filter((move) => move.open) ?? []).map(([, kin]) => kin);
-    },
-    // The levels of slot for a spell, or else the attacks that may come next.
-    ways() {
-      const levels = (this.families.find((kin) => kin.includes(this.move)) ?? []).map((move) => (
-        { name: `level ${move.slot}`, chosen: move === this.move, choose: () => (this.moveName = move.name) }));
-      const strikes = Object.keys(this.move?.attacks ? this.move.strikes : {}).map((name) => (
-        { name, chosen: name === this.strike, choose: () => (this.strikeName = name) }));
-      return [levels, strikes].find((ways) => ways.length > 1) ?? [];
     },
     aimedAt() {
       if (!this.move || this.view.prompt) return [];
@@ -296,7 +275,7 @@ export default {
       const legendary = what === "legendary" || (what === "use" && this.move.legendary && this.move.left < 2);
       this.sent = { what, at: Date.now(), legendary };
       this.refusal = "";
-      this.$emit("act", { do: what, mark: this.view.mark, ...fields });
+      this.$emit("act", { do: what, mark: this.view.mark, who: what === "answer" ? this.view.prompt?.who : undefined, ...fields });
     },
     answered(refusal) {
       if (this.sent?.what === "remark" && !refusal) this.remark = "";

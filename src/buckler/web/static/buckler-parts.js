@@ -7,6 +7,13 @@ export const percent = (share) => {
 
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
+// Of a PlayersView.
+export const headlineOf = ({ seats, turn, ending, round }) => {
+  const acting = seats.find((seat) => seat.id === turn);
+  const starting = round || seats.some((seat) => seat.side === "foes");
+  return ending || (acting ? `${acting.name}’s turn` : starting ? "To arms!" : "Between fights");
+};
+
 const MOST_PIPS = 6;
 
 export const SeatRow = {

@@ -1,4 +1,4 @@
-// The parts of the game master's board that ask: a prompt, and the choice of a move.
+// The parts of the board and of a phone that ask: a prompt, and the choice of a move.
 
 import { percent, signed } from "buckler-parts";
 
@@ -10,7 +10,8 @@ export const Key = {
 
 export const PromptBox = {
   components: { Key },
-  props: ["prompt", "mark", "refusal"],
+  // A `player` answers only this question, and may cancel only if it `cancels`.
+  props: { prompt: Object, mark: String, refusal: String, note: String, player: Boolean, cancels: { default: true } },
   emits: ["answer", "cancel"],
   data: () => ({ typed: "", submitted: null, always: false }),
   template: `
@@ -36,17 +37,18 @@ export const PromptBox = {
           </button>
         </div>
         <div class="line otherwise">
+          <span v-if="note" class="chip">{{ note }}</span>
           <template v-if="prompt.dice">
             <Key label="Roll for me" hotkey="R" @click="$emit('answer', {})" />
-            <Key label="Roll all" title="Buckler makes this roll, and any like it that follow in this action" hotkey="⇧R"
+            <Key v-if="!player" label="Roll all" title="Buckler makes this roll, and any like it that follow in this action" hotkey="⇧R"
                  @click="$emit('answer', {rest: true})" />
           </template>
           <template v-else>
             <label class="muted"><input type="checkbox" v-model="always"> keep this choice</label>
             <Key label="Buckler decides" title="Buckler makes this choice, and any like it that follow in this action" hotkey="⇧R"
-                 @click="$emit('answer', {rest: true, always})" />
+                 @click="$emit('answer', player ? {always} : {rest: true, always})" />
           </template>
-          <Key label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
+          <Key v-if="cancels" label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
         </div>
       </form>
     </div>`,
@@ -116,10 +118,36 @@ export const Circumstance = {
 };
 
 // A spell is one button, however many levels of slot it can be cast with.
-export const familiesOf = (moves) => {
+const familiesOf = (moves) => {
   const families = new Map();
   for (const move of moves) families.set(move.family, [...(families.get(move.family) ?? []), move]);
   return [...families];
+};
+
+// A mixin: which of an `actor`'s moves is chosen, and in what way. `usualOf` picks one until someone does.
+export const choosing = {
+  data: () => ({ moveName: null, strikeName: null }),
+  computed: {
+    move() {
+      const open = this.actor?.moves.filter((move) => move.open) ?? [];
+      return open.find((move) => move.name === this.moveName) ?? open.find((move) => move.going_on) ?? this.usualOf(open);
+    },
+    strike() {
+      const names = Object.keys(this.move?.strikes ?? {});
+      return names.includes(this.strikeName) ? this.strikeName : names[0];
+    },
+    families() {
+      return familiesOf(this.actor?.moves.filter((move) => move.open) ?? []).map(([, kin]) => kin);
+    },
+    // The levels of slot for a spell, or else the attacks that may come next.
+    ways() {
+      const levels = (this.families.find((kin) => kin.includes(this.move)) ?? []).map((move) => (
+        { name: `level ${move.slot}`, chosen: move === this.move, choose: () => (this.moveName = move.name) }));
+      const strikes = Object.keys(this.move?.attacks ? this.move.strikes : {}).map((name) => (
+        { name, chosen: name === this.strike, choose: () => (this.strikeName = name) }));
+      return [levels, strikes].find((ways) => ways.length > 1) ?? [];
+    },
+  },
 };
 
 export const MovePicker = {

@@ -1,6 +1,6 @@
 // The players' view: it only shows what it is sent. `view` is a PlayersView: see table/view_types.py.
 
-import { LogLines, SeatRow } from "buckler-parts";
+import { LogLines, SeatRow, headlineOf } from "buckler-parts";
 
 const NEWEST = 3; // lines of the log that a phone keeps on screen
 
@@ -58,10 +58,7 @@ export default {
       return this.view.log.slice(-NEWEST);
     },
     headline() {
-      const { seats, turn, ending, round } = this.view;
-      const acting = seats.find((seat) => seat.id === turn);
-      const starting = round || seats.some((seat) => seat.side === "foes");
-      return ending || (acting ? `${acting.name}’s turn` : starting ? "To arms!" : "Between fights");
+      return headlineOf(this.view);
     },
   },
 };

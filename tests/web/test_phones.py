@@ -1,0 +1,170 @@
+"""A game master and players on their phones, in Chromium."""
+
+import re
+from collections import Counter
+from random import Random
+
+from playwright.sync_api import expect
+from scripted import creature
+from table.seated import Seated, hero
+from web.test_browser import FIGHT, button, row, settle
+from web.using import fits
+
+from buckler import library
+
+KNIGHT = {"armor": "chain mail", "shield": 2, "str": 16, "dex": 12}
+OGRE = creature("Ogre", hp=20, dex=8, hit_dice=7, attack=[{"name": "greatclub", "bonus": 6, "damage": "2d8+4"}])
+
+
+def join(visit, master, name):
+    phone = visit(f"/join?code={master.served.addresses.invitation}", phone=True)
+    phone.locator(".option", has_text=name).tap()
+    expect(phone.locator("header")).to_contain_text(name)
+    return phone
+
+
+def roll(page, purpose, faces):
+    expect(page.locator(".prompt .headline")).to_contain_text(f"for {purpose}")
+    settle(page)
+    assert fits(page)
+    page.locator("#dice").fill(faces)
+    page.locator("#dice").press("Enter")
+    settle(page)
+
+
+def click(page, name):
+    settle(page)
+    button(page, name).click()
+
+
+def option(page, name):
+    return page.locator(".option", has=page.get_by_text(name, exact=True))
+
+
+def test_two_phones_play_a_whole_orc_fight_through_a_dropped_phone_and_an_undo(visit):
+    foes = [OGRE, creature("Lurker", hp=98765)]
+    table = Seated([hero("Ann", **KNIGHT), hero("Bo", **KNIGHT)], foes, "orc", typed=True, order="individual")
+    table.do("disguise", targets=["Lurker"], hidden=True)
+    master = visit(FIGHT, share=True)
+    ann, bo = join(visit, master, "Ann"), join(visit, master, "Bo")
+
+    click(master, "Start the fight")
+    roll(bo, "initiative", "5")  # before Ann, who is asked first
+    roll(ann, "initiative", "18")
+    expect(bo.locator(".desk")).not_to_contain_text("Waiting for Ann")
+    for face in ("12", "1"):
+        roll(master, "initiative", face)
+
+    expect(bo.locator("h1")).to_have_text("Ann’s turn")
+    expect(bo.locator(".target")).to_have_count(0)
+    button(ann, "Target Ogre").tap()
+    roll(ann, "attack", "17")
+    roll(master, "defence", "2")
+    roll(ann, "damage", "6")
+    expect(row(master, "Ogre")).to_contain_text("11/20")
+    button(ann, "End turn").tap()
+
+    # The game master mistypes the ogre's roll, and undoes it while Bo is choosing. Bo's phone has lost the network.
+    expect(master.locator(".headline")).to_have_text("Ogre’s turn")
+    click(master, "Target Bo")
+    roll(master, "attack", "10")
+    expect(bo.locator(".prompt")).to_contain_text("against an attack of 16")
+    expect(option(bo, "block")).to_contain_text("50%")  # 16 against +5
+    expect(option(bo, "dodge")).to_contain_text("30%")
+    bo.context.set_offline(True)
+    bo.evaluate("void socket.io.engine.close()")
+    bo.wait_for_function("!socket.connected")
+    click(master, "undo")
+    roll(master, "attack", "15")
+    option(bo, "dodge").tap()  # on the old picture. It is sent when the network is back
+    bo.context.set_offline(False)
+    expect(bo.get_by_role("alert")).to_contain_text("moved on")
+    expect(bo.locator(".prompt")).to_contain_text("against an attack of 21")
+
+    # Its browser is closed altogether, and opened again.
+    browser, address = bo.context, bo.url
+    bo.close()
+    (bo := browser.new_page()).goto(address)
+    expect(option(bo, "block")).to_contain_text("25%")
+    option(bo, "block").tap()
+    roll(bo, "defence", "12")
+    roll(master, "damage", "8 7")
+    roll(bo, "armor", "14")
+    expect(row(bo, "Bo")).to_contain_text("25/30")
+    expect(row(ann, "Bo")).to_contain_text("146/160")
+    click(master, "Next turn")
+
+    button(bo, "Target Ogre").tap()
+    roll(bo, "attack", "19")
+    roll(master, "damage", "8")  # the game master answers for Bo
+    expect(bo.locator(".rolled")).to_contain_text("damage d8 [8]")
+    expect(ann.locator(".newest")).to_contain_text("Ogre")
+    button(master, "More for Lurker").click()
+    master.get_by_text("Remove from the table").click()
+    expect(ann.locator("h1")).to_have_text("The party has won")
+    click(master, "End the fight")
+    expect(bo.locator("h1")).to_have_text("Between fights")
+    secrets = re.compile(r"Lurker|(?<![\w-])98765(?![\w-])")
+    assert secrets.search("".join(master.received))
+    assert not secrets.search("".join(ann.received))
+
+
+def test_freeing_a_character_shuts_its_phone_out_and_a_new_code_lets_one_in(visit):
+    Seated([hero("Ann")], [OGRE], "orc").do("begin")
+    master = visit(FIGHT, share=True)
+    phone = join(visit, master, "Ann")
+    button(master, "Players' view").click()
+    button(master, "Free").click()
+    expect(phone.locator("h1")).to_have_text("This phone has no character")
+    phone.goto(f"{master.served.url}/join?code={master.served.addresses.invitation}")
+    expect(phone.locator("h1")).to_have_text("This phone has no character")
+    phone.goto(f"{master.served.url}/join?{master.locator('.invitation').inner_text().partition('?')[2]}")
+    phone.locator(".option").tap()
+    expect(phone.locator("h1")).to_have_text("Your turn")
+
+
+def play_on(phone, chance):
+    """One thing that a player has to do, with real dice. Says whether there was any."""
+    view = phone.view
+    if prompt := view["prompt"]:
+        text = prompt["options"][0]["name"] if prompt["options"] else ""
+        if dice := re.search(r"(\d*)d(\d+)", prompt["title"]):
+            text = " ".join(str(chance.randint(1, int(dice[2]))) for _ in range(int(dice[1] or 1)))
+        assert not phone.act("answer", who=view["who"], text=text)
+    elif view["moves"] and (move := view["moves"][0])["open"]:
+        strike, reached = next(iter(move["reaches"].items()))
+        assert not phone.act("use", who=view["who"], move=move["name"], strike=strike, targets=[chance.choice(reached)])
+    elif view["steps"]:
+        assert not phone.act("next", who=view["who"])
+    return bool(prompt or view["steps"])
+
+
+def test_the_game_master_presses_at_most_25_keys_a_round_for_five_against_five(visit):
+    """The game master picks the target of each of the foes' eleven attacks."""
+    party = [*library.find("party-5"), *library.find("paladin-5")]
+    foes = library.read_side(["troll", "2 owlbear", "2 brown bear"])
+    Seated(*([each.edited(hp=900) for each in side] for side in (party, foes)), "orc", order="individual")
+    master, chance, keys = visit(FIGHT, share=True), Random(1), Counter()
+    phones, board = [master.served.phone(who) for who in range(1, 6)], master.served.master()
+
+    def press(key):
+        master.wait_for_function(
+            "(mark) => document.querySelector('.board').dataset.mark === mark", arg=board.view["mark"]
+        )
+        settle(master)
+        keys[max(1, board.view["round"])] += 1
+        master.keyboard.press(key)
+        mark = board.view["mark"]
+        while board.view["mark"] == mark:
+            board.receive()
+
+    press("b")
+    while board.view["round"] < 4:
+        if phone := next((each for each in phones if each.catch_up(board) and play_on(each, chance)), None):
+            board.catch_up(phone)
+        else:
+            acting = next(seat for seat in board.view["seats"] if seat["id"] == board.view["turn"])
+            assert acting["side"] == "foes"
+            press("n" if acting["moves"][0]["spent"] else str(chance.randint(1, 5)))
+    assert [keys[number] for number in (1, 2, 3)] == [17, 16, 16]
+    assert max(keys.values()) <= 25
