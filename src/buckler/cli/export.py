@@ -30,10 +30,13 @@ class Export:
     output: Output = None
     replace: Replace = False
 
+    @property
+    def asked(self) -> dict[str, bool]:
+        return {"json": self.as_json, "toml": self.as_toml, "csv": self.as_csv}
+
     def __post_init__(self) -> None:
-        asked = {"json": self.as_json, "toml": self.as_toml, "csv": self.as_csv}
         ending = self.output.suffix[1:].lower() if self.output else ""
-        forms = sorted(form for form, wanted in asked.items() if wanted or form == ending)
+        forms = sorted(form for form, wanted in self.asked.items() if wanted or form == ending)
         if len(forms) > 1:
             raise BucklerError(f"that asks for {' and '.join(forms)} at once. Choose one.")
         if self.output and not forms:
@@ -55,6 +58,18 @@ class Export:
             write_output(self.output, text.encode(encoding), self.replace)
         else:
             typer.echo(text.encode(), nl=False)  # as bytes: it is UTF-8 whatever the console's encoding
+
+
+@dataclass
+class Printable(Export):
+    sheet: Annotated[
+        bool, typer.Option("--sheet", help="Character sheets and monster cards to print. Add -o FILE.html.")
+    ] = False
+
+    @property
+    def asked(self) -> dict[str, bool]:
+        as_page = self.output is not None and self.output.suffix.lower() in (".html", ".htm")
+        return super().asked | {"sheet": self.sheet or as_page}
 
 
 def say(text: str, stderr: bool = False) -> None:

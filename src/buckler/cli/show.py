@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.export import Export, say, systems_named
+from buckler.cli.export import Printable, say, systems_named
 from buckler.cli.groups import with_groups
 from buckler.cli.options import Edition, Settings
+from buckler.errors import BucklerError
+from buckler.systems import BASELINE
 
 if TYPE_CHECKING:
     from buckler.creatures import Creature
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
 
 Systems = Annotated[
     list[str] | None,
-    options.rules_option(help="A system, preset or house-rule file to convert to. Default: every system."),
+    options.rules_option(
+        help="A system, preset or house-rule file to convert to. Default: every system, or for --sheet classic."
+    ),
 ]
 
 
@@ -30,7 +34,7 @@ def show(
     settings: Settings = None,
     edition: Edition = "5e",
     *,
-    export: Export,
+    export: Printable,
 ) -> None:
     """Show creatures as they were read, what was inferred, and their figures under each system.
 
@@ -40,7 +44,11 @@ def show(
       buckler show troll --edition 3.5 --rules orc
       buckler show party.xlsx
       buckler show goblin -o my-goblin.toml
+      buckler show party-3 "4 goblin" --rules orc --sheet -o fight.html
     """
+    if export.form == "sheet":
+        _print_sheets(creatures, edition, rules or [BASELINE], settings or [], export)
+        return
     found = _gather(creatures, edition)
     if export.form:
         export.write(found, rules or (), settings or ())
@@ -49,6 +57,21 @@ def show(
     for creature in found:
         say(_described(creature, systems) + "\n")
     say("In [brackets]: the key that overrules a figure. Add -o FILE.toml to get a file to edit.")
+
+
+def _print_sheets(specs: list[str], edition: str, rules: list[str], settings: list[str], export: Printable) -> None:
+    from buckler.cli.lab_options import check_page_name, write_file
+    from buckler.lab.cards import individuals, printable
+    from buckler.library import read_side
+
+    if len(rules) > 1:
+        raise BucklerError("sheets are for one set of rules. Give --rules once, or stack them, as in orc+escalation.")
+    check_page_name(export.output, export.replace)
+    page = printable(individuals(read_side(specs, edition)), systems_named(rules, settings)[0])
+    if export.output:
+        write_file(export.output, page, export.replace)
+    else:
+        typer.echo(page.encode())
 
 
 def _gather(specs: list[str], edition: str) -> list["Creature"]:

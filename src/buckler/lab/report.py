@@ -1,11 +1,6 @@
 """Things to share: an audit or a comparison as one HTML file that needs nothing else."""
 
-import base64
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from buckler.creatures import Creature
 from buckler.creatures.derived import routine
@@ -14,6 +9,7 @@ from buckler.lab.audit import Audit
 from buckler.lab.charts import Chart
 from buckler.lab.comparison import Comparison
 from buckler.lab.jobs import Bout, figures_of
+from buckler.lab.pages import page
 from buckler.lab.plots import chart_of, note_on
 from buckler.systems import BASELINE
 
@@ -22,29 +18,6 @@ FIRST_ATTACKS = (
     "Exact, for each one's first attack, with both at full strength. "
     "It leaves out what needs an ally, and what follows a hit, such as poison."
 )
-
-
-def data_address(chart: Chart, form: str = "svg") -> str:
-    kind = {"svg": "image/svg+xml", "png": "image/png"}[form]
-    return f"data:{kind};base64,{base64.b64encode(chart.image(form)).decode()}"
-
-
-@cache
-def _templates() -> Environment:
-    pages = Environment(
-        loader=PackageLoader("buckler.lab"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.globals["baseline"] = BASELINE
-    pages.filters["data_address"] = data_address
-    return pages
-
-
-def page(template: str, **values: Any) -> str:
-    return _templates().get_template(f"{template}.html").render(values)
 
 
 def audit_charts(audit: Audit) -> list[Chart]:

@@ -4,6 +4,7 @@ from typing import NamedTuple, get_args
 
 from buckler.core.settings import Settings
 from buckler.creatures.terms import EVENTS, base_of
+from buckler.lab.pages import page
 from buckler.lab.sheet_example import worked_example
 from buckler.lab.sheet_tables import label_of, tables_in_force
 from buckler.library.lookup import edition_named
@@ -120,8 +121,6 @@ def rules_in_force(rules: RuleSet, edition: str = "5e") -> list[Stated]:
 
 
 def reference_sheet(rules: RuleSet, edition: str = "5e") -> str:
-    from buckler.lab.report import page
-
     stated, example = rules_in_force(rules, edition), worked_example(rules, edition)
     grids = sorted(tables_in_force(rules, edition), key=len, reverse=True)  # so that they pack well
     return page("sheet", title=rules.name, rules=rules, edition=edition, stated=stated, example=example, grids=grids)

@@ -11,7 +11,7 @@ from buckler.creatures.terms import CLASS_FEATURES, trait_parts
 from buckler.words import counted
 
 Line = tuple[str, str]  # a label, blank when it carries on from the line before, and its text
-_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
 
 def fraction(number: float | None) -> str:
@@ -36,7 +36,7 @@ def heading(creature: Creature) -> str:
 def stat_block(creature: Creature) -> list[Line]:
     c = creature
     descending = f" (descending {UNARMORED_SUM - c.ac})" * (c.edition == "old-school")
-    scores = [(name[:3].upper(), getattr(c, name)) for name in _SCORES]
+    scores = [(name[:3].upper(), getattr(c, name)) for name in SCORES]
     saves = ", ".join(f"{save} {n}" if c.edition == "old-school" else f"{save} {n:+}" for save, n in c.saves.items())
     features = [name for name in c.traits if trait_parts(name)[0] in CLASS_FEATURES]
     traits = [name for name in c.traits if name not in features]
@@ -49,7 +49,7 @@ def stat_block(creature: Creature) -> list[Line]:
         "Saves": saves,
         "Each round": [_attack(a, c) for a in derived.attacks_of(c) if a.count] or "no attack",
         "Or": [_attack(attack, c) for attack in c.attacks if not attack.count],
-        "Actions": [_action(action, c) for action in c.actions],
+        "Actions": [action_in_words(action, c) for action in c.actions],
         "Spells": _joined(*c.spells, *(f"{s} ({f'{n}/day' if n else 'at will'})" for s, n in c.innate_spells.items())),
         "Slots": "/".join(map(str, c.slots)),
         "Resists": _joined(*c.resist, c.spell_resistance and f"spells ({c.spell_resistance})"),
@@ -124,21 +124,21 @@ def _attack(attack: Attack, creature: Creature) -> str:
     )
     times = f"{attack.count} x " * (attack.count > 1)
     first = _joined(f"{times}{attack.name} {derived.attack_bonus(creature, attack):+}", facts)
-    return _joined(first, *map(_rider, attack.riders), by="; ")
+    return _joined(first, *map(rider_in_words, attack.riders), by="; ")
 
 
 def _needs(conditions: tuple[str, ...]) -> str:
     return f"only on the {' or '.join(conditions)}" * bool(conditions)
 
 
-def _rider(rider: Rider) -> str:
+def rider_in_words(rider: Rider) -> str:
     when = _joined(
         rider.name, rider.when not in ("always", rider.name) and rider.when, "once a turn" * rider.once_per_turn
     )
-    return f"plus {_effect(rider)}" + f" ({when})" * bool(when)
+    return f"plus {effect_in_words(rider)}" + f" ({when})" * bool(when)
 
 
-def _effect(effect: Effect) -> str:
+def effect_in_words(effect: Effect) -> str:
     e = effect
     bonuses = {"to hit": e.attack_bonus, "damage": e.damage_bonus, "AC": e.ac_bonus, "on saves": e.save_bonus}
     result = _joined(
@@ -172,7 +172,7 @@ def _effect(effect: Effect) -> str:
     return f"{result} ({_joined(e.dc and f'DC {e.dc}', e.save, 'save', outcome, by=' ')}{', repeated' * e.repeat_save})"
 
 
-def _action(action: Action, creature: Creature) -> str:
+def action_in_words(action: Action, creature: Creature) -> str:
     a = action
     terms = _joined(
         a.cost in ("when hit", "on death") and a.cost,
@@ -191,7 +191,11 @@ def _action(action: Action, creature: Creature) -> str:
     )
     attacks = _joined(*(entry if isinstance(entry, str) else _attack(entry, creature) for entry in a.attacks))
     does = _joined(
-        a.casts and f"casts a {a.casts}", attacks, a.does_something and _effect(a), *map(_rider, a.riders), by="; "
+        a.casts and f"casts a {a.casts}",
+        attacks,
+        a.does_something and effect_in_words(a),
+        *map(rider_in_words, a.riders),
+        by="; ",
     )
     return f"{a.name}{f' ({terms})' * bool(terms)}: {does}"
 

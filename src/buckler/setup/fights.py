@@ -199,7 +199,7 @@ def _share_past_wards(foe: Form, harms: Counter[int]) -> float:
     return sum(felt) / (harms.total() or 1) if harms else 1
 
 
-def _names(creatures: Sequence[Creature], taken: Sequence[Creature] = ()) -> list[str]:
+def numbered_names(creatures: Sequence[Creature], taken: Sequence[Creature] = ()) -> list[str]:
     """Each one's name, with a number where it is not the only one."""
     totals, seen = Counter(each.name for each in (*taken, *creatures)), Counter(each.name for each in taken)
     names = []
@@ -214,10 +214,11 @@ def set_up_day(party: Sequence[Creature], stages: Sequence[Stage], rules: RuleSe
         if not 1 <= len(side) <= limits.CREATURES_A_SIDE:
             raise BucklerError(f"A side needs from 1 to {limits.CREATURES_A_SIDE:,} creatures, not {len(side):,}.")
     roster = Roster(rules)
-    ours = _names([*party, *(stages[0].foes if len(stages) == 1 else ())])
+    ours = numbered_names([*party, *(stages[0].foes if len(stages) == 1 else ())])
     first = [roster.enlist(creature, name) for creature, name in zip(party, ours, strict=False)]
     foes = [
-        [roster.enlist(*named) for named in zip(each.foes, _names(each.foes, party), strict=True)] for each in stages
+        [roster.enlist(*named) for named in zip(each.foes, numbered_names(each.foes, party), strict=True)]
+        for each in stages
     ]
     encounters = []
     for stage, second in zip(stages, foes, strict=True):

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from buckler.core.settings import Origin, Settings
-from buckler.creatures import Creature
+from buckler.creatures import Attack, Creature
 
 Grid = list[list[str]]  # a header, then rows
 Stage = Literal["Figures", "Rules", "Each round", "The attack roll", "The defence", "Damage", "Armor", "Afterwards"]
@@ -22,6 +22,22 @@ class Step(NamedTuple):
     about: tuple[str, ...] = ()  # figures of an attack: it gives way to a house rule that always sets one of them
 
 
+class Figure(NamedTuple):
+    """One box on a printed card."""
+
+    label: str
+    value: str
+    note: str = ""
+
+
+class Card(NamedTuple):
+    """A system's part of a printed character sheet or monster card."""
+
+    figures: Sequence[Figure]
+    notes: Sequence[str] = ()
+    grid: Grid | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     # From its settings and an edition. Left out: its `rulings`, and each of its settings with its value.
@@ -32,6 +48,9 @@ class Sheet:
     # The figures of a creature in each suit (left out: those of `describe`), and with each bonus of natural armor.
     suit: Columns | None = None
     hide: Columns | None = None
+    # For one creature on paper. Left out: the lines of `describe`, and an attack's ordinary bonus and damage.
+    card: Callable[[Creature, Any], Card] | None = None
+    attack: Callable[[Creature, Attack, Any], dict[str, str]] | None = None  # by column; one is "Damage"
 
 
 def term(number: int) -> str:

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from buckler import limits
 from buckler.creatures.terms import DamageType
 from buckler.schema import NUMBER, Bonus, Name, Points, Roll, Sentence, checked
-from buckler.table.scene import MOST_SEATS, Ordering, RollKind, Rules, SideName
+from buckler.table.scene import MOST_SEATS, PRESENT, Ordering, RollKind, Rules, SideName
 
 Several = Annotated[list[int], Field(min_length=1, max_length=MOST_SEATS)]
 Status = Literal["standing", "dying", "stable", "dead", "fled"]
@@ -56,6 +57,12 @@ class Bring(BaseModel):
     do: Literal["bring"] = "bring"
     name: str
     forget: bool = False
+
+
+class SetNotes(BaseModel):
+    do: Literal["notes"] = "notes"
+    name: str = PRESENT
+    text: Annotated[str, Field(max_length=limits.TEXT)]
 
 
 class SetRules(BaseModel):
@@ -237,7 +244,7 @@ class Remark(BaseModel):
 Command = (
     Add | Remove | Edit | ChangeSides | Disguise | Keep | Bring | SetRules | SetDice | SetInitiative | SetStanding
     | Begin | Next | Delay | Play | PlayLegendary | Use | Mob | Stop | Burst | End
-    | Hurt | Heal | Inflict | Cure | Improvise | Overrule | Count | RollFreely | Rest | Restore | Remark
+    | Hurt | Heal | Inflict | Cure | Improvise | Overrule | Count | RollFreely | Rest | Restore | Remark | SetNotes
 )  # fmt: skip
 _ANY: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 

@@ -188,7 +188,8 @@ def remark(live: LiveScene, command: commands.Remark) -> None:
 _HANDLERS: dict[str, Callable[[LiveScene, Any], None]] = {
     "add": seating.add, "remove": seating.remove, "edit": seating.edit, "keep": seating.keep, "bring": seating.bring,
     "rules": seating.set_rules, "dice": seating.set_dice, "initiative": seating.set_initiative,
-    "standing": seating.set_standing, "sides": seating.change_sides, "disguise": seating.disguise,
+    "standing": seating.set_standing, "sides": seating.change_sides,
+    "notes": seating.set_notes, "disguise": seating.disguise,
     "begin": turns.begin, "next": turns.next_turn, "delay": turns.delay, "play": turns.play, "end": turns.end,
     "legendary": turns.play_legendary, "use": moves.use, "mob": mobs.attack, "stop": moves.stop, "burst": moves.burst,
     "improvise": improvise, "count": count, "roll": roll,

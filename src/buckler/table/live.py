@@ -14,6 +14,7 @@ from buckler.fight.rests import roll_hit_points
 from buckler.setup import Roster
 from buckler.table.asking import Asker
 from buckler.table.scene import SIDES, Ordering, Rules, Seat
+from buckler.table.scoring import Scorer
 from buckler.table.state import restore, snapshot, state_of
 
 ORDERINGS: dict[Ordering, int] = {"individual": ROLLED, "group": BY_GROUP, "side": BY_SIDE_DICE, "listed": LISTED}
@@ -67,6 +68,7 @@ class LiveScene:
                 step_in(fighter)
         fight.first.unsorted = fight.second.unsorted = True
         fight.over = not (fight.first.up and fight.second.up)
+        self.scorer = Scorer(scene, seats)
 
     def _is_new(self, seat: Seat) -> bool:
         """To the present system."""
@@ -74,6 +76,7 @@ class LiveScene:
 
     def save(self) -> None:
         self.scene.round = self.fight.round
+        self.scorer.keep_score()
         if self.fight.round:
             self.scene.order = [self.ids[each] for each in self.fight.order]
         for fighter, seat in self.asker.seats.items():

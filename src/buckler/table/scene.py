@@ -18,6 +18,7 @@ SIDES: tuple[SideName, ...] = get_args(SideName)
 Ordering = Literal["rules", "individual", "group", "side", "listed"]
 RollKind = Literal["initiative", "attacks", "defences", "damage", "armor", "saves", "other"]
 MOST_SEATS = 100
+PRESENT = ""  # in place of a kept encounter's name: the foes at the table
 
 
 def unnumbered(name: str) -> str:
@@ -171,6 +172,27 @@ class Pending(BaseModel):
         return {prompt.who: prompt for prompt in (self.prompt, *later)}
 
 
+class Score(BaseModel):
+    """One creature's part in a fight."""
+
+    name: str
+    side: SideName
+    dealt: int = 0
+    taken: int = 0
+    healed: int = 0  # of its own wounds
+    worn: int = 0
+    spent: dict[str, int] = {}
+    state: str = "standing"  # as it left, or as the fight ended
+    character: bool = False
+    xp: int = 0  # for overcoming it
+
+
+class Summary(BaseModel):
+    fight: int
+    rounds: int
+    scores: list[Score]
+
+
 class Scene(BaseModel):
     format: Literal[2]  # of a scene, which campaign format 1 left out and 3 only adds to
     rules: Rules = Field(default_factory=Rules)
@@ -181,7 +203,10 @@ class Scene(BaseModel):
     kept: dict[str, list[str]] = {}  # encounters for later: creature keys, by name
     kept_seats: dict[str, list[Seat]] = {}  # the same, with all that was set on the board
     other_rules: list[Rules] = []  # the game master's own, set aside for the present ones
+    notes: dict[str, str] = {}  # the game master's, by encounter
     fights: int = 0
+    scores: dict[int, Score] = {}  # in this fight, by seat
+    summary: Summary | None = None  # of the last
 
     round: int = 0  # 0 between fights
     ordering: Ordering = "listed"  # in this fight

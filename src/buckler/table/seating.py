@@ -16,7 +16,7 @@ from buckler.table import commands, turns
 from buckler.table.disguises import is_seen
 from buckler.table.live import LiveScene
 from buckler.table.questions import ALWAYS, ASK, USUAL, answers_kept, choices_of, is_for_a_slot
-from buckler.table.scene import MOST_SEATS, Line, Scene, Seat, SideName, State, unnumbered
+from buckler.table.scene import MOST_SEATS, PRESENT, Line, Scene, Seat, SideName, State, unnumbered
 from buckler.table.wording import standing_text
 
 BY_HAND = "by hand"
@@ -122,6 +122,7 @@ def disguise(live: LiveScene, command: commands.Disguise) -> None:
 def _unseat(live: LiveScene, targets: Sequence[int]) -> None:
     scene = live.scene
     for fighter in live.each(targets):
+        live.scorer.note_fate(fighter)
         put_out(live.fight, fighter, FLED)  # which ends what it was holding or concentrating on
     live.save()
     scene.seats = [seat for seat in scene.seats if seat.id not in targets]
@@ -178,6 +179,18 @@ def _differences(old: dict[str, object], new: dict[str, object]) -> list[str]:
     return [f"{key} {new[key]}" if isinstance(new.get(key), int | str) else key for key in changed]
 
 
+def _move_notes(scene: Scene, old: str, new: str) -> None:
+    if text := scene.notes.pop(old, ""):
+        scene.notes[new] = f"{scene.notes.get(new, '')}\n\n{text}".strip()
+
+
+def set_notes(live: LiveScene, command: commands.SetNotes) -> None:
+    if command.name not in (PRESENT, *live.scene.kept):
+        raise BucklerError(f"No encounter called {quoted(command.name)} is kept.")
+    live.scene.notes[command.name] = command.text.strip()
+    live.asker.aside("* The notes on {0} are changed", command.name or "the encounter")
+
+
 def keep(live: LiveScene, command: commands.Keep) -> None:
     scene, foes = live.scene, live.scene.side("foes")
     live.between_fights()
@@ -188,6 +201,7 @@ def keep(live: LiveScene, command: commands.Keep) -> None:
     live.save()
     scene.kept[command.name] = [seat.creature for seat in foes]
     scene.kept_seats[command.name] = [seat.model_copy(deep=True) for seat in foes]
+    _move_notes(scene, PRESENT, command.name)
     live.asker.aside("* {0} is kept for later", command.name)
     _unseat(live, [seat.id for seat in foes])
 
@@ -197,8 +211,10 @@ def bring(live: LiveScene, command: commands.Bring) -> None:
         raise BucklerError(f"No encounter called {quoted(command.name)} is kept.")
     seats = live.scene.kept_seats.pop(command.name, None)
     if command.forget:
+        live.scene.notes.pop(command.name, None)
         live.asker.aside("* {0} is no longer kept", command.name)
     else:
+        _move_notes(live.scene, command.name, PRESENT)
         _seat(live, "foes", seats or _newcomers(live, "foes", keys))
 
 

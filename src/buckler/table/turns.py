@@ -10,7 +10,7 @@ from buckler.fight.tactics import choosing
 from buckler.table import commands
 from buckler.table.live import ORDERINGS, LiveScene
 from buckler.table.questions import USUAL
-from buckler.table.scene import SIDES, Ordering, Progress
+from buckler.table.scene import PRESENT, SIDES, Ordering, Progress
 from buckler.words import counted
 
 
@@ -158,6 +158,9 @@ def end(live: LiveScene, command: commands.End) -> None:
         raise BucklerError("No fight is under way.")
     choosing.set_off_triggered(live.fight)
     live.note("* The fight ends after {0}", counted(scene.round, "round"))
+    live.save()
+    live.scorer.sum_up()
+    scene.notes.pop(PRESENT, None)
     rests.recover(live.fight, live.fight.first)
     for fighter in live.fight.first.members:
         hooks.prepare(live.fight, fighter)

@@ -31,7 +31,7 @@ class Picture(NamedTuple):
 
 
 def _pictures(charts: "Sequence[Chart]") -> list[Picture]:
-    from buckler.lab.report import data_address
+    from buckler.lab.pages import data_address
 
     return [Picture(chart, data_address(chart)) for chart in charts]
 

@@ -1,10 +1,12 @@
 """The game master's page and the players'."""
 
 from collections.abc import Callable
+from functools import partial
 
 from nicegui import app, ui
 
 from buckler.table import Campaign
+from buckler.web.aftermath import Aftermath
 from buckler.web.board import Board, Players
 from buckler.web.campaigns import campaigns_panel
 from buckler.web.frame import ONE_CLICK, dialog, dress, icon_button, reporting, theme_button
@@ -15,7 +17,7 @@ from buckler.web.open_campaign import OpenCampaign
 from buckler.web.phone_page import add_phone_pages
 from buckler.web.prepare import prepare_panel
 from buckler.web.server import Addresses
-from buckler.web.sheets import SHEET, sheet_page
+from buckler.web.sheets import CARDS, SHEET, cards_page, sheet_page
 
 Refresh = Callable[[], object]
 TABS = ("Prepare", "Fight", "Campaign", "Lab")
@@ -26,6 +28,7 @@ def add_pages(current: OpenCampaign, addresses: Addresses) -> None:
     app.get(SHEET)(sheet_page)
     if current.phones:
         add_phone_pages(current, current.phones)
+    app.get(CARDS, name="cards")(partial(cards_page, current))
 
     @ui.page("/")
     def master(tab: str = "") -> None:
@@ -94,7 +97,8 @@ class MasterPage:
         if name == "Prepare":
             return prepare_panel(self.current, lambda: self.tabs.set_value("Fight"))
         if name == "Fight":
-            return Board(self.current, lambda: self.tabs.set_value("Prepare")).refresh
+            parts = Aftermath(self.current), Board(self.current, lambda: self.tabs.set_value("Prepare"))
+            return lambda: [part.refresh() for part in parts]
         return campaigns_panel(self.current) if name == "Campaign" else _lab()
 
     def refresh(self) -> None:

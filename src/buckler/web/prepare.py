@@ -6,20 +6,21 @@ from typing import Any, get_args
 
 from nicegui import ui
 
-from buckler.creatures import Creature
-from buckler.dice import Dice
 from buckler.errors import BucklerError
 from buckler.fight.describe import status_of
-from buckler.table.scene import SIDES, RollKind, Rules, Seat, SideName, unnumbered
-from buckler.table.seating import listing
+from buckler.table.lineups import fit_to_fight
+from buckler.table.scene import PRESENT, SIDES, RollKind, Rules, Seat, SideName, unnumbered
 from buckler.web import new_creatures
-from buckler.web.difficulty import Difficulty
+from buckler.web.difficulty import DifficultyBox
 from buckler.web.editor import edit_seats
-from buckler.web.frame import FIELD, button, dialog, files_zone, icon_button, line, on_enter, panel, reporting
+from buckler.web.frame import FIELD, button, files_zone, icon_button, line, panel, reporting
+from buckler.web.kept import KeptPanel, keep_dialog, notes_dialog
 from buckler.web.open_campaign import OpenCampaign
 from buckler.web.pickers import CreatureSearch
 from buckler.web.rules_choice import RulesChoice
 from buckler.web.rules_picker import RulesPicker
+from buckler.web.sheets import cards_button
+from buckler.web.suggesting import suggest_dialog
 
 _ORDERINGS = {
     "rules": "As the rules have it",
@@ -43,16 +44,16 @@ class _Prepare:
     def __init__(self, current: OpenCampaign, to_fight: Callable[[], object]) -> None:
         self.current, self.to_fight = current, to_fight
         with ui.element("div").classes("columns"):
+            self._sources()
             with ui.element("div").classes("stack"):
-                self._sources()
-                self.kept = ui.element("div").classes("stack")
-            self.sides = ui.element("div").classes("stack")
+                self.sides = ui.element("div").classes("stack sides")
+                self.kept = KeptPanel(current)
             with ui.element("div").classes("stack"):
                 with panel("The encounter"):
                     self.rules = RulesPicker(
                         self._rules_choice(), self._set_rules, partial(new_creatures.table_edition, current)
                     )
-                    self.difficulty = Difficulty()
+                    self.difficulty = DifficultyBox()
                     self.start = button("", self._start, icon="sports_martial_arts", main=True)
                 with panel("Dice", "Tick the rolls that people make with real dice. Buckler rolls the rest."):
                     self.dice = ui.element("div").classes("stack")
@@ -84,7 +85,8 @@ class _Prepare:
 
     def _sources(self) -> None:
         current = self.current
-        with panel("Add creatures"):
+        with panel("Add creatures") as box:
+            box.classes("library")
             takers = {side.title(): partial(new_creatures.add, current, side) for side in SIDES}
             search = self.search = CreatureSearch(takers, new_creatures.table_edition(current))
             with line():
@@ -99,32 +101,31 @@ class _Prepare:
         self.rules.show(self._rules_choice())
         self.search.prefer(new_creatures.table_edition(self.current))
         self.start.text = "Back to the fight" if scene.round or scene.pending else "Start the fight"
-        party, foes = (
-            [self._as_seated(seat) for seat in scene.side(side) if status_of(live[seat.id]) != "dead"] for side in SIDES
-        )
-        self.difficulty.show(party, foes, live.rules)
+        self.difficulty.show(fit_to_fight(campaign, "party"), fit_to_fight(campaign, "foes"), live.rules)
         with self.sides.clear():
             for side in SIDES:
                 self._side(side)
-        with self.kept.clear():
-            self._kept()
+        self.kept.refresh()
         with self.dice.clear():
             self._dice()
-
-    def _as_seated(self, seat: Seat) -> Creature:
-        """With the hit points that were rolled or ruled for it."""
-        fighter = self.current.campaign.live[seat.id]
-        if fighter.full_hp == fighter.creature.hp and not seat.rolled_hp:
-            return fighter.creature
-        return fighter.creature.model_copy(update={"hp": fighter.full_hp, "hp_dice": Dice((), fighter.full_hp)})
 
     def _side(self, side: SideName) -> None:
         scene = self.current.campaign.scene
         groups: dict[tuple[str, str], list[Seat]] = {}
         for seat in scene.side(side):
             groups.setdefault((seat.creature, unnumbered(seat.name)), []).append(seat)
-        with panel(f"The {side}") as box:
+        with panel() as box:
             box.classes(f"side {side}")
+            with line().classes("no-wrap tight"):
+                ui.label(f"The {side}").classes("panel-title grow").props("role=heading aria-level=2")
+                if side == "foes":
+                    suggest = partial(suggest_dialog, self.current)
+                    button("Suggest foes", suggest, icon="auto_awesome").props("dense flat")
+                    icon_button("edit_note", "Notes", partial(notes_dialog, self.current, PRESENT))
+                if groups:
+                    cards_button("Print character sheets" if side == "party" else "Print monster cards", side=side)
+            if side == "foes":
+                ui.label(scene.notes.get(PRESENT, "")).classes("notes wraps")
             if not groups:
                 ui.label(_EMPTY[side]).classes("muted")
                 return
@@ -133,7 +134,9 @@ class _Prepare:
                     self._group(seats)
             if side == "foes" and not scene.round:
                 with line():
-                    button("Keep for later", self._keep, icon="bookmark_add").props("dense flat")
+                    button("Keep for later", partial(keep_dialog, self.current), icon="bookmark_add").props(
+                        "dense flat"
+                    )
                     clear = partial(self._do, "remove", self.current.mark, targets=[s.id for s in scene.side(side)])
                     button("Clear", clear, icon="delete").props("dense flat")
 
@@ -163,30 +166,6 @@ class _Prepare:
             icon_button("add", "One more").on_click(
                 partial(self._do, "add", mark, side=last.side, creatures=[last.creature])
             )
-
-    def _keep(self) -> None:
-        def keep() -> None:
-            with reporting():
-                self.current.do("keep", name=name.value)
-                box.close()
-
-        with dialog("Keep this encounter for later") as box:
-            name = on_enter(ui.input("Its name", placeholder="The bridge").props(f"{FIELD} autofocus"), keep)
-            button("Keep", keep, main=True)
-
-    def _kept(self) -> None:
-        campaign = self.current.campaign
-        if not campaign.scene.kept:
-            return
-        with panel("Kept for later"), ui.element("div").classes("rows"):
-            for name, keys in campaign.scene.kept.items():
-                with ui.element("div").classes("item"):
-                    with ui.element("div").classes("grow"):
-                        ui.label(name).classes("name")
-                        names = [unnumbered(seat.name) for seat in campaign.scene.kept_seats.get(name, ())]
-                        ui.label(listing(names or [campaign.cast.creature(key).name for key in keys])).classes("muted")
-                    button("Bring on", partial(self._do, "bring", name=name)).props("dense flat")
-                    icon_button("delete", "Forget it", partial(self._do, "bring", name=name, forget=True))
 
     def _dice(self) -> None:
         scene, kinds = self.current.campaign.scene, get_args(RollKind)

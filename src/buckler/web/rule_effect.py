@@ -6,6 +6,7 @@ from nicegui import ui
 
 from buckler.creatures import Creature
 from buckler.lab.comparison import Comparison
+from buckler.lab.difficulty import FIGHTS
 from buckler.lab.figures import number
 from buckler.lab.sheet import rules_in_force
 from buckler.lab.sheet_example import worked_example
@@ -14,7 +15,7 @@ from buckler.rulesets import RuleSet
 from buckler.simulator import simulate_fight
 from buckler.solver.lineup import drawn_up
 from buckler.solver.results import opening_attack
-from buckler.web.difficulty import FIGHTS, warn_of
+from buckler.web.difficulty import warn_of
 from buckler.web.lab_results import figure_table
 from buckler.web.latest import Draw
 from buckler.words import percent

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from hashlib import sha256
+from urllib.parse import urlencode
 
 from fastapi.responses import HTMLResponse, PlainTextResponse, Response
 from nicegui import ui
 
 from buckler.errors import BucklerError
 from buckler.rulesets import RuleSet
+from buckler.table.lineups import as_seated, kept_seats
+from buckler.web.frame import icon_button
+from buckler.web.open_campaign import OpenCampaign, in_background
 
-SHEET = "/sheet"
+SHEET, CARDS = "/sheet", "/cards"
 MOST_OFFERED = 200
 _offered: dict[str, tuple[RuleSet, Callable[[], str]]] = {}
 
@@ -26,7 +30,6 @@ def sheet_button(rules: RuleSet, edition: Callable[[], str]) -> ui.button:
 async def sheet_page(rules: str = "") -> Response:
     """On the event loop, as it asks the open campaign for its edition."""
     from buckler.lab.sheet import reference_sheet
-    from buckler.web.open_campaign import in_background
 
     if rules not in _offered:
         return PlainTextResponse("This sheet is no longer open. Go back to Buckler, reload, and click Sheet.", 404)
@@ -35,3 +38,27 @@ async def sheet_page(rules: str = "") -> Response:
         return HTMLResponse(await in_background(lambda: reference_sheet(chosen, edition)))
     except BucklerError as error:
         return PlainTextResponse(f"These rules have no sheet: {error}", 422)
+
+
+def cards_button(meaning: str, **which: str) -> ui.button:
+    """`side` or `kept`, as `cards_page` takes them."""
+    made = icon_button("print", meaning)
+    made.props.update(href=f"{CARDS}?{urlencode(which)}", target="_blank")
+    return made
+
+
+async def cards_page(current: OpenCampaign, side: str = "", kept: str = "") -> Response:
+    from buckler.lab.cards import Individual, printable
+
+    campaign, rules = current.campaign, current.campaign.live.rules
+    seats = kept_seats(campaign, kept) if kept else [seat for seat in campaign.scene.seats if seat.side == side]
+    if not seats:
+        return PlainTextResponse("There is nobody to print. Go back to Buckler, and add them under Prepare.", 404)
+    seated = [
+        Individual(seat.name, as_seated(campaign, seat).hp, campaign.cast.creature(seat.creature)) for seat in seats
+    ]
+    notes = campaign.scene.notes.get(kept, "") if kept or side == "foes" else ""
+    try:
+        return HTMLResponse(await in_background(lambda: printable(seated, rules, kept, notes)))
+    except BucklerError as error:
+        return PlainTextResponse(f"These cannot be printed: {error}", 422)

@@ -4,7 +4,9 @@ from buckler.core.settings import Settings
 from buckler.creatures import Creature
 from buckler.creatures.derived import armor_parts
 from buckler.creatures.editions import dex_in_armor
-from buckler.systems.sheet import Sheet, Step, d20_steps, damage_steps
+from buckler.creatures.model import UNARMORED_SUM
+from buckler.systems.classic.convert import stats_for
+from buckler.systems.sheet import Card, Figure, Sheet, Step, d20_steps, damage_steps
 
 _NIMBLE = 99
 _BY_EDITION: dict[str, list[tuple[str, tuple[str, ...]]]] = {
@@ -35,4 +37,11 @@ def _suit(wearer: Creature, settings: Settings) -> dict[str, str]:
     return {"Bonus": f"{armor_parts(wearer).armor:+}", "Most DEX": "any" if nimble == _NIMBLE else f"{nimble:+}"}
 
 
-SHEET = Sheet(_steps, suit=_suit)
+def _card(creature: Creature, settings: Settings) -> Card:
+    ac, stats = creature.ac + creature.cover, stats_for(creature, settings)
+    figures = [Figure("AC", str(ac), f"descending {UNARMORED_SUM - ac}" * (creature.edition == "old-school"))]
+    third = [Figure("Touch AC", str(ac - stats.touch)), Figure("Flat-footed", str(ac - stats.off_guard))]
+    return Card(figures + third * (creature.edition == "3.5"))
+
+
+SHEET = Sheet(_steps, suit=_suit, card=_card)

@@ -5,7 +5,7 @@ from buckler.creatures.derived import armor_parts
 from buckler.systems.orc import convert
 from buckler.systems.orc.settings import OrcSettings
 from buckler.systems.orc.stats import Rating
-from buckler.systems.sheet import Grid, Sheet, Step, d20_steps, damage_steps, in_ranges, term, whoever
+from buckler.systems.sheet import Card, Figure, Grid, Sheet, Step, d20_steps, damage_steps, in_ranges, term, whoever
 
 MAGIC = (1, 2, 3)
 
@@ -110,4 +110,18 @@ def _parries(settings: OrcSettings) -> list[Grid]:
     return [in_ranges(["Attack bonus", "Parry"], rows)] * (settings.parry_percent != 100)
 
 
-SHEET = Sheet(_steps, _parries, ("suits", "natural_die"), _suit, _hide)
+def _card(creature: Creature, settings: OrcSettings) -> Card:
+    stats = convert.stats_for(creature, settings)
+    if stats.keeps_ac:
+        return Card([Figure("AC", str(creature.ac + creature.cover), "it rolls no defence")])
+    limited = (("Parry", stats.parry, stats.parries), ("Block", stats.block, stats.blocks))
+    figures = [Figure(name, f"{bonus:+}", f"{uses} a round") for name, bonus, uses in limited if uses]
+    figures.append(Figure("Dodge", f"{stats.dodge:+}", "any number"))
+    for name, rating in (("Armor absorbs", stats.worn), ("Hide absorbs", stats.natural)):
+        figures += [Figure(name, str(rating), f"up to {rating.threshold} is free")] * bool(rating.dice)
+    repair = f"Repairs armor: d20{stats.repair_bonus:+}, for {stats.repair_ranks}d{settings.repair_die} durability."
+    notes = [f"Its armor's repair DC is {stats.repair_dc}."] * bool(stats.worn.dice and creature.is_character)
+    return Card(figures, notes + [repair] * bool(stats.repair_ranks))
+
+
+SHEET = Sheet(_steps, _parries, ("suits", "natural_die"), _suit, _hide, _card)

@@ -1,14 +1,25 @@
 """The percentile system, as a table plays it."""
 
-from buckler.creatures import Creature
+from buckler.creatures import Attack, Creature
 from buckler.creatures.gear import WEAPON_DICE, weapon_named
+from buckler.systems.percentile import convert
 from buckler.systems.percentile.convert import TWO_WEAPONS, UNARMORED, armor_class
-from buckler.systems.percentile.rules import DAMAGE_DIE, SHIELD_STOPS, chart
+from buckler.systems.percentile.rules import DAMAGE_DIE, PARRY, SHIELD_STOPS, after_shield, chart
 from buckler.systems.percentile.settings import PercentileSettings
-from buckler.systems.percentile.stats import ChartColumn
-from buckler.systems.sheet import Grid, Sheet, Step, whoever
+from buckler.systems.percentile.stats import (
+    ATTACK,
+    DODGE,
+    FROM_HIT_POINTS,
+    PRIMARY_WEAPON,
+    SECOND_WEAPON,
+    SHIELD,
+    ChartColumn,
+    PercentileStats,
+)
+from buckler.systems.sheet import Card, Figure, Grid, Sheet, Step, term, whoever
 
 LOWEST, HIGHEST = -4, 20  # totals on the printed chart; any lower does nothing
+ON_A_CARD = range(1, HIGHEST + 1)
 
 
 def _figures(settings: PercentileSettings, edition: str) -> list[Step]:
@@ -128,4 +139,50 @@ def _suit(wearer: Creature, settings: PercentileSettings) -> dict[str, str]:
     return {"AC": str(armor_class(wearer, settings)[0]), "Pounds": str(wearer.worn.suit.pounds if wearer.worn else 0)}
 
 
-SHEET = Sheet(_steps, _tables, ("shields", "pieces"), _suit)
+def _rating(creature: Creature, stats: PercentileStats) -> int:
+    return creature.hp if stats.rating == FROM_HIT_POINTS else stats.rating
+
+
+def _choices(creature: Creature, stats: PercentileStats) -> list[str]:
+    """Each stance and parry that is open to it, with the figures that it then has."""
+    rating, dex = _rating(creature, stats), stats.dex_bonus
+    stances = {ATTACK: f"attack, {dex:+} to hit", DODGE: f"dodge, Combat Penalty {max(0, stats.penalty - dex)}"}
+    stances = {key: text for key, text in stances.items() if key == ATTACK or stats.penalty}
+    parries = {
+        parry: f"{PARRY.options[parry]}, {max(0, rating + stats.parry_bonus[parry])} off the attacker's chance and "
+        + ("no attacks" if parry == PRIMARY_WEAPON else f"{-stats.hand_penalty[parry]:+} to hit")
+        for parry in (SHIELD, SECOND_WEAPON, PRIMARY_WEAPON)
+        if stats.allowed_parries >> parry & 1 and (creature.is_character or parry == stats.parry)
+    }
+    return [
+        f"{title}: {'; or '.join(text + ' (usual)' * (key == usual) for key, text in options.items())}."
+        for title, options, usual in (
+            ("Stance", stances if dex > 0 else {}, stats.stance),
+            ("Parry", parries, stats.parry),
+        )
+        if options
+    ]
+
+
+def _card(creature: Creature, settings: PercentileSettings) -> Card:
+    stats = convert.stats_for(creature, settings)
+    falls = settings.combat_rating == "current" and stats.rating == FROM_HIT_POINTS
+    figures = [
+        Figure("Combat Rating", str(_rating(creature, stats)), "falls with hit points" * falls),
+        Figure("Combat Penalty", str(stats.penalty)),
+        *[Figure("To be hit", f"{-stats.cover * settings.points_per_modifier:+}")] * bool(stats.cover),
+        Figure("AC", str(stats.column.ac), "for damage"),
+    ]
+    rows = [["Blow", *map(str, ON_A_CARD)], ["Takes", *(str(chart(stats.column, n)) for n in ON_A_CARD)]]
+    if stats.allowed_parries >> SHIELD & 1:
+        rows.append(["Shielded", *(str(chart(stats.column, after_shield(stats, n))) for n in ON_A_CARD)])
+    rolling = "It hits on a d100 at or under its Combat Rating + the target's Combat Penalty."
+    return Card(figures, [rolling] * creature.is_character + _choices(creature, stats), rows)
+
+
+def _blow(creature: Creature, attack: Attack, settings: PercentileSettings) -> dict[str, str]:
+    blow = convert.weapon(creature, attack, settings)
+    return {"Damage": "0" if blow.harmless else f"d{DAMAGE_DIE}{term(blow.damage_mod).replace(' ', '')}"}
+
+
+SHEET = Sheet(_steps, _tables, ("shields", "pieces"), _suit, card=_card, attack=_blow)

@@ -4,7 +4,8 @@ from buckler.creatures import Attack, Creature
 from buckler.creatures.gear import SUITS, WEAPON_DICE
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.old_school import at_level
-from buckler.systems.sheet import Grid, Sheet, Step, d20_steps, damage_steps, in_ranges, term, whoever
+from buckler.systems.sheet import Card, Figure, Grid, Sheet, Step, d20_steps, damage_steps, in_ranges, term, whoever
+from buckler.systems.weapon_class import convert
 from buckler.systems.weapon_class.classes import ARMOR_CLASSES, WEAPON_CLASSES, class_of_suit, weapon_class_of
 from buckler.systems.weapon_class.settings import WeaponClassSettings
 
@@ -89,4 +90,23 @@ def _no_columns(wearer: Creature, settings: WeaponClassSettings) -> dict[str, st
     return {}
 
 
-SHEET = Sheet(_steps, _tables, ("targets", "stepped", "smooth", "base_ac"), _no_columns)
+def _card(creature: Creature, settings: WeaponClassSettings) -> Card:
+    stats = convert.stats_for(creature, settings)
+    off_guard = f"{stats.defensive_bonus - stats.guard:+} without DEX and shield" * bool(stats.guard)
+    return Card(
+        [
+            Figure("Armor", ARMOR_CLASSES[stats.armor]),
+            Figure("Defensive bonus", f"{stats.defensive_bonus:+}", off_guard),
+        ],
+        ["A bare d20 must reach the number under the target's armor + its defensive bonus."],
+    )
+
+
+def _attack(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> dict[str, str]:
+    """With its own bonus already taken off each number."""
+    row = convert.weapon(creature, attack, settings)
+    needs = {armor.capitalize(): str(n - row.bonus) for armor, n in zip(ARMOR_CLASSES, row.targets, strict=True)}
+    return needs | {"Damage": str(attack.damage)}
+
+
+SHEET = Sheet(_steps, _tables, ("targets", "stepped", "smooth", "base_ac"), _no_columns, card=_card, attack=_attack)
