@@ -9,7 +9,8 @@ import pytest
 
 import buckler
 from buckler.creatures.derived import attacks_in, routine
-from buckler.creatures.spells import not_modelled, spell_actions, spell_book
+from buckler.creatures.spellbooks import spell_book
+from buckler.creatures.spells import not_modelled, spell_actions
 from buckler.dice import parse_dice
 from buckler.library import starter
 

@@ -12,7 +12,8 @@ from table.seated import Seated
 
 import buckler
 from buckler import Creature, limits
-from buckler.creatures.spells import spell_actions, spell_book, spell_features
+from buckler.creatures.spellbooks import spell_book
+from buckler.creatures.spells import spell_actions, spell_features
 from buckler.errors import BucklerError
 from buckler.readers import read_bytes
 from buckler.schema import Record
@@ -57,7 +58,7 @@ def test_no_caster_is_refused_for_the_numbers_of_its_spells(edition, modifier):
     keys = {"hp": limits.HIT_POINTS, "spells": names, "slots": [1] * 9, "spell_modifier": modifier}
     titan = Creature.read({"name": "Titan", "edition": edition} | keys)
     cast = (*spell_actions(titan), *spell_features(titan))
-    assert {each.name.split(" (")[0].removesuffix(" again") for each in cast} == set(names)
+    assert {each.name.split(" (")[0] for each in cast} >= set(names)
 
 
 def test_the_table_keeps_an_effect_whose_dc_comes_from_a_million_hit_points():

@@ -4,7 +4,8 @@ import pytest
 
 import buckler
 from buckler.creatures import Creature
-from buckler.creatures.spells import not_modelled, spell_actions, spell_book, spell_features
+from buckler.creatures.spellbooks import spell_book
+from buckler.creatures.spells import not_modelled, spell_actions, spell_features
 from buckler.creatures.terms import EDITIONS
 from buckler.dice import parse_dice
 

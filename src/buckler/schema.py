@@ -44,7 +44,9 @@ def _as_line(value: Any) -> Any:
 def _as_list(value: Any) -> Any:
     if isinstance(value, Mapping | int):
         return [value]
-    return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return [word for word in re.findall(r"(?:\([^()]*\)|[^,])+", value) if word.strip()]  # a bracket keeps its commas
 
 
 def one_of(choices: Any, synonyms: Mapping[str, str] | None = None) -> BeforeValidator:

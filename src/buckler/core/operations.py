@@ -69,11 +69,12 @@ SAID = 4  # numbers in one sentence
     GIVE_TEMP_HP,  # B
     INFLICT,  # `thing`, cast at level A, for B rounds
     END,  # the effects of kind B, or that give the conditions `field`. With A, only on a save
-    END_EVERYWHERE,  # the source's effects of kind B
+    END_EVERYWHERE,  # the source's effects of kind B, or with 0 those that it concentrates on
+    DISPEL,  # end the spells on `who` that were cast at level B or lower
     PUT_OUT,  # with status B, or if that is 0 as if at 0 hit points
     ATTACK,  # with `thing`, or if `field` is set, with the attack under way
     SWAP_ATTACK,  # make the attack under way with `thing`
-) = range(51)
+) = range(52)
 
 
 @often

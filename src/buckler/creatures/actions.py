@@ -86,6 +86,8 @@ class Feature(Record):
     do: Annotated[Steps, Field(min_length=1)]  # statements, and tables that are an `Operation`
     roll: Name | None = None  # what the table calls its statements' dice
     aura: Annotated[Literal["allies", "foes"], one_of(["allies", "foes"])] | None = None
+    spell: bool = False
+    concentration: bool = False  # on what it starts, in place of anything else
 
 
 Features = Annotated[tuple[Feature, ...], Field(max_length=limits.FEATURES), COMMAS]
@@ -199,6 +201,7 @@ class Operation(Effect):
     ac_bonus: Formula | None = None  # type: ignore[assignment]
     attack: Name | None = None  # one of the creature's, made at once
     use: Name | None = None  # one of its `triggered` actions, taken as this turn ends
+    dispels: Formula | None = None  # ends the spells on its target that were cast at this level or lower
     again: bool = True  # false skips one who already bears it
     quiet: bool = False  # the log does not say when it begins or ends
 

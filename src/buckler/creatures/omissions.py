@@ -8,6 +8,7 @@ from math import prod
 
 from buckler.creatures.derived import attacks_of
 from buckler.creatures.model import Creature
+from buckler.creatures.spellbooks import NEVER
 from buckler.creatures.spells import not_modelled, spell_actions
 from buckler.creatures.terms import CLASS_FEATURES
 from buckler.words import bare_name, counted, folded
@@ -84,7 +85,7 @@ def weights_of(creature: Creature) -> dict[str, float]:
             unknown += 1
     if unknown:
         # A caster has only so many turns, so each spell that it can still cast makes the rest matter less.
-        known = len({action.family or action.name for action in spell_actions(creature)})
+        known = len({action.family or action.name for action in spell_actions(creature) if action.worth != NEVER})
         reliance = 0.7 if creature.slots else 0.35
         weights[counted(unknown, "spell")] = reliance * unknown / (unknown + 2 * known + 3)
     if max(weights.values(), default=0) >= SOME and not (attacks_of(creature) or creature.actions or creature.spells):

@@ -1,90 +1,39 @@
-"""Named spells, turned into a caster's actions. The spells themselves are data, in `spellbook/`."""
+"""Named spells, turned into a caster's actions and features with its own numbers."""
 
-import re
-import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from difflib import get_close_matches
-from functools import cache, lru_cache
-from importlib.resources import files
 from string import Template
 from typing import Any, TypeVar
-
-from pydantic import Field
 
 from buckler import limits
 from buckler.creatures.actions import ANY_FORM, Action, Counter, Feature, Operation
 from buckler.creatures.definitions import bundled_trait, traits_in
 from buckler.creatures.derived import attack_bonus, proficiency_of, rank_of
 from buckler.creatures.model import Creature
-from buckler.creatures.terms import EditionName, layers_of
+from buckler.creatures.spellbooks import (
+    NEVER,
+    ORDINALS,
+    Repeats,
+    Spell,
+    by_hand,
+    has_no_effect,
+    near_miss,
+    spell_named,
+    stated_level,
+)
 from buckler.dice import parse_dice
 from buckler.schema import Record
-from buckler.words import folded
+from buckler.words import bare_name, folded
 
-_ORDINALS = ("", "1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th")
 _CASTING_ABILITIES = {
     "wizard": "intelligence", "cleric": "wisdom", "druid": "wisdom", "ranger": "wisdom",
     "bard": "charisma", "paladin": "charisma", "sorcerer": "charisma", "warlock": "charisma",
 }  # fmt: skip
 
-Table = dict[str, Any]
 Part = TypeVar("Part", bound=Record)
 
 
-class Growth(Record):
-    """What a spell gains at caster level `first`, and again `every` so many levels up to `last`."""
-
-    first: int = 1
-    every: int = 1
-    last: int = 100
-    adds: Table
-
-
-class Spell(Record):
-    """A page of the book. `action` and `attack` have the keys of a creature's own.
-
-    In their text, `${slot}` stands for the level that it is cast at, and `${level}` for its caster's. A
-    `feature` has `${slot}`, and its caster's `${dc}` and `${modifier}`.
-    """
-
-    name: str
-    level: int
-    cleric_level: int | None = None
-    also: tuple[str, ...] = ()  # its other names
-    action: Table = Field(default_factory=dict)
-    attack: Table = Field(default_factory=dict)
-    other_ways: dict[str, Table] = Field(default_factory=dict)  # each in place of `action`
-    repeats: Table = Field(default_factory=dict)  # the `cost` of doing it again, and for how many `rounds`
-    modifier_on: str | None = None  # the roll that gains the caster's ability modifier
-    upcast: Table = Field(default_factory=dict)  # added for each slot level above its own
-    grows: tuple[Growth, ...] = ()
-    feature: tuple[Table, ...] = ()  # for a spell that is cast as a reaction
-    left_out: str | None = None  # what a result must own up to
-
-
-@dataclass(frozen=True)
-class Book:
-    spells: dict[str, Spell]  # under each of their names
-    no_effect: frozenset[str]
-
-
-@cache
-def spell_book(edition: EditionName) -> Book:
-    """A later layer's page replaces only the keys that it gives."""
-    folder, pages = files(__package__) / "spellbook", dict[str, Table]()
-    layers = [tomllib.loads((folder / f"{each}.toml").read_text("utf-8")) for each in layers_of(edition)]
-    for page in (page for layer in layers for page in layer["spell"]):
-        pages[page["name"]] = pages.get(page["name"], {}) | page
-    spells = [Spell.read(page, f"the {edition} spell book") for page in pages.values()]
-    return Book(
-        {_key(name): spell for spell in spells for name in (spell.name, *spell.also)},
-        frozenset(_key(name) for layer in layers for name in layer["no_effect"]),
-    )
-
-
 def spell_actions(creature: Creature) -> list[Action]:
-    """An action for each of its spells that Buckler knows, with the caster's own numbers."""
+    """An action for each way in which it can cast each of its spells."""
     actions: dict[str, Action] = {}
     for written, spell, uses in _listed(creature):
         if spell is None or not (spell.action or spell.attack):
@@ -92,11 +41,11 @@ def spell_actions(creature: Creature) -> list[Action]:
         level = _level_for(creature, spell)
         if uses is None:
             for slot in _slots_for(creature, spell):
-                name = spell.name if slot == level else f"{spell.name} ({_ORDINALS[slot]})"
+                name = spell.name if slot == level else f"{spell.name} ({ORDINALS[slot]})"
                 actions |= _castings(creature, spell, slot, name, slot=slot, family=spell.name)
         else:
             name = f"{spell.name} (innate)" if spell.name in actions else spell.name
-            actions |= _castings(creature, spell, max(level, _stated_level(written)), name, uses=uses)
+            actions |= _castings(creature, spell, max(level, stated_level(written) or 0), name, uses=uses)
     return list(actions.values())
 
 
@@ -106,13 +55,11 @@ def spell_features(creature: Creature) -> list[Feature]:
     for written, spell, uses in _listed(creature):
         for page in spell.feature if spell else ():
             assert spell
-            slot = "slot" if uses is None else max(_level_for(creature, spell), _stated_level(written))
-            feature = Feature.read(
-                _filled(page, slot=slot, dc=_dc(creature, spell.level) or 0, modifier=_modifier(creature))
-            )
-            price = f"slot {_level_for(creature, spell)}" if uses is None else spell.name
-            prices = (*feature.spend, *[price] * (uses != 0))
-            features.append(feature.model_copy(update={"name": spell.name, "spend": prices}))
+            level = _level_for(creature, spell)
+            slot = "slot" if uses is None else max(level, stated_level(written) or 0)
+            feature = Feature.read(_filled(page, **_figures(creature, level), slot=slot))
+            prices = (*feature.spend, *[f"slot {level}" if uses is None else spell.name] * (uses != 0))
+            features.append(feature.model_copy(update={"name": spell.name, "spend": prices, "spell": True}))
     return features
 
 
@@ -131,37 +78,27 @@ def not_modelled(creature: Creature) -> list[str]:
         elif trait.left_out:
             missing.append(f"feature: {name} ({trait.left_out})")
     for written, spell, uses in _listed(creature):
-        if spell is None:
-            if _key(written) not in spell_book(creature.edition).no_effect:
-                missing.append(f"spell: {written}{_near_miss(_key(written), creature.edition)}")
+        if spell is None or (spell.by_hand and not spell.left_out):
+            if not has_no_effect(written, creature.edition):
+                near = None if spell_named(written, creature.edition) else near_miss(written, creature.edition)
+                missing.append(f"spell: {bare_name(written)}" + f" (did you mean {near!r}?)" * bool(near))
         elif uses is None and not _slots_for(creature, spell):
-            missing.append(f"spell: {spell.name} (no slot of {_ORDINALS[_level_for(creature, spell)]} level or higher)")
-        elif spell.left_out:
-            missing.append(f"spell: {spell.name} ({spell.left_out})")
+            missing.append(f"spell: {spell.name} (no slot of {ORDINALS[_level_for(creature, spell)]} level or higher)")
+        elif spell.parts_left_out:
+            missing.append(f"spell: {spell.name} ({spell.parts_left_out})")
     return list(dict.fromkeys(missing))
 
 
-def _key(name: str) -> str:
-    """A spell's name without the notes, marks and punctuation that stat blocks hang on it."""
-    return folded(re.sub(r"\([^()]*\)|[*†'’.,]", "", name).replace("/", " ")).replace("armour", "armor")
-
-
-@lru_cache(maxsize=1024)
-def _near_miss(key: str, edition: EditionName) -> str:
-    book = spell_book(edition)
-    near = get_close_matches(key, book.spells, n=1, cutoff=0.88)
-    return f" (did you mean {book.spells[near[0]].name!r}?)" if near else ""
-
-
 def _listed(creature: Creature) -> Iterator[tuple[str, Spell | None, int | None]]:
-    """Each spell as written, its page, and its uses a day if it is innate."""
+    """Each spell as written, its page, and its uses a day if it is innate.
+
+    One that is unknown can be cast by hand, if its price is known.
+    """
     for written, uses in [*((name, None) for name in creature.spells), *creature.innate_spells.items()]:
-        yield written, spell_book(creature.edition).spells.get(_key(written)), uses
-
-
-def _stated_level(written: str) -> int:
-    stated = re.search(r"\b([1-9])(?:st|nd|rd|th) level", folded(written))
-    return int(stated[1]) if stated else 0
+        spell, level = spell_named(written, creature.edition), stated_level(written)
+        if spell is None and (uses or level is not None) and not has_no_effect(written, creature.edition):
+            spell = by_hand(written, level or 0)
+        yield written, spell, uses
 
 
 def _level_for(creature: Creature, spell: Spell) -> int:
@@ -207,44 +144,71 @@ def _dc(creature: Creature, level: int) -> int | None:
     return min(max(0, dc + level * (creature.edition == "3.5")), limits.BONUS)  # the table stores it as written
 
 
+def _figures(creature: Creature, level: int) -> dict[str, int]:
+    modifier = _modifier(creature)
+    attack = proficiency_of(creature) + modifier if creature.spell_attack is None else creature.spell_attack
+    return {"level": _caster_level(creature), "dc": _dc(creature, level) or 0, "modifier": modifier, "attack": attack}
+
+
+def _ways(spell: Spell) -> dict[str, Spell]:
+    """A page for each way to cast it, by what its name then ends with."""
+    if spell.choices:
+        parts = {"action": spell.action, "attack": spell.attack}
+        return {f" ({each})": spell.model_copy(update=_filled(parts, choice=each)) for each in spell.choices}
+    return {"": spell} | {f" ({way})": spell.model_copy(update={"action": to}) for way, to in spell.other_ways.items()}
+
+
 def _castings(creature: Creature, spell: Spell, level: int, name: str, **spending: str | int) -> dict[str, Action]:
-    found = {name: _cast(creature, spell, level, name=name, **spending)}
-    if spell.repeats:
-        found = _repeating(found[name], **spell.repeats)
-    for way, action in spell.other_ways.items():
-        page, shared = spell.model_copy(update={"action": action}), {"shares": name} if spending.get("uses") else {}
-        keys = spending | shared | {"name": f"{name} ({way})", "family": f"{spell.name} ({way})"}
-        found[f"{name} ({way})"] = _cast(creature, page, level, **keys)
+    found: dict[str, Action] = {}
+    for way, page in _ways(spell).items():
+        keys = spending | ({"family": spell.name + way} if way else {})
+        keys |= {"shares": next(iter(found))} if found and spending.get("uses") else {}
+        cast = _cast(creature, page, level, name + way, **keys)
+        found |= {each.name: each for each in (_repeating(cast, page, page.repeats) if page.repeats else [cast])}
     return found
 
 
-def _repeating(cast: Action, cost: str, rounds: int) -> dict[str, Action]:
+def _repeating(cast: Action, spell: Spell, repeats: Repeats) -> list[Action]:
     """The casting, which tactics value for what follows, and an action that does it again with no slot."""
-    effect = cast.name.replace(" (", ", ").rstrip(")")  # `has` would take any slot's for one in brackets
-    lasts = Operation.read({"name": effect, "rounds": rounds, "until": "start of target's turn", "quiet": True})
-    free = {"slot": 0, "uses": 0, "family": None, "concentration": False}
-    again = cast.model_copy(update=free | {"name": f"{cast.name} again", "cost": cost, "during": effect})
-    worth = f'0 if has("{effect}") else usual * {3 if cost == "bonus" else 2}'
-    return {cast.name: cast.model_copy(update={"first": (lasts,), "worth": worth}), again.name: again}
+    effect = cast.name.replace(" (", ", ").replace(")", "")  # `has` would take any slot's for one in brackets
+    timed = {"name": effect, "rounds": repeats.rounds, "until": "start of target's turn", "quiet": True}
+    free = {"slot": 0, "uses": 0, "shares": None, "family": None, "concentration": False, "cost": repeats.cost}
+    again = cast.model_copy(update=free | {"name": f"{cast.name} {repeats.word}", "during": effect})
+    times = 1 if repeats.area else 2 if repeats.cost == "action" else 3
+    worth = f"({repeats.readied})" if repeats.readied else f"({cast.worth or 'usual'}) * {times}"
+    if repeats.area:
+        again = again.model_copy(update={"worth": NEVER})
+    if repeats.readied:
+        kept = ("name", "cost", "slot", "uses", "shares", "family", "spell", "dc", "concentration")
+        cast = Action.model_construct(aim="self", **{key: getattr(cast, key) for key in kept})
+    higher = [f"{spell.name}, {slot}" for slot in ORDINALS[spell.level + 1 :] if spell.upcast]
+    under_way = [effect] if cast.concentration else dict.fromkeys([effect, spell.name, *higher])
+    worth = "0 if " + " or ".join(f'has("{each}")' for each in under_way) + f" else {worth}"
+    first = (Operation.read(timed), *cast.first)
+    return [cast.model_copy(update={"first": first, "worth": NEVER if repeats.readied == NEVER else worth}), again]
 
 
 def _filled(given: Any, **figures: int | str) -> Any:
     if isinstance(given, dict):
         return {key: _filled(each, **figures) for key, each in given.items()}
-    if isinstance(given, list):
+    if isinstance(given, list | tuple):
         return [_filled(each, **figures) for each in given]
-    return Template(given).substitute(figures) if isinstance(given, str) else given
+    return Template(given).safe_substitute(figures) if isinstance(given, str) and "$" in given else given
 
 
-def _cast(creature: Creature, spell: Spell, level: int, **spending: str | int) -> Action:
+def _cast(creature: Creature, spell: Spell, level: int, name: str, **spending: str | int) -> Action:
     """The spell as this creature casts it at this spell level."""
-    action, attack = _filled([spell.action, spell.attack], slot=level, level=_caster_level(creature))
-    action |= spending | {"spell": True}
-    gains = [spell.upcast] * (level - _level_for(creature, spell))
+    figures = _figures(creature, level)
+    action, attack, passing = _filled([spell.action, spell.attack, spell.while_cast], **figures, slot=level)
+    action |= spending | {"name": spell.name, "spell": True}
+    if passing:
+        passing.append({"on": "after action", "do": "end"})
+        action["first"] = {"name": f"casting {spell.name}", "feature": passing, "quiet": True}
+    gains = [spell.upcast] * ((level - _level_for(creature, spell)) // spell.upcast_every)
     for growth in spell.grows:
-        gains += [growth.adds] * len(range(growth.first, min(_caster_level(creature), growth.last) + 1, growth.every))
+        gains += [growth.adds] * len(range(growth.first, min(figures["level"], growth.last) + 1, growth.every))
     if spell.modifier_on:
-        gains.append({spell.modifier_on: str(_modifier(creature))})
+        gains.append({spell.modifier_on: str(figures["modifier"])})
     for key, more in (pair for gain in gains for pair in gain.items()):
         table = attack if key in attack else action
         so_far = table.get(key, 0)
@@ -253,19 +217,17 @@ def _cast(creature: Creature, spell: Spell, level: int, **spending: str | int) -
     # The caster's own numbers go in unchecked: the limits are for what people write.
     dc = _dc(creature, level)
     if attack:
-        action["attacks"] = [attack | {"name": spell.name, "spell": True}]
-    cast = _with_dc(Action.read(action, creature.name), dc)
+        action["attacks"] = [{"name": spell.name, "spell": True} | attack]
+    cast = _with_dc(Action.read(action, creature.name), dc).model_copy(update={"name": name})
     if not attack:
         return cast
     (made,) = cast.attacks
-    fifth = creature.base_edition == "5e" and creature.spell_attack is None
-    bonus = proficiency_of(creature) + _modifier(creature) if fifth else attack_bonus(creature, made)
+    bonus = figures["attack"] if creature.base_edition == "5e" and made.bonus is None else attack_bonus(creature, made)
     return cast.model_copy(update={"attacks": (_with_dc(made, dc).model_copy(update={"bonus": bonus}),)})
 
 
 def _with_dc(part: Part, dc: int | None) -> Part:
-    """A copy in which every save, its riders' and its features' too, has this DC."""
+    """A copy in which every save that states no DC, its riders' too, has this one."""
     riders = {"riders": tuple(_with_dc(rider, dc) for rider in part.riders)} if hasattr(part, "riders") else {}
-    return part.model_copy(
-        update=riders | ({"dc": dc} if getattr(part, "save", None) or isinstance(part, Action) else {})
-    )
+    needs = isinstance(part, Action) or (getattr(part, "save", None) and getattr(part, "dc", None) is None)
+    return part.model_copy(update=riders | ({"dc": dc} if needs else {}))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from buckler.core import operations as op
 from buckler.core.actions import NO_SAVE, Effect, Lasting, Written
+from buckler.core.events import ON_EFFECT_ENDS
 from buckler.core.flags import MAGIC, SPELL, flags_of, harm_of
 from buckler.creatures import Operation
 from buckler.creatures.actions import SAME_ATTACK, Until
@@ -192,6 +193,8 @@ def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
     if step.cures:
         rows.add(op.END, who=who, field=at.scope.bits(step.cures))
         gains.cures = True
+    if step.dispels:
+        rows.add(op.DISPEL, 0, at.scope.formula(step.dispels), who=who)
     if step.heal:
         with at.when("not it.dead"):
             amount = roll(at, step.heal, "healing")
@@ -258,7 +261,7 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
     base = at.name.split(" (")[0]
     bonuses = (step.attack_bonus, step.damage_bonus, step.ac_bonus, step.save_bonus, step.bonus_die)
     kind = key_of_text(
-        f"{base} {sorted(step.conditions)} {bool(step.each_turn)} {bonuses} {len(step.features)} {step.form}"
+        f"{base} {sorted(step.conditions)} {bool(step.each_turn)} {bonuses} {len(step.features)} {step.form} {step.flags}"
     )
     values = {name: value for name, value in at.scope.values.items() if isinstance(value, str)}
     scope = replace(at.scope, values=values, figures={}, it=op.ME, in_effect=True)
@@ -290,7 +293,7 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
         escape=effect_of(at, step, escape=True),
         until=get_args(Until).index(step.until),
         held=step.held,
-        concentration=at.concentration,
+        concentration=at.concentration and at.scope.on != ON_EFFECT_ENDS,  # nobody keeps up an aftermath
         written=written,
     )
     return lasting, gains

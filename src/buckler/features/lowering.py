@@ -63,6 +63,7 @@ class Lowering:
         if given.aura:
             given = shorthand.as_aura(given, name)
         inner = replace(self.new(events_of(*given.on), speaks=_speaks(given.do), **keys), name=name)
+        inner = replace(inner, spell=self.spell or given.spell, concentration=self.concentration or given.concentration)
         try:
             inner._write_feature(given)
         except BucklerError as error:
@@ -93,6 +94,8 @@ class Lowering:
         writing.rows.purpose = given.roll or self.name
         with self.when(given.if_ or "true") as inner:
             scope, priced = write_prices(writing, inner.scope, self.name, given)
+            if given.concentration:
+                writing.rows.add(op.END_EVERYWHERE)
             replace(inner, scope=scope).steps(given.do)
         if priced is not None:
             priced["field"] = worth_a_slot(writing.gains, self.scope.on)

@@ -16,7 +16,7 @@ from buckler.fight.counters import count_of, lowest_slot, set_count, set_used_sl
 from buckler.fight.dying import die, heal, put_out, stabilise
 from buckler.fight.effects import end_effects, give_temp_hp, inflict, resist
 from buckler.fight.harm import amount_after, deal, lay_low, past_wards
-from buckler.fight.lasting import bears, release
+from buckler.fight.lasting import bears, dispel, release
 from buckler.fight.ranks import count_with, has_ally_near
 from buckler.fight.reach import gives_opening
 
@@ -220,6 +220,8 @@ def act(
         end_effects(fight, who, b, step.field, a != 0)
     elif code == op.END_EVERYWHERE:
         release(fight, source, False, b)
+    elif code == op.DISPEL:
+        dispel(fight, who, b)
     elif code == op.PUT_OUT:
         put_in_state(fight, source, who, b)
     elif code == op.ATTACK and not (fight.over or who.status & GONE):

@@ -3,7 +3,7 @@
 from buckler.core.actions import SOURCE_ENDS, TARGET_ENDS, Lasting, Powers
 from buckler.core.driver import note, often
 from buckler.core.events import OF_A_TURN, ON_EFFECT_ENDS, run_features
-from buckler.core.flags import BUSY, FALLEN, SUSTAINING, WARDED, condition_bits
+from buckler.core.flags import BUSY, FALLEN, SPELL, SUSTAINING, WARDED, condition_bits
 from buckler.core.state import Borne, Fight, Fighter
 
 # The conditions that the rules themselves give.
@@ -131,6 +131,12 @@ def release(fight: Fight, source: Fighter, holds_too: bool, kind: int) -> None:
                 lasting = borne.lasting
                 if lasting.kind == kind if kind else lasting.concentration or (holds_too and lasting.held):
                     end_effect(fight, bearer, borne)
+
+
+def dispel(fight: Fight, bearer: Fighter, level: int) -> None:
+    for borne in bearer.borne:
+        if borne.active and borne.lasting.escape.harm & SPELL and borne.slot <= level:
+            end_effect(fight, bearer, borne)
 
 
 def count_down(fight: Fight, bearer: Fighter, clock: Fighter, moment: int) -> None:

@@ -13,6 +13,7 @@ from buckler.core.flags import MAGIC, SPELL
 from buckler.core.state import Event
 from buckler.creatures import Creature, Feature, Operation
 from buckler.creatures.actions import ANY_FORM, Aim, Cost, Counter
+from buckler.creatures.spellbooks import NEVER
 from buckler.creatures.spells import spell_actions
 from buckler.dice import Dice
 from buckler.errors import BucklerError, did_you_mean, quoted
@@ -57,6 +58,7 @@ def _can_cast(way: creatures.Action, spell: creatures.Action) -> bool:
 
 
 def _cast_by(way: creatures.Action, spell: creatures.Action) -> creatures.Action:
+    worth = way.worth.replace("usual", f"({spell.worth or 'usual'})") if way.worth else spell.worth
     return spell.model_copy(
         update={
             "name": f"{spell.name} ({way.name})",
@@ -65,7 +67,7 @@ def _cast_by(way: creatures.Action, spell: creatures.Action) -> creatures.Action
             "legendary_cost": way.legendary_cost,
             "targets": max(way.targets, spell.targets),
             "spend": tuple(price.replace("${slot}", str(max(1, spell.slot))) for price in way.spend),
-            "worth": way.worth or spell.worth,
+            "worth": spell.worth if spell.worth == NEVER else worth,
         }
     )
 

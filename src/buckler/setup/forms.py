@@ -22,6 +22,7 @@ from buckler.creatures.definitions import (
     traits_in,
 )
 from buckler.creatures.derived import attacks_in, attacks_of, levels_by_class, rank_of, routine
+from buckler.creatures.spellbooks import NEVER
 from buckler.creatures.spells import spell_counters, spell_features
 from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
 from buckler.errors import BucklerError, did_you_mean, quoted
@@ -228,7 +229,8 @@ class Repertoire:
         )
 
     def _assembled(self, creature: Creature, made: list[Action], features: list[Feature], flags: int) -> Form:
-        options, regrowth = worthwhile(made, creature.rank == "back"), creature.regeneration
+        chosen = [each for each in made if each.written.worth != NEVER or each.estimate.heal]  # as it may at a rest
+        options, regrowth = worthwhile(chosen, creature.rank == "back"), creature.regeneration
         inborn: tuple[Creature | EditionRule, ...] = (creature, *base_rules_for(creature, self.rules))
         wards = wards_of(creature, [harm for each in inborn for harm in each.immune])
         scope, places = self.scope(creature), list(self.counters.values())

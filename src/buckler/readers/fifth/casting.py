@@ -2,6 +2,7 @@
 
 import re
 
+from buckler.creatures.spellbooks import with_notes
 from buckler.readers.fifth.draft import Draft, Entry
 from buckler.readers.fifth.powers import limits_of
 from buckler.readers.values import ABILITY_NAMES
@@ -62,7 +63,7 @@ def _read_list(heading: re.Match[str], text: str, draft: Draft) -> None:
     if heading["at_will"] or heading["daily"]:
         _add_innate(names, int(heading["daily"] or 0), draft)
         return
-    draft.add("spells", *names)
+    draft.add("spells", *(with_notes(name, draft.fields["edition"], int(heading["level"] or 0)) for name in names))
     if heading["level"]:
         slots = draft.fields.setdefault("slots", [])
         slots += [0] * (int(heading["level"]) - len(slots))

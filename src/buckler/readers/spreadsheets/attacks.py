@@ -5,7 +5,7 @@ import re
 from buckler.creatures import Creature
 from buckler.creatures.derived import ability_bonus
 from buckler.creatures.editions import size_modifier
-from buckler.creatures.spells import spell_book
+from buckler.creatures.spellbooks import spell_book
 from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE
 from buckler.errors import BucklerError, quoted
 from buckler.readers.spreadsheets import cells
