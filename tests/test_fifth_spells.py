@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import pytest
 from scripted import Scripted, creature, pikeman, state
@@ -49,7 +51,9 @@ class Casting:
         self.saves = {table["save"] for table in self.tables if "save" in table}
         self.types = {table["damage_type"] for table in self.tables if "damage_type" in table}
         self.halves = any(table.get("half") for table in self.tables)
-        amounts = (table.get(key) for table in self.tables for key in ("damage", "each_turn", "heal", "hp_pool", "temp_hp"))
+        amounts = (
+            table.get(key) for table in self.tables for key in ("damage", "each_turn", "heal", "hp_pool", "temp_hp")
+        )
         self.dice = {dice_of(amount, slot) for amount in amounts if amount}
         spent = self.first.cost if self.actions else " ".join(self.first.spend)
         self.cost = next((word for word in ("bonus", "reaction") if word in spent), spent)
@@ -87,8 +91,6 @@ def test_levels_casting_times_and_concentration_are_the_srds(srd):
         assert not rounds or rounds == {int(lasts[1]) * {"minute": 10, "hour": 600, "day": 14_400}[lasts[2]]}, name
 
 
-
-
 def test_dice_saves_and_damage_types_are_the_srds(srd):
     checked = 0
     for name, record in srd.items():
@@ -96,7 +98,9 @@ def test_dice_saves_and_damage_types_are_the_srds(srd):
             continue
         cast, damage = Casting(name, "5e", record["level"]), record.get("damage", {})
         text = " ".join(record["desc"]).lower()
-        saves = {each[:3] for each in re.findall(r"(strength|dexterity|constitution|intelligence|wisdom|charisma)", text)}
+        saves = {
+            each[:3] for each in re.findall(r"(strength|dexterity|constitution|intelligence|wisdom|charisma)", text)
+        }
         if "count as its caster's" not in spell.left_out and name != "shillelagh":  # the text has no such figures
             pools = {f"{pool.count}d{pool.sides}" for each in cast.dice if each for pool in each.pools}
             assert cast.saves <= saves, name
@@ -134,7 +138,7 @@ def test_2024_figures_are_those_of_foundrys_actors(data):
         activities = record["activities"].values()
         saves = {save for each in activities for save in each.get("save", {}).get("ability", ())}
         assert saves <= cast.saves or cast.first.__dict__.get("aim") == "allies", name
-        for each in (each for each in activities if "Unholy" not in each["name"]):
+        for each in (each for each in activities if "Unholy" not in each.get("name", "")):
             for part in [*each.get("damage", {}).get("parts", ()), *filter(None, [each.get("healing")])][:1]:
                 if part["number"] and part["denomination"] and not part["custom"]["enabled"]:
                     higher = record["level"] and part["scaling"]["mode"] == "whole" and part["scaling"]["number"]
@@ -142,7 +146,7 @@ def test_2024_figures_are_those_of_foundrys_actors(data):
                         ours = Casting(name, "2024", record["level"] + more).dice
                         wanted = (part["number"] + more * (higher or 0), part["denomination"])
                         pools = {(pool.count, pool.sides) for dice in ours if dice for pool in dice.pools}
-                        assert wanted in pools, (name, each["name"], wanted)
+                        assert wanted in pools, (name, wanted)
     assert len(items) >= 100
 
 
@@ -336,3 +340,13 @@ def test_flesh_to_stone_takes_three_more_failures():
         with duel.dice(save):
             pass_turns(duel, duel.b, 1)
     assert "dead" in state(duel.b)
+
+
+def test_the_manuals_counts_are_those_that_the_command_gives(cli, srd):
+    listed = json.loads(cli("spells", "--json")[1])
+    kinds = {key_of_spell(each["name"]): each["modelled"] for each in listed["spells"]}
+    page = (Path(__file__).parents[1] / "docs" / "spells.md").read_text("utf-8")
+    for label, levels in (("Up to level 5", range(6)), ("Above", range(6, 10))):
+        spells = (spell_named(name, "5e") for name, record in srd.items() if record["level"] in levels)
+        counts = Counter(spell and kinds[key_of_spell(spell.name)] for spell in spells)
+        assert f"| {label} | {counts['whole']} | {counts['in part']} | {counts['by hand']} | {counts[None]} |" in page

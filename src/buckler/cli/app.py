@@ -14,6 +14,7 @@ from buckler.cli.rules import rules
 from buckler.cli.serve import serve
 from buckler.cli.show import show
 from buckler.cli.sim import compare, sim
+from buckler.cli.spells import spells
 from buckler.cli.sweep import sweep
 from buckler.cli.tune import tune
 
@@ -45,5 +46,6 @@ app.command()(serve)
 app.command(context_settings=TAKES_MINUS)(roll)
 app.command()(show)
 app.command()(new)
+app.command()(spells)
 app.command("import")(import_files)
 app.add_typer(library, name="library")

@@ -260,9 +260,8 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
     step = shorthand.only(step, shorthand.LASTING_KEYS, **({"dc": str(at.dc)} | known))
     base = at.name.split(" (")[0]
     bonuses = (step.attack_bonus, step.damage_bonus, step.ac_bonus, step.save_bonus, step.bonus_die)
-    kind = key_of_text(
-        f"{base} {sorted(step.conditions)} {bool(step.each_turn)} {bonuses} {len(step.features)} {step.form} {step.flags}"
-    )
+    marks = (sorted(step.conditions), bool(step.each_turn), bonuses, len(step.features), step.form, step.flags)
+    kind = key_of_text(f"{base} {marks}")
     values = {name: value for name, value in at.scope.values.items() if isinstance(value, str)}
     scope = replace(at.scope, values=values, figures={}, it=op.ME, in_effect=True)
     inner = replace(
