@@ -8,13 +8,19 @@ from pathlib import Path
 
 import pytest
 from scripted import Scripted, creature, pikeman, state
+from table.seated import Seated
 
+import buckler
 from buckler.creatures.spellbooks import NEVER, Book, has_no_effect, key_of_spell, spell_book, spell_named, with_notes
 from buckler.creatures.spells import not_modelled, spell_actions, spell_features
 from buckler.dice import parse_dice
 from buckler.fight.budget import legal_moves
 from buckler.fight.lasting import release
 from buckler.fight.turns import end_turn, start_turn
+from buckler.library import read_side
+from buckler.rulesets import SYSTEM_NAMES
+from buckler.table import Campaign, new_campaign
+from buckler.table.views import master_view
 
 HIT, MISS = "attack 1d20 15", "attack 1d20 2"
 FAILS, SAVES = "save 1d20 2", "save 1d20 19"
@@ -350,3 +356,33 @@ def test_the_manuals_counts_are_those_that_the_command_gives(cli, srd):
         spells = (spell_named(name, "5e") for name, record in srd.items() if record["level"] in levels)
         counts = Counter(spell and kinds[key_of_spell(spell.name)] for spell in spells)
         assert f"| {label} | {counts['whole']} | {counts['in part']} | {counts['by hand']} | {counts[None]} |" in page
+
+
+@pytest.mark.parametrize("edition", ["5e", "2024"])
+@pytest.mark.parametrize("share", range(4))
+def test_every_spell_plays_alike_narrated_and_simulated(edition, share):
+    names = sorted({spell.name for spell in spell_book(edition).spells.values()})[share::4]
+    party = [caster(*names[n::8], name=f"C{n}", edition=edition, level=9, hp=60, slots=[1] * 9) for n in range(8)]
+    foes, rules = read_side(["2 troll", "4 veteran", "mage"]), SYSTEM_NAMES[share]
+    played = [buckler.narrate(party, foes, rules, seed=share, number=number) for number in range(2)]
+    for place, found in enumerate(buckler.simulate(party, foes, rules, n=2, seed=share).creatures):
+        assert found.hp_left == sum(each.fighters[place].hp for each in played) / 2
+
+
+@pytest.mark.parametrize("edition", ["5e", "2024"])
+def test_every_spell_can_be_cast_at_the_table_and_is_stored(edition):
+    book, earlier = spell_book(edition), spell_book("5e")
+    pages = {spell.name: spell for key in (*book.spells, *book.by_hand) if (spell := spell_named(key, edition))}
+    names = [name for name, page in pages.items() if book is earlier or page != spell_named(name, "5e")]
+    for start in range(0, len(names), 12):
+        wizard = caster(*names[start : start + 12], edition=edition, slots=[0] * 8 + [99], hp=9999)
+        path = new_campaign(f"From {start}")
+        table = Seated([wizard], [pikeman(f"B{n}", hp=9999, type="humanoid") for n in range(13)], path=path)
+        table.do("begin")
+        castings = {action.name.split(" (")[0]: action for action in spell_actions(wizard) if not action.during}
+        for number, action in enumerate(castings.values()):
+            table.do("use", who="A", move=action.name, targets=[f"B{number}"])
+            while table.asked:
+                table.campaign.answer()
+            assert f"casts {action.name}" in table.text
+        assert master_view(Campaign.open(path))["seats"] == master_view(table.campaign)["seats"]
