@@ -1,13 +1,16 @@
 """What a person means by changing one thing on a creature's sheet: what else follows, and what stays."""
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
 from buckler.creatures.actions import Effect
-from buckler.creatures.model import Creature
+from buckler.creatures.model import ANY_CREATURES_ATTACKS, Creature
 from buckler.words import folded
 
+NOTES = "Notes"  # the user's own, in a creature's `text`
+_FILLED_IN = ("feature", "condition", "table", "formula", "rank", "repair_ranks")
 _PARTS_OF_AC = ("armor", "shield", "natural_armor", "dex", "size")
 
 
@@ -55,3 +58,36 @@ def with_attacks_renamed(record: Mapping[str, Any], names: Mapping[str, str | No
 def _is_emptied(action: Mapping[str, Any]) -> bool:
     effect = {key: value for key, value in action.items() if key in Effect.model_fields}
     return action.get("attacks") == [] and not action.get("rider") and not Effect.read(effect).does_something
+
+
+def is_imported(creature: Creature) -> bool:
+    """Whether it is a character that is kept in another tool."""
+    return creature.is_character and (creature.source or "").startswith(("Foundry: ", "D&D Beyond: "))
+
+
+def uses_of(feature: str) -> str:
+    """The name of an imported feature's counter."""
+    return " ".join([*re.findall("[a-z]+", folded(re.sub("['’]", "", feature))), "uses"])
+
+
+def with_fill_ins(old: Creature, new: Creature) -> Creature:
+    """A character that is imported again keeps what its tool has no place for: features, notes and conversions."""
+    if not (is_imported(old) and is_imported(new)):
+        return new
+    was, now = old.written(), new.written()
+    kept = {key: was[key] for key in (*_FILLED_IN, *(each.table for each in old.overrules)) if key in was}
+    attacks = {folded(each.name) for each in new.attacks} | set(ANY_CREATURES_ATTACKS)
+
+    def is_own(action: Mapping[str, Any]) -> bool:
+        """Not one that the last import made."""
+        made = re.search(r" x\d+$|^off-hand attack$", action["name"]) or action["name"] in old.text.keys() - new.text
+        return not made and all(folded(each) in attacks for each in action.get("attacks", ()) if isinstance(each, str))
+
+    def added(key: str) -> list[dict[str, Any]]:
+        return [each for each in was.get(key, ()) if each["name"] not in [e["name"] for e in now.get(key, ())]]
+
+    kept["action"] = [*now.get("action", ()), *filter(is_own, added("action"))]
+    used = folded(str(kept))
+    kept["counter"] = [*now.get("counter", ()), *(each for each in added("counter") if folded(each["name"]) in used)]
+    kept["text"] = new.text | {key: words for key, words in old.text.items() if key == NOTES}
+    return new.edited(**kept)

@@ -70,7 +70,10 @@ def spell_counters(creature: Creature) -> list[Counter]:
 
 def not_modelled(creature: Creature) -> list[str]:
     """Everything on its record that a fight leaves out, unknown spells included."""
-    missing = [*(f"in doubt: {doubt}" for doubt in creature.doubts), *creature.not_modelled]
+    names = [*(each.name or "" for each in creature.features), *(each.name for each in creature.actions)]
+    own = set(map(folded, names)) if creature.class_ else ()
+    open_ = (each for each in creature.not_modelled if folded(each.partition(": ")[2]) not in own)  # not filled in
+    missing = [*(f"in doubt: {doubt}" for doubt in creature.doubts), *open_]
     for name in traits_in(creature.traits, creature.edition):
         trait = bundled_trait(name, creature.edition)
         if any(action.form == ANY_FORM for action in trait.actions) and not creature.forms:

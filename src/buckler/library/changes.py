@@ -1,5 +1,6 @@
 """Adding to the user's library and pruning it, without losing what a user made."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 
 from buckler import limits
 from buckler.creatures import Creature
+from buckler.creatures.revising import is_imported, with_fill_ins
 from buckler.errors import BucklerError, quoted
 from buckler.library import starter, store
 from buckler.library.entry import Entry
@@ -49,12 +51,15 @@ def add(
         outcome = Imported()
         edited = reading.own or not source
         distinct = _named_apart(reading.creatures, tag, outcome)
-        prepared.append((outcome, [(c, Stored(store.record_of(c), source, edited)) for c in distinct]))
+        prepared.append((outcome, [(c, Stored(store.record_of(c), source, edited), reading.own) for c in distinct]))
     if any(rows for _, rows in prepared):
         with suppress(_Rehearsed), store.change() as change:
             for outcome, rows in prepared:
-                for creature, new in rows:
-                    _put(change, creature, new, replace, only_new, outcome)
+                for creature, new, own in rows:
+                    if is_imported(creature) and not own:
+                        _put_character(change, creature, new, replace, only_new, outcome)
+                    else:
+                        _put(change, creature, new, replace, only_new, outcome)
             if dry_run:
                 raise _Rehearsed
     return [outcome for outcome, _ in prepared]
@@ -75,6 +80,17 @@ def _put(
     else:
         change.put(creature, new)
         (outcome.updated if old else outcome.added).append(creature.name)
+
+
+def _put_character(
+    change: store.Change, creature: Creature, new: Stored, replace: bool, only_new: bool, outcome: Imported
+) -> None:
+    """Each export from its tool is a new file, and takes the place of the last unless the user has edited that."""
+    if old := change.stored(creature.name, creature.edition):
+        with suppress(ValueError, TypeError):  # it is damaged
+            last = Creature.read(json.loads(old.record))
+            creature, replace = with_fill_ins(last, creature), replace or (is_imported(last) and not old.edited)
+    _put(change, creature, new._replace(record=store.record_of(creature)), replace, only_new, outcome)
 
 
 def _named_apart(creatures: list[Creature], tag: str, outcome: Imported) -> list[Creature]:

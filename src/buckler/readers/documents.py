@@ -21,7 +21,7 @@ OWN_KEYS = {
 _CONTAINERS = ("creature", "creatures", "monster", "monsters", "results", "data", "npcs", "party", "combatants")
 _ONLY_OURS = {"descending_ac", *Creature.added_keys(), "not_modelled", "inferred", "can_parry", "hp_dice"}
 _VITAL = {"hp", "ac", "hit_points", "hit_dice", "armor_class", "hitpoints", "armorclass", "hd", "stats", "_copy"}
-_NEVER_OURS = {"_copy", "extends", "monster", "layout"}
+_NEVER_OURS = {"_copy", "extends", "monster", "layout", "baseHitPoints", "serverMessage"}
 _PROSE = {"desc", "description", "entries", "Content"}
 
 
@@ -83,7 +83,7 @@ def _key(word: Any) -> str:
 
 
 def _is_creature(record: Mapping[Any, Any]) -> bool:
-    return any(word in _VITAL or _key(word) in _VITAL for word in record)
+    return foreign.is_actor(record) or any(word in _VITAL or _key(word) in _VITAL for word in record)
 
 
 def _records(document: Any, own: bool) -> Iterator[Any]:
@@ -127,7 +127,7 @@ def _is_ours(record: Mapping[Any, Any]) -> bool:
     """Whether it is meant as Buckler's format, even if misspelt: a foreign reader would drop the slip in silence."""
     keys = {_key(word) for word in record}
     entries = [e for value in record.values() if isinstance(value, list) for e in value[:3] if isinstance(e, Mapping)]
-    if any(_PROSE & entry.keys() for entry in entries) or record.keys() & _NEVER_OURS:
+    if any(_PROSE & entry.keys() for entry in entries) or record.keys() & _NEVER_OURS or foreign.is_actor(record):
         return False
     if any(isinstance(value, Mapping) for word, value in record.items() if _key(word) in ("hp", "ac")):
         return False

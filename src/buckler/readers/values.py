@@ -1,6 +1,7 @@
 """Words that every edition shares, and the values of other tools' records, which may be missing or of any type."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from buckler.files import as_document
@@ -88,3 +89,28 @@ def list_of(value: Any) -> list[Any]:
 def tables_in(value: Any) -> list[Record]:
     """A list of tables, less whatever in it is not one."""
     return [item for item in list_of(value) if isinstance(item, Mapping)]
+
+
+@dataclass(eq=False)
+class Data:
+    """Nested tables, by dotted path. Whatever is missing is None."""
+
+    tables: Table
+
+    def __getitem__(self, path: str) -> Any:
+        found: Any = self.tables
+        for key in path.split("."):
+            found = table_of(found).get(key)
+        return found
+
+    def __setitem__(self, path: str, value: Any) -> None:
+        *parents, last = path.split(".")
+        table = self.tables
+        for key in parents:
+            table[key] = table[key] if isinstance(table.get(key), dict) else {}
+            table = table[key]
+        table[last] = value
+
+
+def data_in(value: Any) -> list[Data]:
+    return [Data(dict(each)) for each in tables_in(value)]

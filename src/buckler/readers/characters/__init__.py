@@ -1,0 +1,1 @@
+"""Players' characters from other tools. Each tool's reader fills in a `Sheet`, and `assembling` makes the creature."""
