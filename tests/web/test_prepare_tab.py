@@ -15,6 +15,7 @@ def test_armor_named_after_its_ac_is_not_counted_twice_and_a_second_weapon_is_a_
     page = visit()
     page.set_viewport_size(PHONE)
     button(page, "New character").click()
+    button(page, "Type one in").click()
     box(page, "AC, ascending").fill("18")
     expect(page.get_by_text("10 hit points, AC 18")).to_be_attached()
     close(page, "Save")

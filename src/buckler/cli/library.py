@@ -58,6 +58,9 @@ def import_files(
     ] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite creatures of the same name.")] = False,
     tag: Annotated[str, typer.Option(help='Added to each name: --tag mine stores "Ogre (mine)".')] = "",
+    features: Annotated[
+        bool, typer.Option("--features", help="Give characters their class's, if they list none.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Add creatures to your library from stat blocks, other tools' files or spreadsheets.
@@ -83,6 +86,7 @@ def import_files(
         say(book.notice, stderr=True)
         readings[book.title] = download(book, lambda step: say(step, stderr=True))
         sources = [book.title]
+    bare = _without_features([*readings.values()], features)
     outcomes = add(zip(map(one_line, sources), readings.values(), strict=True), replace, one_line(tag))
     if not readings and not errors:
         errors.append(f"no creature was found in {', '.join(map(label_of, paths))}.")
@@ -103,6 +107,13 @@ def import_files(
         print_json(totals | {"files": files, "skipped": skipped, "errors": errors})
     elif readings:
         _report(outcomes, [*readings.values()], skipped)
+        if bare and features:
+            say(f"Gave class features to {len(bare):,}: {_some(bare)}. `buckler show NAME` lists them.")
+        elif bare:
+            say(
+                f"No class features are listed for {_some(bare)}. To add them, import again with --features.",
+                stderr=True,
+            )
     for path, reading in readings.items():
         for remark in remarks(reading, label_of(path)):
             say(remark, stderr=True)
@@ -110,6 +121,20 @@ def import_files(
         raise BucklerError("\n".join(errors))
     if any(reading.own and reading.refused for reading in readings.values()):
         raise typer.Exit(2)  # a slip in the user's own file is theirs to fix
+
+
+def _without_features(readings: list["Reading"], add_them: bool) -> list[str]:
+    """The names of the characters that could have their class's features."""
+    names = []
+    for reading in readings:
+        for place, creature in enumerate(reading.creatures):
+            if creature.class_:
+                from buckler.library.levelling import with_features
+
+                if (fuller := with_features(creature)) is not creature:
+                    names.append(creature.name)
+                    reading.creatures[place] = fuller if add_them else creature
+    return names
 
 
 def _read_all(paths: list[str]) -> tuple[dict[str, "Reading"], list[str], list[str]]:

@@ -167,8 +167,9 @@ def _carry_over(live: LiveScene, seat: Seat, was: Fighter) -> None:
         _give_hit_points(live, seat)
     spent = [full - left for full, left in zip(was.full_slots, was.slots, strict=True)] + [0] * len(fighter.slots)
     fighter.slots[:] = [max(0, full - used) for full, used in zip(fighter.full_slots, spent, strict=False)]
-    for counter in fighter.counters:
-        counter.left = min(counter.left, counter.most)
+    starts = {counter.name: counter.start for counter in was.counters}
+    for counter in fighter.counters:  # a new level's further uses are unspent
+        counter.left = min(counter.left + max(0, counter.start - starts.get(counter.name, counter.start)), counter.most)
     for choice, option in answers_kept(live.presentation, fighter).items():
         if option not in choice.options:
             setattr(fighter.stats, choice.field, getattr(live.roster.pattern(new).stats[0], choice.field))

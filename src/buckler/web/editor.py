@@ -13,15 +13,27 @@ from buckler import library
 from buckler.creatures import Attack, Creature
 from buckler.creatures.derived import armor_parts, routine
 from buckler.creatures.gear import SUITS
-from buckler.creatures.revising import following_ac, with_attacks_renamed, with_typed_hp
+from buckler.creatures.revising import NOTES, following_ac, with_attacks_renamed, with_typed_hp
 from buckler.creatures.spells import not_modelled
+from buckler.creatures.terms import (
+    CLASS_FEATURES,
+    DAMAGE_TYPES,
+    EDITION_FEATURES,
+    INFLICTED,
+    NONMAGICAL,
+    SAVES,
+    TRAITS,
+    WEAPON_DAMAGE,
+)
 from buckler.errors import BucklerError
 from buckler.files import as_document, toml_text
+from buckler.library.levelling import with_features
 from buckler.library.statblock import heading, stat_block
 from buckler.rulesets import RuleSet
 from buckler.schema import Record
 from buckler.table import Stale
 from buckler.table.seating import listing
+from buckler.web.fill_in import fill_in_dialog
 from buckler.web.frame import FIELD, button, dialog, icon_button, line, reporting
 from buckler.web.open_campaign import OpenCampaign
 from buckler.web.rule_settings import choices_of
@@ -43,21 +55,30 @@ _LABELS = {
     "Attack.count": "times a round",
 }
 _EXAMPLES = {"spells": "like fire bolt, bless", "slots": "like 4, 3, 2", "hit_dice": "like 6+3"}
+_SAVES = {"5e": SAVES[:6], "3.5": SAVES[6:9], "old-school": SAVES[9:]}
+_HARMS = (*DAMAGE_TYPES, *(NONMAGICAL + each for each in WEAPON_DAMAGE))
+_LISTS = {
+    "resist": ("resists", _HARMS),
+    "immune": ("immune to", _HARMS),
+    "vulnerable": ("vulnerable to", _HARMS),
+    "condition_immune": ("cannot be", INFLICTED),
+    "traits": ("features and traits", sorted(TRAITS)),
+}
 _WIDE = ("name", "armor", "spells", "damage_type")
 
 
 def creature_facts(creature: Creature, rules: RuleSet) -> None:
     ui.label(heading(creature)).classes("name")
-    _facts(stat_block(creature))
+    facts(stat_block(creature))
     _conversion(creature, rules)
 
 
 def _conversion(creature: Creature, rules: RuleSet) -> None:
     ui.label(f"Under {rules.name}").classes("part-title")
-    _facts([(each.label, each.value + f" ({each.why})" * bool(each.why)) for each in rules.describe(creature)])
+    facts([(each.label, each.value + f" ({each.why})" * bool(each.why)) for each in rules.describe(creature)])
 
 
-def _facts(lines: list[tuple[str, str]]) -> None:
+def facts(lines: list[tuple[str, str]]) -> None:
     with ui.element("div").classes("facts"):
         for label, text in lines:
             ui.label(label).classes("muted")
@@ -116,6 +137,7 @@ class Editor:
     def _form(self) -> None:
         for keys in _BASICS:
             self._fields(Creature, self.record, keys)
+        self._defences_and_features()
         for attack in self.record["attack"]:
             with line():
                 ui.label("Attack").classes("part-title grow")
@@ -127,6 +149,40 @@ class Editor:
         if overrules := self.rules.system.overrules:
             ui.label(f"Its conversion to {self.rules.system_name} (blank: worked out for you)").classes("part-title")
             self._fields(overrules, self.record.setdefault(overrules.table, {}), tuple(overrules.model_fields))
+
+    def _defences_and_features(self) -> None:
+        saves, edition = self.record.setdefault("saves", {}), self.original.base_edition
+        own = EDITION_FEATURES[self.original.edition]
+        others = {name for name, page in CLASS_FEATURES.items() if page.count("/") > 1}  # in an edition's folder
+        what = "the numbers to roll" if edition == "old-school" else "whole bonuses"
+        ui.label(f"Saves: {what} (blank: worked out for you)").classes("part-title")
+        with ui.element("div").classes("fields"):
+            for save in dict.fromkeys([*_SAVES[edition], *saves]):
+                box = ui.input(f"{save.upper() if edition == '5e' else save} save", value=str(saves.get(save, "")))
+                box.props(f"{FIELD} stack-label").on_value_change(lambda e, key=save: self._put(saves, key, e.value))
+        with ui.element("div").classes("fields wide"):
+            for key, (label, words) in _LISTS.items():
+                chosen = list(self.record.get(key, ()))
+                words = [each for each in words if key != "traits" or each not in others or each in own]
+                menu = ui.select(
+                    [*dict.fromkeys([*words, *chosen])], label=label, value=chosen, multiple=True, with_input=True
+                )
+                menu.props(f"{FIELD} stack-label use-chips").classes("whole" if key == "traits" else "double")
+                menu.on_value_change(lambda event, key=key: self._put(self.record, key, event.value or None))
+        text = self.record.setdefault("text", {})
+        notes = ui.textarea("notes", value=text.get(NOTES, "")).props(f"{FIELD} stack-label autogrow")
+        notes.on_value_change(lambda event: self._put(text, NOTES, event.value.strip()))
+        with line():
+            if with_features(self.original) is not self.original:
+                button("Add class features", self._add_features, icon="auto_awesome").props("dense flat")
+            for name in (each.partition(": ")[2] for each in not_modelled(self.original) if self.original.class_):
+                if name in self.original.text:
+                    fill_in = partial(fill_in_dialog, name, self.creature, self._start)
+                    button(f"Fill in {name}", fill_in, icon="edit_note").props("dense flat")
+
+    def _add_features(self) -> None:
+        with reporting():
+            self._start(with_features(self.creature()))
 
     def _add_attack(self) -> None:
         self.record["attack"].append({"name": "attack", "damage": "1d6", "count": 0 if self.record["attack"] else 1})
@@ -185,7 +241,7 @@ class Editor:
                     self.ac_box.props["placeholder"] = str(creature.ac)
                     self.round.text = _round_of(creature)
                 if self.whole:
-                    _facts(stat_block(creature.model_copy(update={"text": {}})))
+                    facts(stat_block(creature.model_copy(update={"text": {}})))
                     return
                 _conversion(creature, self.rules)
                 for caveat in self._caveats(creature):

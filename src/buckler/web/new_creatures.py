@@ -1,6 +1,8 @@
 """Creatures from outside the library: pasted, dropped as a file, improvised or made in the form."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from nicegui import ui
@@ -8,14 +10,16 @@ from nicegui import ui
 from buckler import library
 from buckler.creatures import Creature
 from buckler.creatures.experience import usual_edition
+from buckler.creatures.revising import with_fill_ins
 from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import EDITIONS, EditionName
 from buckler.errors import BucklerError, quoted
+from buckler.library.levelling import with_features
 from buckler.library.names import key_for
 from buckler.readers import Reading, Refusal, read_bytes
 from buckler.readers.formats import check_usable
 from buckler.table.scene import MOST_SEATS, SIDES, SideName
-from buckler.web.editor import edit_dialog
+from buckler.table.seating import listing
 from buckler.web.frame import FIELD, Upload, button, dialog, files_zone, line, on_enter, reporting, say
 from buckler.web.keeping import Readings, keep_in_library
 from buckler.web.open_campaign import OpenCampaign, in_background
@@ -24,6 +28,7 @@ from buckler.web.review import review_dialog
 from buckler.words import counted, one_line
 
 MOST_REVIEWED = 100
+_IN_PART = re.compile(r"(?:feature|spell): ([^(]+) \((?!no slot|did you mean|it has no|[0-9]).*\)")
 PASTED = "the pasted text"
 
 
@@ -31,7 +36,7 @@ def add(current: OpenCampaign, side: SideName, creatures: list[Creature]) -> Non
     current.do("add", side=side, creatures=current.campaign.remember(creatures))
 
 
-def table_edition(current: OpenCampaign) -> str:
+def table_edition(current: OpenCampaign) -> EditionName:
     """The party's or, with no party, the foes'."""
     scene, cast = current.campaign.scene, current.campaign.cast
     return usual_edition(cast.creature(seat.creature) for seat in scene.side("party") or scene.seats)
@@ -82,7 +87,7 @@ def offer(current: OpenCampaign, readings: Readings, on_kept: Callable[[], objec
 
     def update() -> None:
         with reporting():
-            for creature, targets in _outdated(current, found()):
+            for creature, targets in _outdated(current, readings):
                 current.do("edit", targets=targets, creature=current.campaign.remember([creature])[0])
             say("They are updated, and keep their wounds.")
             draw()
@@ -116,9 +121,10 @@ def offer(current: OpenCampaign, readings: Readings, on_kept: Callable[[], objec
                     ui.label(f"And {len(listed) - MOST_REVIEWED:,} more.").classes("muted item")
             for note in [f"{source or PASTED}: {note}" for source, each in readings for note in each.notes][:10]:
                 ui.label(note).classes("muted caveat")
+            _offer_features(readings, draw)
             with line():
                 button("Keep in my library", partial(keep_in_library, readings, on_kept), icon="library_add")
-                if outdated := _outdated(current, found()):
+                if outdated := _outdated(current, readings):
                     button(f"Update {len(outdated)} in the party", update, icon="upgrade")
                 for side in SIDES if len(found()) > 1 and not book else ():
                     button(f"All to the {side}", partial(seat, side, found()))
@@ -126,6 +132,21 @@ def offer(current: OpenCampaign, readings: Readings, on_kept: Callable[[], objec
     with dialog(f"{counted(len(found()), 'creature')} from {where}") as box:
         body = ui.element("div").classes("stack")
     draw()
+
+
+def _offer_features(readings: Readings, then: Callable[[], object]) -> None:
+    def add_them() -> None:
+        for reading, creature, fuller in bare:
+            reading.correct(creature, fuller, reading.source_of(creature))
+        say(f"Gave class features to {counted(len(bare), 'character')}.")
+        then()
+
+    characters = [(reading, each) for _, reading in readings for each in reading.creatures if each.class_][:MOST_SEATS]
+    if bare := [(reading, each, fuller) for reading, each in characters if (fuller := with_features(each)) is not each]:
+        with line():
+            names = listing([creature.name for _, creature, _ in bare])
+            ui.label(f"No class features are listed for {names}, so fights leave them out.").classes("caveat grow")
+            button("Add class features", add_them, icon="auto_awesome")
 
 
 def _to_review(readings: Readings, only_doubts: bool) -> list[tuple[Reading, Creature | Refusal]]:
@@ -137,24 +158,32 @@ def _to_review(readings: Readings, only_doubts: bool) -> list[tuple[Reading, Cre
     ]
 
 
-def _outdated(current: OpenCampaign, found: list[Creature]) -> list[tuple[Creature, list[int]]]:
-    """Those of `found` that differ from their namesakes in the party, each with the seats of those."""
-    named = {(key_for(creature.name), creature.edition): creature for creature in found}
+def _outdated(current: OpenCampaign, readings: Readings) -> list[tuple[Creature, list[int]]]:
+    """Those that were read and differ from their namesakes in the party, each with the seats of those."""
+    named = {(key_for(c.name), c.edition): c for _, reading in readings for c in reading.creatures}
+    foreign = {id(creature) for _, reading in readings for creature in reading.creatures if not reading.own}
     seats: dict[tuple[str, EditionName], list[int]] = {}
     for seat in current.campaign.scene.side("party"):
         old = current.campaign.cast.creature(seat.creature)
-        if named.get(key := (key_for(old.name), old.edition), old).written() != old.written():
+        if id(named.get(key := (key_for(old.name), old.edition))) in foreign:
+            named[key] = with_fill_ins(old, named[key])
+        if named.get(key, old).written() != old.written():
             seats.setdefault(key, []).append(seat.id)
     return [(named[key], targets) for key, targets in seats.items()]
 
 
 def creature_lines(creature: Creature, name: str) -> None:
     ui.label(name).classes("name")
-    ui.label(summary_of(library.Entry.of(creature, ""))).classes("muted")
+    entry = library.Entry.of(creature, "")
+    ui.label(summary_of(replace(entry, type=creature.class_ or entry.type))).classes("muted")
     if creature.doubts:
         ui.label(f"In doubt: {'; '.join(creature.doubts)}").classes("trouble brief")
-    if missing := not_modelled(creature)[len(creature.doubts) :]:
+    gaps = not_modelled(creature)[len(creature.doubts) :]
+    slight = {gap: found[1] for gap in gaps if gap not in creature.not_modelled and (found := _IN_PART.fullmatch(gap))}
+    if missing := [gap for gap in gaps if gap not in slight]:
         ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat brief")
+    if slight:
+        ui.label(f"Modelled in part: {', '.join(slight.values())}").classes("muted brief").tooltip("; ".join(slight))
 
 
 def quick_dialog(current: OpenCampaign) -> None:
@@ -188,10 +217,3 @@ def quick_dialog(current: OpenCampaign) -> None:
             if isinstance(field, ui.input):
                 on_enter(field, make)
         button("Add to the foes", make, main=True)
-
-
-def new_character_dialog(current: OpenCampaign) -> None:
-    sword = {"name": "longsword", "damage": "1d8"}
-    record = {"name": "New character", "class": "fighter", "level": 1, "hp": 10, "attack": [sword]}
-    creature = Creature.read(record | {"edition": table_edition(current)})
-    edit_dialog("A new character", creature, current.campaign.live.rules, lambda made: add(current, "party", [made]))

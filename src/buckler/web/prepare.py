@@ -11,6 +11,7 @@ from buckler.fight.describe import status_of
 from buckler.table.lineups import fit_to_fight
 from buckler.table.scene import PRESENT, SIDES, RollKind, Rules, Seat, SideName, unnumbered
 from buckler.web import new_creatures
+from buckler.web.character_form import can_level_up, level_up_dialog, level_up_everyone, new_character_dialog
 from buckler.web.difficulty import DifficultyBox
 from buckler.web.editor import edit_seats
 from buckler.web.frame import FIELD, button, files_zone, icon_button, line, panel, reporting
@@ -92,7 +93,11 @@ class _Prepare:
             with line():
                 button("Paste", partial(new_creatures.paste_dialog, current, search.refresh), icon="content_paste")
                 button("Quick foe", partial(new_creatures.quick_dialog, current), icon="bolt")
-                button("New character", partial(new_creatures.new_character_dialog, current), icon="person_add")
+                button(
+                    "New character",
+                    lambda: new_character_dialog(current, new_creatures.table_edition(current)),
+                    icon="person_add",
+                )
             files_zone("Drop files of creatures here", partial(new_creatures.dropped, current, search.refresh))
 
     def refresh(self) -> None:
@@ -132,6 +137,12 @@ class _Prepare:
             with ui.element("div").classes("rows"):
                 for seats in groups.values():
                     self._group(seats)
+            cast = self.current.campaign.cast
+            if side == "party" and sum(can_level_up(cast.creature(seats[0].creature)) for seats in groups.values()) > 1:
+                with line():
+                    button("Level up everyone", partial(level_up_everyone, self.current), icon="upgrade").props(
+                        "dense flat"
+                    )
             if side == "foes" and not scene.round:
                 with line():
                     button("Keep for later", partial(keep_dialog, self.current), icon="bookmark_add").props(
@@ -157,6 +168,10 @@ class _Prepare:
                 ]
                 if any(worse) and len(seats) == 1:
                     ui.label(", ".join(str(each) for each in worse if each)).classes("chip condition")
+            if last.side == "party" and can_level_up(fighter.creature):
+                icon_button(
+                    "upgrade", f"Level up {name}", partial(level_up_dialog, self.current, [s.id for s in seats])
+                )
             icon_button("edit", f"Edit {name}", partial(edit_seats, self.current, [seat.id for seat in seats]))
             other = "foes" if last.side == "party" else "party"
             over = partial(self._do, "sides", mark, targets=[seat.id for seat in seats])
