@@ -74,6 +74,10 @@ def test_gear(name, level, keys, ac, damage):
         ({"class_": "paldin"}, "Did you mean 'paladin'"),
         ({"level": 0}, "from 1 to 20"),
         ({"species": "orc"}, "not a known species"),
+        ({"species": "half-orc", "edition": "2024"}, "not a known species"),
+        ({"background": "sage"}, "add --edition 2024"),
+        ({"background": "pirate", "edition": "2024"}, "not a known background"),
+        ({"options": ["boon of fate"], "edition": "2024"}, "needs level 19"),
         ({"scores": {"str": 99}}, "from 1 to 30"),
         ({"scores": {"luck": 9}}, "not a known ability"),
         ({"weapons": ["maul"], "shield": True}, "takes both hands"),
@@ -90,12 +94,13 @@ def test_bad_choices_are_named(keys, message):
 
 
 @pytest.mark.parametrize("name", classes_of("5e"))
-def test_any_build_fights_under_every_system(name):
-    dice, choices = random.Random(name), classes_of("5e")[name].choices.values()
+@pytest.mark.parametrize("edition", ["5e", "2024"])
+def test_any_build_fights_under_every_system(edition, name):
+    dice, choices = random.Random(name), classes_of(edition)[name].choices.values()
     for system in SYSTEM_NAMES:
         level = dice.randint(15, 20) if system == "orc" else dice.randint(1, 14)
         character = build_character(
-            name, level, species=dice.choice(list(options_of("5e").species)),
+            name, level, edition=edition, species=dice.choice(list(options_of(edition).species)),
             scores={each: dice.randint(3, 20) for each in dice.sample(["str", "dex", "con", "wis", "cha"], 2)},
             options=[dice.choice(each.among) for each in choices if level >= 15],
         )  # fmt: skip

@@ -5,7 +5,7 @@ from scripted import Scripted, creature, hero, left, pikeman
 
 from buckler.fight.actions import pay
 from buckler.fight.budget import legal_moves
-from buckler.fight.rests import SHORT, recover, rest
+from buckler.fight.rests import LONG, SHORT, recover, rest
 from buckler.fight.turns import begin
 from buckler.library.builder import build_character
 from buckler.rulesets import load_rules
@@ -56,12 +56,14 @@ def test_a_shape_takes_the_damage_first():
     assert duel.a.form is duel.a.forms[0]
 
 
-def test_a_shapes_hit_points_go_with_it():
+def test_a_shape_outlasts_the_fight_but_not_a_rest():
     duel = against_a_post("druid", 2)
     duel.use("wild shape (wolf)", on=duel.a)
     recover(duel.fight, duel.fight.first)
     begin(duel.fight)
-    assert duel.a.temp_hp == 0
+    assert (duel.a.form.ac, duel.a.temp_hp) == (13, 11)
+    rest(duel.fight, duel.fight.first, SHORT)
+    assert (duel.a.form, duel.a.temp_hp) == (duel.a.forms[0], 0)
 
 
 def test_a_spiritual_weapon_strikes_again_with_no_slot():
@@ -135,3 +137,15 @@ def test_a_feature_goes_by_its_own_class():
     both = Scripted(hero(level=12, class_levels=levels, traits="lay on hands, turn undead, ki"), pikeman("B"))
     assert [left(both.a, each) for each in ("healing pool", "channel divinity", "ki")] == [35, 1, 3]
     assert left(Scripted(hero(level=12, traits="ki"), pikeman("B")).a, "ki") == 12
+
+
+@pytest.mark.parametrize(("level", "cast", "kept"), [(1, "hex", False), (5, "hex (3rd)", True)])
+def test_a_hex_outlasts_the_fight(level, cast, kept):
+    duel = against_a_post("warlock", level)
+    duel.use(cast, on=duel.a)
+    recover(duel.fight, duel.fight.first)
+    assert duel.a.concentrating
+    rest(duel.fight, duel.fight.first, SHORT)
+    assert duel.a.concentrating == kept
+    rest(duel.fight, duel.fight.first, LONG)
+    assert not duel.a.concentrating

@@ -13,9 +13,10 @@ from buckler.table.views import master_view
 
 
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(classes_of("5e"))))
-def test_a_class_in_every_driver(seed, name):
+@pytest.mark.parametrize("edition", ["5e", "2024"])
+def test_a_class_in_every_driver(edition, seed, name):
     system, foes = SYSTEM_NAMES[seed % 4], read_side(["ogre", "ghoul", "acolyte"])
-    party = [build_character(name, 4), build_character(name, 11)]
+    party = [build_character(name, level, edition=edition) for level in (4, 11)]
     played = [buckler.narrate(party, foes, system, seed=seed, number=number) for number in range(4)]
     for place, found in enumerate(buckler.simulate(party, foes, system, n=4, seed=seed).creatures):
         assert found.hp_left == sum(each.fighters[place].hp for each in played) / 4

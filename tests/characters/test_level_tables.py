@@ -10,13 +10,11 @@ from scripted import Scripted, creature
 from buckler.creatures.definitions import bundled_trait
 from buckler.creatures.derived import attacks_called, proficiency_of
 from buckler.creatures.spells import not_modelled
-from buckler.creatures.terms import TRAITS
 from buckler.features.scope import Scope
 from buckler.library.builder import build_character
-from buckler.library.progression import classes_of, options_of, up_to
+from buckler.library.progression import classes_of
 
 CLASSES = list(classes_of("5e"))
-OPTIONS = options_of("5e")
 # Its tables have these a level early. Its text has the first two at 8 and 17, and the SRD the others at 5 and 7.
 CORRECTED = {
     ("druid", 7): {"wild_shape_max_cr": 0.5},
@@ -28,7 +26,9 @@ CORRECTED = {
 
 @pytest.fixture(scope="module")
 def table(data):
-    return cache(lambda name: json.loads((data / f"5e-database/2014/5e-SRD-{name}.json").read_text("utf-8")))
+    return cache(
+        lambda name, year=2014: json.loads((data / f"5e-database/{year}/5e-SRD-{name}.json").read_text("utf-8"))
+    )
 
 
 class Highest(Scripted):
@@ -40,9 +40,12 @@ class Highest(Scripted):
         self.log.rolled(count, sides, keep, [total])
         return total
 
+    def roll_pool(self, who, purpose, pool):
+        return self.roll(who, purpose, pool.count, pool.sides, pool.keep, 0, 0)
 
-def looked_up(trait, name, level):
-    return Scope((), frozenset(), bundled_trait(trait).tables).number(f"{name}[{level}]", name)
+
+def looked_up(trait, name, level, edition="5e"):
+    return Scope((), frozenset(), bundled_trait(trait, edition).tables).number(f"{name}[{level}]", name)
 
 
 def uses(fighter, name):
@@ -106,55 +109,46 @@ def test_usual_spells_can_be_cast_and_are_few_enough(name, table):
         assert sum(levels[spell] > 0 for spell in character.spells) <= known
 
 
-# Headings, a caster's figures, and the list of spells or gear that the builder's caller chooses.
-NO_FEATURES = (
-    r"ability score|.* feature$|spellcasting|.* spells$|bonus (cantrip|proficienc)|primal path|bard college"
-    r"|divine domain|druid circle|circle of the land|druidic|.* archetype|monastic tradition|sacred oath"
-    r"|sorcerous origin|.* patron|arcane tradition"
-)
-OUR_NAMES = {
-    "additional fighting style": "fighting style", "extra attack (2)": "third attack",
-    "extra attack (3)": "fourth attack", "divine intervention improvement": "divine intervention",
-    "flexible casting": "font of magic",
-}  # fmt: skip
+def figures_of_2024(character):
+    fight = Highest([character, creature("Ally")], creature("Foe", hp=999))
+    fight.answers = {"cunning strike (poison)": "no", "cunning strike (trip)": "no"}
+    fight.attack()  # a critical
+    me, level, fist = fight.a, character.level, attacks_called("unarmed strike", character)[0].damage.pools
+    dice = {purpose: (count, sides) for purpose, count, sides in fight.asked}
+    every = ["club", "greataxe", "greatsword", "maul", "pike", "rapier", "spear"]
+    armed = build_character(character.class_, level, edition="2024", weapons=every, shield=False)
+    picks = {
+        kind: sum(at <= level for at in each.at) for kind, each in classes_of("2024")[armed.class_].choices.items()
+    }
+    return {
+        "rage_count": uses(me, "rages"),
+        "rage_damage_bonus": looked_up("rage", "rage_damage", level, "2024"),
+        "weapon_mastery": sum(attack.mastery is not None for attack in armed.attacks),
+        "bardic_inspiration_die": looked_up("bardic inspiration", "inspiration_die", level, "2024"),
+        "channel_divinity_charges": uses(me, "channel divinity"),
+        "wild_shape_uses": uses(me, "wild shapes"),
+        "second_wind_uses": uses(me, "second wind"),
+        "martial_arts_die": fist and fist[0].sides,
+        "focus_points": uses(me, "focus points"),
+        "favored_enemies": character.innate_spells.get("hunter's mark"),
+        "sneak_attack": (d := dice.get("extra damage")) and {"dice_count": d[0] // 2, "dice_value": d[1]},
+        "sorcery_points": uses(me, "sorcery points"),
+        "eldritch_invocations": picks.get("eldritch invocations"),
+    }
 
 
-def listed(table):
-    """Each feature of each class once, by its first level."""
-    found = {}
-    for each in sorted(table("Features"), key=lambda each: each["level"]):
-        name = each["name"].lower().replace("channel divinity: ", "").replace("ki emp", "ki-emp")
-        if not (each.get("parent") or name.startswith(("eldritch invocation:", "metamagic:"))):
-            name = OUR_NAMES.get(name) or re.sub(r"( \(|:).*", "", name)
-            if name == "beast spells" or not re.match(NO_FEATURES, name):
-                found.setdefault((each["class"]["index"], OUR_NAMES.get(name, name)), each["level"])
-    return found
-
-
-def test_every_feature_is_accounted_for_at_its_level(table):
-    for (name, feature), level in listed(table).items():
-        about = classes_of("5e")[name]
-        ours = {each.split(" (")[0]: at for at, some in about.features.items() for each in some}
-        assert (ours | {kind: choice.at[0] for kind, choice in about.choices.items()})[feature] == level, feature
-
-
-def test_every_name_is_explained():
-    for about in classes_of("5e").values():
-        for some in (*about.features.values(), *(choice.among for choice in about.choices.values())):
-            for name in some:
-                kinds = name in (*TRAITS, *OPTIONS.gains), name in OPTIONS.no_effect, name in OPTIONS.not_modelled
-                assert sum(kinds) == 1, name
-
-
-def test_the_share_that_is_modelled(table):
-    """docs/characters.md quotes these. A choice counts as its usual option."""
-    names = []
-    for (name, feature), level in listed(table).items():
-        about = classes_of("5e")[name]
-        if level <= 11:
-            own = (each for some in up_to(about.features, 11) for each in some if each.split(" (")[0] == feature)
-            names.append(about.choices[feature].among[0] if feature in about.choices else next(own))
-    bearing = [name for name in names if name not in OPTIONS.no_effect]
-    missing = [name for name in bearing if name in OPTIONS.not_modelled]
-    partly = [name for name in bearing if name in TRAITS and bundled_trait(name).left_out]
-    assert (len(names), len(bearing), len(partly), missing) == (108, 85, 8, ["divine intervention", "tranquility"])
+@pytest.mark.parametrize("name", CLASSES)
+def test_slots_dice_and_uses_in_2024(name, table):
+    (about,) = (each for each in table("Classes", 2024) if each["index"] == name)
+    rows = [row for row in table("Levels", 2024) if row["class"]["index"] == name and "subclass" not in row]
+    assert len(rows) == 20
+    for row in rows:
+        character, casting = build_character(name, row["level"], edition="2024"), row.get("spellcasting", {})
+        assert proficiency_of(character) == row["prof_bonus"]
+        assert character.hp_dice.pools[0].sides == about["hit_die"]
+        assert set(character.saves) >= {save["index"] for save in about["saving_throws"]}
+        assert [*character.slots, *[0] * 9][:9] == [casting.get(f"spell_slots_level_{n}", 0) for n in range(1, 10)]
+        ours, theirs = figures_of_2024(character), row.get("class_specific", {})
+        theirs.pop("unarmored_movement_bonus", None)
+        assert {key: ours[key] for key in theirs} == theirs, row["level"]
+        assert not [each for each in not_modelled(character) if re.fullmatch(r"spell: [^(]*|.*no slot.*", each)]

@@ -19,6 +19,7 @@ def new(
     level: Annotated[int, typer.Argument(help="1 to 20.")] = 1,
     name: Annotated[str | None, typer.Option(help="Default: its class and level.")] = None,
     species: Annotated[str | None, typer.Option(help="Default: human.")] = None,
+    background: Annotated[str | None, typer.Option(help="In 2024: acolyte, criminal, sage or soldier.")] = None,
     scores: Annotated[
         str | None, typer.Option(help='Final ones: "str=18,con=14", or all six from STR to CHA.', show_default=False)
     ] = None,
@@ -45,7 +46,7 @@ def new(
     character = build_character(
         class_, level, name=name, species=species, scores=_scores(scores or ""), armor=armor, shield=shield,
         weapons=_split(weapons), spells=_split(spells) if spells else None, options=_split(options),
-        edition=edition_named(edition),
+        edition=edition_named(edition), background=background,
     )  # fmt: skip
     export.write([character])
 

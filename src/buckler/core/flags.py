@@ -4,7 +4,7 @@ from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, FLAGS, QUALITIES
 
 STATUSES = ("dying", "stable", "dead", "fled")
 _FLAGS: tuple[str, ...] = (*STATUSES, *FLAGS, "lingers", "sustaining", "busy", "warded", "versatile")
-MANNERS = ("spell", "attack", "melee", "ranged", "weapon", "by strength", "touch", "unawares")
+MANNERS = ("spell", "attack", "melee", "ranged", "weapon", "by strength", "touch", "unawares", "cantrip")
 HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES, *MANNERS)
 
 
@@ -44,6 +44,7 @@ NO_CRITICALS = flags_of("no criticals")
 CUT_OFF = flags_of("cut off")
 LULLED = flags_of("lulled")
 REVIVES = flags_of("revives")
+OUTLASTS_FIGHT = flags_of("outlasts fight")
 FATAL = flags_of("fatal")
 
 # Summaries, so that a fight pays only for what is in it.

@@ -60,7 +60,7 @@ def roll_faces(
 
 @often
 def has_odd_dice(blow: Event) -> bool:
-    return blow.full_dice | blow.explodes | blow.reroll | blow.least_face != 0
+    return blow.full_dice | blow.explodes | blow.reroll | blow.least_face | blow.twice != 0
 
 
 def blow_pools(fight: Fight, blow: Event, who: Fighter, purpose: str, dice: Dice, times: int, full: int) -> int:
@@ -87,6 +87,11 @@ def blow_dice(fight: Fight, blow: Event, who: Fighter, purpose: str, count: int,
     return most + roll_faces(
         fight, who, purpose, count, sides, 0, blow.explodes != 0, blow.reroll, True, blow.least_face
     )
+
+
+def better_of(fight: Fight, first: int, second: int) -> int:
+    note(fight, "+ the better of {0} and {1}", first, second)
+    return max(first, second)
 
 
 @often
@@ -215,6 +220,9 @@ def weapon_damage(fight: Fight, attacker: Fighter, target: Fighter, attack: Atta
     modifier = (attack.modifier + fight.event.damage) * (times if attacker.edition == THIRD else 1)
     if attack.odd_dice | has_odd_dice(fight.event):
         rolled = blow_pools(fight, fight.event, attacker, "damage", attack.damage, times, fight.event.full_dice)
+        if fight.event.twice:
+            again = blow_pools(fight, fight.event, attacker, "damage", attack.damage, times, fight.event.full_dice)
+            rolled = better_of(fight, rolled, again)
     else:
         rolled = roll(fight, attacker, "damage", attack.count * times, attack.sides)
     amount = max(attack.least, rolled + modifier) + extra

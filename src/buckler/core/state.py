@@ -188,6 +188,7 @@ class Event:
     explodes: int = 0
     reroll: int = 0
     least_face: int = 0
+    twice: int = 0
     amount: int = 0
     diverted: int = 0
     parts: Room[int]  # the extra damage in a blow

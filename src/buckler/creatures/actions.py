@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 
 from buckler import limits
 from buckler.creatures.overrules import WithSystemKeys, attack_keys
-from buckler.creatures.terms import Condition, DamageType, EventName, Flag, Kind, Quality, Save
+from buckler.creatures.terms import Condition, DamageType, EventName, Flag, Kind, Mastery, Quality, Save
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.formulas import parse_formula, parse_statements
@@ -241,12 +241,14 @@ class Attack(WithSystemKeys):
     damage_type: DamageType | None = None
     ranged: bool = False
     spell: bool = False
+    cantrip: bool = False
     ability: Annotated[Literal["str", "dex"], one_of(["str", "dex"])] | None = None  # left out: by its kind
     magic: Annotated[int, Field(ge=-20, le=20), NUMBER] = 0
     qualities: Annotated[tuple[Quality, ...], COMMAS] = ()
     touch: bool = False  # in 3.5, it ignores armor, shield and hide
     crit_range: Annotated[int, Field(ge=2, le=20), NUMBER] = 20
     crit_multiplier: Annotated[int, Field(ge=1, le=10), NUMBER] = 2
+    mastery: Mastery | None = None  # 2024's
     riders: Annotated[tuple[Rider, ...], COMMAS] = Field((), alias="rider", max_length=limits.RIDERS)
     features: Features = Field((), alias="feature")  # for this attack alone
 
@@ -291,10 +293,12 @@ class Action(Effect):
     slot: Annotated[int, Field(ge=0, le=9), NUMBER] = 0  # spends a spell slot of at least this level
     family: Name | None = None  # the action that this is a casting of, with a higher slot
     spell: bool = False
+    cantrip: bool = False
     breath: bool = False
     gaze: bool = False  # after the first round, its targets look away instead
     one_at_a_time: bool = False  # not used while someone still bears its effect
     casts: Annotated[Casts, one_of(Casts)] | None = None  # any one of its `spells`, at this action's cost
+    slotless: Annotated[int, Field(ge=0, le=9), NUMBER] = 0  # and then only those up to this level, with no slot
     concentration: bool = False
     during: Name | None = None  # it can be taken only while the creature bears the effect of this name
     worth: Formula | None = None  # hit points that tactics expect of it, in place of their `usual` estimate

@@ -13,8 +13,10 @@ from buckler.creatures.terms import (
     CONDITIONS,
     EDITION_FEATURES,
     OWN_CONDITIONS,
+    SHARED_FEATURES,
     Edition,
     EditionName,
+    base_of,
     condition_named,
     layers_of,
     rulebook,
@@ -106,10 +108,25 @@ def bundled_condition(name: str) -> ConditionDefinition:
 
 
 @cache
+def bundled_mastery(name: str) -> TraitDefinition:
+    return TraitDefinition.read(rulebook("masteries")[name], name)
+
+
+def laid_over(base: Mapping[str, Any], changes: Mapping[str, Any], merged: Iterable[str]) -> dict[str, Any]:
+    """The `merged` tables keep the entries that `changes` does not give, or take away with `false`."""
+    tables = {key: base.get(key, {}) | changes[key] for key in merged if isinstance(changes.get(key), dict)}
+    kept = {key: {name: each for name, each in table.items() if each is not False} for key, table in tables.items()}
+    return {**base, **changes, **kept}
+
+
+@cache
 def bundled_trait(name: str, edition: EditionName = "5e") -> TraitDefinition:
     page = EDITION_FEATURES[edition].get(name) or CLASS_FEATURES.get(name)
     page = page or ("traits" if name in rulebook("traits") else "keys")
-    trait = TraitDefinition.read(rulebook(page)[name], name)
+    given = rulebook(page)[name]
+    if edition != base_of(edition) and name in SHARED_FEATURES:
+        given = laid_over(rulebook(SHARED_FEATURES[name])[name], given, ("table", "formula"))
+    trait = TraitDefinition.read(given, name)
     for other in (bundled_trait(each, edition) for each in trait.includes):
         trait = trait.model_copy(
             update={"tables": other.tables | trait.tables, "formulas": other.formulas | trait.formulas}

@@ -52,7 +52,7 @@ def spell_actions(creature: Creature) -> list[Action]:
 def spell_features(creature: Creature) -> list[Feature]:
     """Those of its spells that are cast in answer to something. An innate one spends a counter of its name."""
     features = []
-    for written, spell, uses in _listed(creature):
+    for written, spell, uses in sorted(_listed(creature), key=lambda each: each[2] is None):  # slots come last
         for page in spell.feature if spell else ():
             assert spell
             level = _level_for(creature, spell)
@@ -203,7 +203,7 @@ def _cast(creature: Creature, spell: Spell, level: int, name: str, **spending: s
     """The spell as this creature casts it at this spell level."""
     figures = _figures(creature, level)
     action, attack, passing = _filled([spell.action, spell.attack, spell.while_cast], **figures, slot=level)
-    action |= spending | {"name": spell.name, "spell": True}
+    action |= spending | {"name": spell.name, "spell": True, "cantrip": not spell.level}
     if passing:
         passing.append({"on": "after action", "do": "end"})
         action["first"] = {"name": f"casting {spell.name}", "feature": passing, "quiet": True}
@@ -220,7 +220,7 @@ def _cast(creature: Creature, spell: Spell, level: int, name: str, **spending: s
     # The caster's own numbers go in unchecked: the limits are for what people write.
     dc = _dc(creature, level)
     if attack:
-        action["attacks"] = [{"name": spell.name, "spell": True} | attack]
+        action["attacks"] = [{"name": spell.name, "spell": True, "cantrip": not spell.level} | attack]
     cast = _with_dc(Action.read(action, creature.name), dc).model_copy(update={"name": name})
     if not attack:
         return cast

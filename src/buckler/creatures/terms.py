@@ -91,6 +91,7 @@ FLAGS = {
     "cut off": "It reaches only whoever caused this, and nothing else reaches it.",
     "lulled": "Tactics leave it until last, since a blow might rouse it.",
     "revives": "At 0 hit points it drops, and dies only if a feature says so.",
+    "outlasts fight": "The effect that gives this stays after the fight, until a long rest or its own features end it.",
     "fatal": "It is out for good, and counted as dead.",
 }
 Flag = Annotated[str, one_of(FLAGS)]
@@ -185,11 +186,15 @@ def _pages_in(folder: str) -> dict[str, str]:
 
 # An edition's own folder gives a name the meaning that it has for that edition's creatures.
 EDITION_FEATURES = {edition: _pages_in(f"class-features/{edition}") for edition in EDITIONS}
-CLASS_FEATURES = {
-    name: page for pages in (*EDITION_FEATURES.values(), _pages_in("class-features")) for name, page in pages.items()
-}
+SHARED_FEATURES = _pages_in("class-features")
+CLASS_FEATURES = {name: page for pages in (*EDITION_FEATURES.values(), SHARED_FEATURES) for name, page in pages.items()}
 TRAITS = (*MONSTER_TRAITS, *CLASS_FEATURES)
 _trait_named = choice_among(TRAITS)
+
+
+def is_trait_of(edition: EditionName, name: str) -> bool:
+    """Not if only another edition has it."""
+    return name in EDITION_FEATURES[edition] or name in SHARED_FEATURES or name in MONSTER_TRAITS
 
 
 def trait_parts(trait: str) -> tuple[str, int]:
@@ -204,3 +209,4 @@ def _as_trait(value: object) -> str:
 
 
 Trait = Annotated[str, BeforeValidator(_as_trait)]
+Mastery = Annotated[str, BeforeValidator(lambda name: choice_among(rulebook("masteries"))(name))]

@@ -64,6 +64,8 @@ _WOUND = events_of("damaged", "about to be hurt", "would drop", "hurt", "hurt wh
 _SAVE = events_of("foe saves", "save", "would fail save", "after save")
 _ACTION = events_of("action", "targeted", "after action")
 _BEFORE = events_of("attack", "attacked", "foe saves", "save", "initiative", "check")
+_AGAIN = events_of("would fail save")  # for the save that `roll_again` makes
+_EDGE = _BEFORE | _AGAIN | events_of("attack die")
 _SIZED = events_of("damage", "struck", "damaged", "about to be hurt", "heals", "harms")
 _DICE = events_of("damage roll", "hit")
 _MARGIN = _TURNING | events_of("would fail save")
@@ -77,13 +79,13 @@ SETS_HP = events_of("would drop")
 ANY_EVENT = events_of(*EVENTS) | IN_ACTION
 
 VARIABLES = {
-    "bonus": Variable("The roll's whole bonus.", _AIM | _BEFORE, _AIM | _BEFORE, typical=5),
+    "bonus": Variable("The roll's whole bonus.", _AIM | _BEFORE | _AGAIN, _AIM | _BEFORE | _AGAIN, typical=5),
     "ac": Variable(
         "The target's AC. A system without one counts any change as its own kind of defence.", _AIM, _AIM, typical=14
     ),
-    "advantage": Variable("Whether anything gives it.", _ATTACK | _BEFORE, _BEFORE, 0, 1),
+    "advantage": Variable("Whether anything gives it.", _ATTACK | _BEFORE | _AGAIN, _EDGE, 0, 1),
     "disadvantage": Variable("Whether anything gives it.", _ATTACK | _BEFORE, _BEFORE, 0, 1),
-    "natural": Variable("The attack die's face. Set it to roll other dice.", _ATTACK, _ROLLING, 1, 100, 10),
+    "natural": Variable("The die's face. Set it to roll other dice.", _ATTACK | _AGAIN, _ROLLING, 1, 100, 10),
     "misses_on": Variable("This face or less always misses: 1.", _ATTACK, _AIM, 0, 100, 1),
     "hits_on": Variable("This face or more always hits: 20.", _ATTACK, _AIM, 1, 101, 20),
     "critical_on": Variable("A hit on this face or more is a critical.", _ATTACK, _AIM, 1, 101, 20),
@@ -101,6 +103,7 @@ VARIABLES = {
     "explodes": Variable("Whether a damage die's highest face is rolled again and added.", _BLOW, _DICE, 0, 1),
     "reroll": Variable("A damage die that shows this or less is rolled again, once: 0.", _BLOW, _DICE, 0, limits.SIDES),
     "least_face": Variable("A damage die that shows less counts as this: 0.", _BLOW, _DICE, 0, limits.SIDES),
+    "twice": Variable("Whether the weapon's own dice are rolled twice, and the better kept.", _BLOW, _DICE, 0, 1),
     "amount": Variable(
         "The damage or healing.", _SIZED | _WOUND | _SAVE | events_of("after hit", "when hit"), _SIZED, 0, MOST, 8
     ),
@@ -164,6 +167,7 @@ SHORTHAND = {
     "reaction": "not (reacted or cannot_react)",
     "yet_to_act": "not (acting or last_turn)",
     "able_to_stand": "not (helpless or stunned or restrained or grappled or surprised)",
+    "keeping_concentration": "con_save and concentrating and not (lasts or escaping or amount)",
     "breaking_free": "escaping and (str_save or dex_save)",
     **{name: f"{name}_modifier" for name in ("str", "dex", "con", "int", "wis", "cha")},
 }

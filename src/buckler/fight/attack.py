@@ -144,7 +144,7 @@ def roll_to_hit(fight: Fight, attacker: Fighter, target: Fighter) -> int:
 def roll_extras(fight: Fight, attacker: Fighter, target: Fighter) -> int:
     """What features add to the blow. A critical doubles dice, or in 3.5 has the weapon's multiplier."""
     blow = fight.event
-    blow.damage = blow.full_dice = blow.explodes = blow.reroll = blow.least_face = 0
+    blow.damage = blow.full_dice = blow.explodes = blow.reroll = blow.least_face = blow.twice = 0
     blow.multiplier = 1 if blow.result != CRITICAL else blow.attack.crit_multiplier if attacker.edition == THIRD else 2
     blow.parts.clear()
     return roll_parts(fight, attacker, target) if hears(fight, attacker, ON_DAMAGE_ROLL | ON_HIT) else 0

@@ -3,7 +3,7 @@
 from buckler.core.actions import SOURCE_ENDS, TARGET_ENDS, Lasting, Powers
 from buckler.core.driver import note, often
 from buckler.core.events import OF_A_TURN, ON_EFFECT_ENDS, run_features
-from buckler.core.flags import BUSY, FALLEN, SPELL, SUSTAINING, WARDED, condition_bits
+from buckler.core.flags import BUSY, FALLEN, OUTLASTS_FIGHT, SPELL, SUSTAINING, WARDED, condition_bits
 from buckler.core.state import Borne, Fight, Fighter
 
 # The conditions that the rules themselves give.
@@ -121,6 +121,10 @@ def forget_effects(fighter: Fighter) -> None:
             count_in(fighter, borne, -1)
     fighter.borne.clear()
     work_out(fighter)
+
+
+def outlasts_fight(bearer: Fighter, borne: Borne) -> bool:
+    return borne.lasting.powers.flags & OUTLASTS_FIGHT != 0 and borne.source.side is bearer.side
 
 
 def release(fight: Fight, source: Fighter, holds_too: bool, kind: int) -> None:

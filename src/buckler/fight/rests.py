@@ -12,7 +12,7 @@ from buckler.fight.budget import can_afford
 from buckler.fight.counters import replenish
 from buckler.fight.dying import heal
 from buckler.fight.effects import works_on
-from buckler.fight.lasting import forget_effects, work_out
+from buckler.fight.lasting import drop_effect, end_effect, forget_effects, outlasts_fight, work_out
 
 NO_REST, SHORT, LONG = range(3)
 SPEND_HIT_DIE = Question("spend a Hit Die", ("no", "yes"))
@@ -28,10 +28,15 @@ def roll_hit_points(fight: Fight, fighter: Fighter) -> None:
 def recover(fight: Fight, side: Side) -> None:
     """After a fight, conditions pass, and the fallen who still live are tended and get up with 1 hit point."""
     note(fight, "# After the fight")
-    for fighter in fight.listed:
+    for fighter in (fight.second if side is fight.first else fight.first).members:
         forget_effects(fighter)
     for fighter in side.members:
-        fighter.given_up = fighter.ac_bonus = fighter.spent = 0
+        fighter.given_up = fighter.spent = kept = 0
+        for borne in fighter.borne:
+            if borne.active and not outlasts_fight(fighter, borne):
+                drop_effect(fighter, borne)
+            kept += borne.lasting.ac_bonus if borne.active else 0
+        fighter.ac_bonus = kept
         fighter.acting = fighter.reacted = False
         if fighter.status & FALLEN:
             fighter.hp = 1
@@ -77,6 +82,9 @@ def spend_hit_dice(fight: Fight, fighter: Fighter) -> None:
 
 
 def sleep(fight: Fight, fighter: Fighter) -> None:
+    for borne in fighter.borne:
+        if borne.active:
+            end_effect(fight, fighter, borne)
     fighter.max_hp = fighter.full_hp
     fighter.temp_hp = 0
     fighter.hit_dice = min(fighter.level, fighter.hit_dice + max(1, fighter.level // 2))

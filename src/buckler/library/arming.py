@@ -1,7 +1,7 @@
 """A built character's attacks, from its weapons, scores and features."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -48,6 +48,21 @@ def grip_of(weapons: Sequence[Held], shield: bool, options: Options) -> Grip:
     return "two hands" if not shield and main.kind in (*options.two_handed, *options.versatile) else "one hand"
 
 
+def masteries_of(kinds: Sequence[str], gains: Sequence[Gain], level: int, options: Options) -> dict[str, str]:
+    """Those of the first weapons that have one, for as many kinds as it has mastered."""
+    most = max((count for gain in gains for count in up_to(gain.masteries, level)), default=0)
+    swapped = {old: new for gain in gains for old, new in gain.masteries_swapped.items()}
+    found = {
+        kind: swapped.get(name, name) for kind in kinds for name, some in options.masteries.items() if kind in some
+    }
+    return dict(list(found.items())[:most])
+
+
+def joins_routine(masteries: Iterable[str | None], options: Options) -> bool:
+    """Whether the second of two weapons with these takes no bonus action."""
+    return any(options.gains[each].off_hand_in_routine for each in masteries if each in options.gains)
+
+
 @dataclass(frozen=True)
 class Arms:
     options: Options
@@ -57,6 +72,7 @@ class Arms:
     modifiers: Mapping[str, int]
     grip: Grip
     unencumbered: bool  # by armor or a shield
+    masteries: Mapping[str, str]  # by weapon
 
     @property
     def fist_die(self) -> int:
@@ -72,7 +88,12 @@ class Arms:
             off_hand = self._attack(weapons[1], self.grip, any(gain.off_hand_modifier for gain in self.gains))
             attacks.append(off_hand | {"name": f"{weapons[1].name} (off hand)"})
             name = attacks[-1]["name"]
-            actions.append({"name": "off-hand attack", "cost": "bonus", "attacks": [name], "spend": "attack action"})
+            if joins_routine((self.masteries.get(each.kind) for each in weapons[:2]), self.options):
+                attacks[-1]["count"] = 1
+            else:
+                actions.append(
+                    {"name": "off-hand attack", "cost": "bonus", "attacks": [name], "spend": "attack action"}
+                )
         for held in dict.fromkeys([*weapons[1 + paired :], *[Held(UNARMED)] * bool(self.fist_die)]):
             if held != weapons[0]:
                 attacks.append(self._attack(held, grip_of([held], False, self.options), thrown=True))
@@ -86,7 +107,7 @@ class Arms:
     def _attack(self, held: Held, grip: Grip, modified: bool = True, thrown: bool = False) -> dict[str, Any]:
         options, unarmed = self.options, held.kind == UNARMED
         thrown &= held.kind in options.thrown
-        dice = parse_dice(WEAPON_DICE.get(held.kind, "1"))
+        dice = parse_dice((WEAPON_DICE | options.dice).get(held.kind, "1"))
         like_fists = self.fist_die and dice.highest <= options.like_fists and grip != "ranged"
         if grip == "two hands" and held.kind in options.versatile:
             dice = parse_dice(f"1d{options.versatile[held.kind]}")
@@ -95,6 +116,8 @@ class Arms:
         either = like_fists or held.kind in options.finesse
         nimble = self.modifiers["dex"] > self.modifiers["str"] if either else grip == "ranged"
         modifier = self.modifiers["dex" if nimble else "str"]
+        if grip != "ranged" and not unarmed:
+            modifier = max([modifier, *(self.modifiers[gain.wields_by] for gain in self.gains if gain.wields_by)])
         styled = sum(gain.damage for gain in self.gains if gain.suits == grip) * (not (unarmed or thrown))
         magical = any(gain.magic_fists if unarmed else gain.magic_weapons and grip != "ranged" for gain in self.gains)
         return {
@@ -102,6 +125,8 @@ class Arms:
             "count": 0,
             "bonus": self.proficiency + modifier + held.magic,
             "damage": f"{dice}{(modifier if modified else min(0, modifier)) + held.magic + styled:+}",
+            "damage_type": next((gain.fist_type for gain in self.gains if gain.fist_type and unarmed), None),
+            "mastery": self.masteries.get(held.kind),
             "ability": "dex" if nimble else "str",
             "ranged": thrown or grip == "ranged",
             "magic": held.magic,

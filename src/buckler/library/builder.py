@@ -9,14 +9,16 @@ from buckler.creatures import Creature
 from buckler.creatures.classes import class_named
 from buckler.creatures.editions import ability_modifier, proficiency
 from buckler.creatures.gear import NO_SUIT
-from buckler.creatures.terms import TRAITS, EditionName, base_of
+from buckler.creatures.terms import EditionName, base_of, is_trait_of
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.library import starter
-from buckler.library.arming import Arms, grip_of, read_weapon
+from buckler.library.arming import Arms, grip_of, masteries_of, read_weapon
 from buckler.library.names import key_for
 from buckler.library.progression import (
+    COUNTED,
     AbilityName,
     CharacterClass,
+    Choice,
     Gain,
     Grip,
     Options,
@@ -30,7 +32,6 @@ from buckler.words import folded
 HIGHEST_LEVEL, HIGHEST_IMPROVED, HIGHEST_SCORE = 20, 20, 30
 ABILITIES: tuple[str, ...] = get_args(AbilityName)
 SHIELD = 2
-_WARDS = ("resist", "immune", "condition_immune")
 
 
 def build_character(
@@ -40,6 +41,7 @@ def build_character(
     edition: EditionName = "5e",
     name: str | None = None,
     species: str | None = None,
+    background: str | None = None,
     scores: Mapping[str, int] | None = None,
     armor: str | None = None,
     shield: bool | None = None,
@@ -63,23 +65,34 @@ def build_character(
         )
     grip = grip_of(held, shield, shared)
 
-    features = [*_flat(up_to(table.features, level)), *_chosen(table, shared, level, options, grip)]
+    if background and not shared.backgrounds:
+        raise BucklerError(f"in {edition} a background changes no figure. Leave it out, or add --edition 2024.")
+    background = _one_of(background, shared.backgrounds, "background") if background else table.background
+    origins = [shared.species[species], *([shared.backgrounds[background]] if background else [])]
+    inborn = _flat(each.traits for each in origins)
+    choices = origins[0].choices | table.choices | {"feat": Choice(at=table.improves, among=shared.feats)}
+    chosen = _chosen(
+        choices, shared, level, [each for each in options if key_for(each) not in map(key_for, inborn)], grip
+    )
+    features = [*dict.fromkeys([*inborn, *_flat(up_to(table.features, level)), *_flat(chosen.values())])]
     known = _flat(up_to(table.spells, level)) if spells is None else [folded(each) for each in spells]
     features += [each for each in known if each in shared.gains and not armor]  # cast before the day's first fight
-    gains = [shared.species[species], *(shared.gains[each] for each in features if each in shared.gains)]
+    gains = [*origins, *(shared.gains[each] for each in features if each in shared.gains)]
     if spells is None:
         known += [spell for gain in gains for spell in _flat(up_to(gain.spells, level))]
-    improvements = sum(at <= level for at in table.improves) - sum(each in shared.feats for each in features)
-    final = _scores(table, shared, gains, improvements) | _checked(scores or {})
+    improvements = sum(at <= level for at in table.improves) - len(chosen["feat"])
+    final = _scores(table, shared, gains, 2 * improvements + sum(gain.points for gain in gains)) | _checked(
+        scores or {}
+    )
     modifiers = {ability: ability_modifier(score, edition) for ability, score in final.items()}
     bonus, die = proficiency(level), class_named(class_).hit_die(edition)
     more = modifiers["con"] + sum(gain.hp_a_level for gain in gains)
-    traits = [
-        *gains[0].traits,
-        *(each for each in features if each in TRAITS),
-        *["attack action"] * (grip == "two weapons"),
-    ]
-    counted = ", ".join(each for each in features if each in shared.gains and each not in TRAITS)
+    idle = (*shared.no_effect, *shared.not_modelled)
+    traits = [each for each in features if is_trait_of(edition, each) and each not in idle]
+    counted = ", ".join(each for each in features if each in shared.gains and each not in (*traits, *idle))
+    masteries = masteries_of([each.kind for each in held], gains, level, shared)
+    armed = Arms(shared, gains, level, bonus, modifiers, grip, not (armor or shield), masteries).keys(held)
+    traits += [action["spend"] for action in armed["action"] if "spend" in action]  # the trait that keeps that counter
     saves = {*table.saves, *_flat(gain.saves for gain in gains)}
     record: dict[str, Any] = {
         "name": name or f"{class_.title()} {level}",
@@ -107,14 +120,15 @@ def build_character(
         },
         "not_modelled": [f"feature: {each}" for each in features if each in shared.not_modelled],
         "no_effect": [f"feature: {each}" for each in features if each in shared.no_effect],
-        "inferred": {"figures": f"they count {counted}"} if counted else {},
-        "source": f"built: {species} {class_} ({table.subclass})",
-        **Arms(shared, gains, level, bonus, modifiers, grip, not (armor or shield)).keys(held),
+        "inferred": {"figures": COUNTED + counted} if counted else {},
+        "source": f"built: {species} {class_} ({table.subclass})" + f"; {background}" * bool(background),
+        **armed,
     }
     if table.casts:
         record["slots"] = up_to(shared.slots[table.casts.slots], level)[-1]
-    if table.casts or record["innate_spells"]:
-        modifier = modifiers[table.casts.by if table.casts else "cha"]
+    if table.casts or record["innate_spells"] or record["spells"]:
+        abilities = [table.casts.by] if table.casts else shared.innate_by
+        modifier = max(modifiers[each] for each in abilities)
         record |= {"spell_dc": 8 + bonus + modifier, "spell_attack": bonus + modifier}
     record["form"] = [_form(each, record, shared) for each in up_to(table.forms, level)[-1:]]
     return Creature.read(record, record["name"])
@@ -152,32 +166,43 @@ def _checked(scores: Mapping[str, int]) -> dict[str, int]:
     return {_one_of(ability, ABILITIES, "ability"): score for ability, score in scores.items()}
 
 
-def _chosen(table: CharacterClass, shared: Options, level: int, wanted: Sequence[str], grip: Grip) -> list[str]:
-    """Those wanted, and the usual ones for any picks left over."""
-    kinds = {kind: (choice.at, choice.among) for kind, choice in table.choices.items()}
-    kinds["feat"] = table.improves, shared.feats
-    offered = _flat(among for _, among in kinds.values())
-    asked, chosen = dict.fromkeys(_one_of(each, offered, "option of this class") for each in wanted), []
-    for kind, (at, among) in kinds.items():
-        picks, mine = sum(each <= level for each in at), [each for each in asked if each in among]
-        if len(mine) > picks:
-            raise BucklerError(f"{kind}: at level {level} it has {picks} to choose, not {len(mine)}.")
-        gains = {each: shared.gains.get(each, Gain()) for each in among}
-        if early := [each for each in mine if gains[each].least_level > level]:
-            raise BucklerError(f"{early[0]} needs level {gains[early[0]].least_level}.")
-        usual = [each for each in among if kind != "feat" and gains[each].suits in (None, grip)]
-        chosen += [*dict.fromkeys([*mine, *usual])][:picks]
+def _chosen(
+    choices: Mapping[str, Choice], shared: Options, level: int, wanted: Sequence[str], grip: Grip
+) -> dict[str, list[str]]:
+    """By kind: those wanted, and the usual ones for any picks left over. A feat is never usual."""
+    offered, chosen = _flat(choice.among for choice in choices.values()), {}
+    asked = [*dict.fromkeys(_one_of(each, offered, "option of this class") for each in wanted)]
+    gains = {each: shared.gains.get(each, Gain()) for each in offered}
+    if early := [each for each in asked if gains[each].least_level > level]:
+        raise BucklerError(f"{early[0]} needs level {gains[early[0]].least_level}.")
+    picks = {kind: sum(each <= level for each in choice.at) for kind, choice in choices.items()}
+    for kind, choice in choices.items():
+        mine = [each for each in asked if each in choice.among][: picks[kind]]
+        asked = [each for each in asked if each not in mine]
+        usual = [
+            each for each in choice.among if gains[each].suits in (None, grip) and gains[each].least_level <= level
+        ]
+        chosen[kind] = [*dict.fromkeys([*mine, *usual * (kind != "feat")])][: picks[kind]]
+    if asked:
+        kind = next(kind for kind, choice in choices.items() if asked[0] in choice.among)
+        many = picks[kind] + sum(each in choices[kind].among for each in asked)
+        raise BucklerError(f"{kind}: at level {level} it has {picks[kind]} to choose, not {many}.")
     return chosen
 
 
-def _scores(table: CharacterClass, shared: Options, gains: Sequence[Gain], improvements: int) -> dict[str, int]:
-    """The standard array with its species' bonuses. Improvements go to the best that has room."""
+def _scores(table: CharacterClass, shared: Options, gains: Sequence[Gain], points: int) -> dict[str, int]:
+    """The standard array with its origins' bonuses. Each point goes to the best that has room, or evens an odd one."""
     species, *features = gains
     scores = {
         each: score + species.scores.get(each, 0) for each, score in zip(table.scores, shared.scores, strict=True)
     }
-    for _ in range(2 * improvements):
-        scores[next(each for each in scores if scores[each] < HIGHEST_IMPROVED)] += 1
+    for gain in gains:
+        for each, more in zip([each for each in scores if each in gain.raises], (2, 1), strict=False):
+            scores[each] += more
+    for left in range(points, 0, -1):
+        best = [each for each in scores if scores[each] < HIGHEST_IMPROVED][:3]
+        odd = [each for each in best if scores[each] % 2 and left % 2]
+        scores[(odd or best)[0]] += 1
     return {each: score + sum(gain.scores.get(each, 0) for gain in features) for each, score in scores.items()}
 
 
@@ -195,4 +220,6 @@ def _form(name: str, own: Mapping[str, Any], shared: Options) -> dict[str, Any]:
     beast = next((each for each in shared.beasts if folded(each["name"]) == name), None)
     beast = beast or starter.named(name, base_of(own["edition"]))[0].written()
     kept = {key: own[key] for key in ("int", "wis", "cha", "rank", "saves", "edition")}
+    if traits := [each for each in own["traits"] if each in shared.kept_in_form]:
+        kept |= {"traits": [*beast.get("traits", ()), *traits], "class_levels": {own["class"]: own["level"]}}
     return beast | kept | {"name": name}

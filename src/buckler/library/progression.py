@@ -8,12 +8,14 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from buckler.creatures.model import Rank
+from buckler.creatures.definitions import laid_over
+from buckler.creatures.model import Creature, Rank
 from buckler.creatures.terms import EditionName, base_of, layers_of
 from buckler.errors import BucklerError
 from buckler.schema import COMMAS, Name, Record, one_of
 
 FOLDER = Path(__file__).parent / "classes"
+COUNTED = "they count "
 T = TypeVar("T")
 
 AbilityName = Literal["str", "dex", "con", "int", "wis", "cha"]
@@ -25,8 +27,13 @@ Names = Annotated[
 Grip = Literal["one hand", "two hands", "two weapons", "ranged"]
 
 
+class Choice(Record):
+    at: tuple[int, ...]  # the level of each pick
+    among: Names  # the usual ones first
+
+
 class Gain(Record):
-    """What a feature or a species does to a character's figures. Tables are by level."""
+    """What a feature, a species or a background does to a character's figures. Tables are by level."""
 
     part_of: str = ""  # another feature, whose own formulas give it
     least_level: int = 1
@@ -34,6 +41,9 @@ class Gain(Record):
     traits: Names = ()
     size: str | None = None
     scores: dict[Ability, int] = Field({})
+    raises: Abilities = ()  # +2 to the class's best of these, and +1 to its next
+    points: int = 0  # of scores, as an improvement gives two
+    choices: dict[str, Choice] = Field({})
     saves: Abilities = ()
     hp_a_level: int = 0
     armored: int = 0  # AC in armor
@@ -46,6 +56,11 @@ class Gain(Record):
     damage: int = 0  # with weapons held as it `suits`
     off_hand_modifier: bool = False
     fist_die: dict[int, int] = Field({})
+    fist_type: str | None = None
+    wields_by: Ability | None = None  # for its melee weapons, if that is better
+    masteries: dict[int, int] = Field({})  # of so many kinds of weapon
+    masteries_swapped: dict[str, str] = Field({})
+    off_hand_in_routine: bool = False
     magic_fists: bool = False
     magic_weapons: bool = False
     resist: Names = ()
@@ -53,11 +68,6 @@ class Gain(Record):
     condition_immune: Names = ()
     spells: dict[int, Names] = Field({})
     innate: dict[int, dict[str, int]] = Field({})
-
-
-class Choice(Record):
-    at: tuple[int, ...]  # the level of each pick
-    among: Names  # the usual ones first
 
 
 class Casting(Record):
@@ -69,6 +79,7 @@ class CharacterClass(Record):
     """A class with its subclass, and the usual gear and spells. Tables are by level."""
 
     subclass: str
+    background: str | None = None
     scores: Abilities  # the best first
     saves: Abilities
     improves: tuple[int, ...] = (4, 8, 12, 16, 19)  # two points of scores, or a feat
@@ -94,6 +105,11 @@ class Options(Record):
     thrown: Names
     like_fists: int  # a melee weapon with no larger die can use a `fist_die`, and DEX
     versatile: dict[str, int]  # the die in two hands
+    dice: dict[str, str] = Field({})  # where a weapon's are not the usual
+    masteries: dict[str, Names] = Field({})  # the weapons that have each
+    innate_by: Abilities = ("cha",)  # the best of these, for the spells of one whose class has none
+    kept_in_form: Names = ()
+    backgrounds: dict[str, Gain] = Field({})
     no_effect: Names
     not_modelled: Names
     slots: dict[str, dict[int, tuple[int, ...]]]
@@ -111,8 +127,8 @@ def _read(edition: EditionName, name: str) -> dict[str, Any]:
         raise BucklerError(f"there are no classes to build for {edition}. Copy a character with `buckler show`.")
     tables: dict[str, Any] = {}
     for path in filter(Path.exists, (FOLDER / each / f"{name}.toml" for each in layers_of(edition))):
-        for key, given in tomllib.loads(path.read_text("utf-8")).items():  # a later layer changes a table's entries
-            tables[key] = tables.get(key, {}) | given if isinstance(given, dict) else given
+        layer = tomllib.loads(path.read_text("utf-8"))
+        tables = laid_over(tables, layer, layer if tables else ())
     return tables
 
 
@@ -124,6 +140,13 @@ def classes_of(edition: EditionName) -> dict[str, CharacterClass]:
 @cache
 def options_of(edition: EditionName) -> Options:
     return Options.read(_read(edition, "options"), edition)
+
+
+def counted_in(creature: Creature) -> dict[str, Gain]:
+    """The features that a built character has only as figures."""
+    names = creature.inferred.get("figures", "").removeprefix(COUNTED).split(", ")
+    gains = options_of(creature.edition).gains if any(names) and has_classes(creature.edition) else {}
+    return {name: gains[name] for name in names if name in gains}
 
 
 def up_to(table: Mapping[int, T], level: int) -> list[T]:

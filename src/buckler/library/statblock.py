@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from buckler.creatures import Action, Attack, Creature, Effect, Rider, derived
-from buckler.creatures.definitions import bundled_trait
+from buckler.creatures.definitions import bundled_mastery, bundled_trait
 from buckler.creatures.model import UNARMORED_SUM, DamageReduction, Regeneration
 from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import CLASS_FEATURES, trait_parts
@@ -61,6 +61,7 @@ def stat_block(creature: Creature) -> list[Line]:
         "Features": [
             f"{name}: {text}" for name in features if (text := bundled_trait(trait_parts(name)[0], c.edition).text)
         ],
+        "Masteries": [f"{name}: {bundled_mastery(name).text}" for name in {a.mastery: a for a in c.attacks} if name],
         "Forms": [f"{form.name}: {form.hp} hp, AC {form.ac}; {_routine(form)}" for form in c.forms],
         "Traits": _joined(
             *traits,
@@ -119,6 +120,7 @@ def _attack(attack: Attack, creature: Creature) -> str:
         attack.spell and "spell",
         attack.magic and f"{attack.magic:+} magic",
         *attack.qualities,
+        attack.mastery,
         *(getattr(attack, key) for key in attack.added_keys()),
         critical and f"critical {critical}",
     )

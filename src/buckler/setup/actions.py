@@ -9,7 +9,7 @@ from buckler import creatures
 from buckler.core import operations as op
 from buckler.core.actions import ALLIES, FOES, TRIGGERED, Action, Attack, Effect, Price, Step
 from buckler.core.fields import word_number
-from buckler.core.flags import MAGIC, SPELL
+from buckler.core.flags import MAGIC, SPELL, harm_of
 from buckler.core.state import Event
 from buckler.creatures import Creature, Feature, Operation
 from buckler.creatures.actions import ANY_FORM, Aim, Cost, Counter
@@ -43,7 +43,8 @@ def spelt_out(actions: Iterable[creatures.Action], creature: Creature) -> list[c
         elif action.form == ANY_FORM:
             for form in creature.forms:
                 keys: dict[str, object] = {"name": f"{action.name} ({form.name})", "form": form.name}
-                keys |= {"temp_hp": Dice((), form.hp)} if creature.base_edition == "5e" else {}
+                if creature.base_edition == "5e":  # the form's hit points, unless the action says 0
+                    keys["temp_hp"] = None if action.temp_hp == NO_DICE else Dice((), form.hp)
                 found.append(action.model_copy(update=keys))
         else:
             found.append(action)
@@ -54,6 +55,8 @@ def _can_cast(way: creatures.Action, spell: creatures.Action) -> bool:
     """A way with several `targets` is for spells that have only one."""
     rolls = sum(1 if isinstance(attack, str) else attack.count for attack in spell.attacks)
     single = spell.targets == 1 and rolls < 2 and spell.aim != "self" and spell.cost == way.cost and not spell.first
+    if way.slotless and not (0 < spell.slot <= way.slotless and spell.name == spell.family):
+        return False
     return (way.casts == "spell" or not spell.slot) and (way.targets == 1 or single) and not spell.during
 
 
@@ -64,6 +67,7 @@ def _cast_by(way: creatures.Action, spell: creatures.Action) -> creatures.Action
             "name": f"{spell.name} ({way.name})",
             "family": f"{spell.family or spell.name} ({way.name})",
             "cost": way.cost,
+            "slot": 0 if way.slotless else spell.slot,
             "legendary_cost": way.legendary_cost,
             "targets": max(way.targets, spell.targets),
             "spend": tuple(price.replace("${slot}", str(max(1, spell.slot))) for price in way.spend),
@@ -197,6 +201,7 @@ def convert_action(
         armory.lowering.new(IN_ACTION),
         name=given.name,
         spell=given.spell,
+        qualities=harm_of("cantrip") * given.cantrip,
         breath=given.breath,
         concentration=given.concentration,
         dc=dc,

@@ -8,6 +8,7 @@ from buckler.core.actions import Attack, Feature
 from buckler.core.events import ON_AFTER_HIT, ON_ATTACK, ON_HIT
 from buckler.core.flags import MAGIC, SPELL, TOUCH, harm_of
 from buckler.creatures import Creature, Rider
+from buckler.creatures.definitions import bundled_mastery
 from buckler.creatures.derived import attack_bonus, attacks_called, damage_type_of, is_missile
 from buckler.dice import Dice, Pool
 from buckler.errors import BucklerError, quoted
@@ -57,6 +58,7 @@ class Armory:
         magical = given.magic > 0 or given.spell or "magic weapons" in creature.traits
         qualities = harm_of("attack", "ranged" if ranged else "melee", *given.qualities, *["by strength"] * by_strength)
         qualities |= MAGIC * magical | (SPELL if given.spell else harm_of("weapon")) | TOUCH * given.touch
+        qualities |= harm_of("cantrip") * given.cantrip
         harm = harm_of(damage_type_of(given)) | qualities
         lowering = replace(
             self.lowering,
@@ -78,7 +80,8 @@ class Armory:
             ):
                 features.append(replace(each.finish(), name=rider.name or f"{given.name}'s {_describe(rider)}"))
                 riding.append(Riding(each.writing.gains, rider.once_per_turn))
-        for written in given.features:
+        mastered = bundled_mastery(given.mastery).features if given.mastery else ()
+        for written in (*given.features, *(each.model_copy(update={"name": given.mastery}) for each in mastered)):
             feature, gains = lowering.feature(written)
             features.append(feature)
             riding.append(Riding(gains))

@@ -16,6 +16,7 @@ from buckler.creatures.definitions import (
     Definitions,
     EditionRule,
     TraitDefinition,
+    bundled_mastery,
     bundled_trait,
     edition_rules,
     levels_for,
@@ -202,6 +203,7 @@ class Repertoire:
             for attack in attacks
             for name in once_a_turn(attack).values()
         ]
+        counters += [each for attack in attacks if attack.mastery for each in bundled_mastery(attack.mastery).counters]
         for part in parts:
             if part.given.counters or counters:
                 scope = self.scope(creature, part.given, **part.values)

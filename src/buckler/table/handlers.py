@@ -135,9 +135,8 @@ def rest(live: LiveScene, command: commands.Rest) -> None:
     live.between_fights()
     live.scene.progress = {}
     living = [each for each in live.fight.first.members if each.status != DEAD]
-    if any(
-        each.status or each.untimed or each.borne or each.given_up for each in living
-    ):  # or else the fight's end has seen to it
+    passing = any(one.active and not lasting.outlasts_fight(each, one) for each in living for one in each.borne)
+    if passing or any(each.status or each.untimed or each.given_up for each in living):  # or the fight's end saw to it
         rests.recover(live.fight, live.fight.first)
     rests.rest(live.fight, live.fight.first, rests.LONG if command.length == "long" else rests.SHORT)
     if any(each.durability < each.full_durability for each in living) and not any(

@@ -4,7 +4,7 @@ from buckler.core.actions import GLANCING, HIT, MISS, Attack
 from buckler.core.driver import Question, ask_roll, choose, note, often
 from buckler.core.fields import Room
 from buckler.core.flags import HELPLESS
-from buckler.core.rolls import blow_dice, react
+from buckler.core.rolls import better_of, blow_dice, react
 from buckler.core.state import Fight, Fighter
 from buckler.systems.percentile.stats import (
     ATTACK,
@@ -166,6 +166,9 @@ def damage(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, res
     if blow.harmless:
         return extra
     die = blow_dice(fight, fight.event, attacker, "damage", 1, DAMAGE_DIE, fight.event.full_dice * DAMAGE_DIE)
+    if fight.event.twice:
+        again = blow_dice(fight, fight.event, attacker, "damage", 1, DAMAGE_DIE, fight.event.full_dice * DAMAGE_DIE)
+        die = better_of(fight, die, again)
     modifier = blow.damage_mod + fight.event.damage
     total = die + modifier + extra
     if result == GLANCING:
