@@ -61,6 +61,7 @@ class Served:
         return response
 
     def master(self):
+        """Of a shared table."""
         return Tab(self, "/?tab=Fight", **self.get(self.addresses.master.removeprefix(self.url)).cookie)
 
     def phone(self, who=None):
@@ -111,7 +112,8 @@ class Tab:
         return kind, body
 
     def catch_up(self, other):
-        while self.view["mark"] != other.view["mark"]:
+        mark = other.view["mark"]
+        while self.view["mark"] != mark:
             self.receive()
         return self.view
 
@@ -125,3 +127,14 @@ class Tab:
     def act(self, do, **fields):
         self.send(do, **fields)
         return self.answered()
+
+
+def next_move(view, chance):
+    """What a player with real dice would send next, if anything."""
+    if prompt := view["prompt"]:
+        text = prompt["options"][0]["name"] if prompt["options"] else chance.randint(prompt["lowest"], prompt["highest"])
+        return {"do": "answer", "who": view["who"], "text": str(text)}
+    if view["moves"] and (move := view["moves"][0])["open"]:
+        strike, reached = next(iter(move["reaches"].items()))
+        return {"do": "use", "who": view["who"], "move": move["name"], "strike": strike, "targets": [chance.choice(reached)]}
+    return {"do": "next", "who": view["who"]} if view["steps"] else None

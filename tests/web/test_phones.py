@@ -7,6 +7,7 @@ from random import Random
 from playwright.sync_api import expect
 from scripted import creature
 from table.seated import Seated, hero
+from web.served import next_move
 from web.test_browser import FIGHT, button, row, settle
 from web.using import fits
 
@@ -123,22 +124,6 @@ def test_freeing_a_character_shuts_its_phone_out_and_a_new_code_lets_one_in(visi
     expect(phone.locator("h1")).to_have_text("Your turn")
 
 
-def play_on(phone, chance):
-    """One thing that a player has to do, with real dice. Says whether there was any."""
-    view = phone.view
-    if prompt := view["prompt"]:
-        text = prompt["options"][0]["name"] if prompt["options"] else ""
-        if dice := re.search(r"(\d*)d(\d+)", prompt["title"]):
-            text = " ".join(str(chance.randint(1, int(dice[2]))) for _ in range(int(dice[1] or 1)))
-        assert not phone.act("answer", who=view["who"], text=text)
-    elif view["moves"] and (move := view["moves"][0])["open"]:
-        strike, reached = next(iter(move["reaches"].items()))
-        assert not phone.act("use", who=view["who"], move=move["name"], strike=strike, targets=[chance.choice(reached)])
-    elif view["steps"]:
-        assert not phone.act("next", who=view["who"])
-    return bool(prompt or view["steps"])
-
-
 def test_the_game_master_presses_at_most_25_keys_a_round_for_five_against_five(visit):
     """The game master picks the target of each of the foes' eleven attacks."""
     party = [*library.find("party-5"), *library.find("paladin-5")]
@@ -160,7 +145,8 @@ def test_the_game_master_presses_at_most_25_keys_a_round_for_five_against_five(v
 
     press("b")
     while board.view["round"] < 4:
-        if phone := next((each for each in phones if each.catch_up(board) and play_on(each, chance)), None):
+        if phone := next((each for each in phones if next_move(each.catch_up(board), chance)), None):
+            assert not phone.act(**next_move(phone.view, chance))
             board.catch_up(phone)
         else:
             acting = next(seat for seat in board.view["seats"] if seat["id"] == board.view["turn"])
