@@ -98,7 +98,7 @@ def test_a_player_has_one_action_and_cannot_take_back_a_roll(table):
     refused(table, lambda: act(table, ANN, "cancel"))
     refused(table, lambda: act(table, ANN, "next"))
     act(table, ANN, "answer")
-    assert own_view(table.campaign, ANN)["rolled"][0] == "attack d20 [20]"
+    assert own_view(table.campaign, ANN)["rolled"][0] == "attack d20 [20] + 5 = 25"
     refused(table, lambda: strike(table, ANN))
     refused(table, lambda: act(table, ANN, "use", move="bless", targets=[ANN]))
 
@@ -149,6 +149,21 @@ def test_foes_that_differ_only_in_figures_look_the_same_on_a_phone():
         return [*views, told(table)]
 
     assert evening(50, 12, 3, 11) == evening(99, 17, 9, 16)
+
+
+@pytest.mark.parametrize("rules", SYSTEM_NAMES)
+def test_a_players_own_roll_gives_no_armor_away(rules):
+    def attack(**keys):
+        table = on_phones([hero()], [creature("Guard", **keys)], rules)
+        table.do("begin")
+        while table.asked:
+            table.campaign.answer()
+        strike(table, ANN, 2)
+        asked = own_view(table.campaign, ANN)["prompt"]
+        act(table, ANN, "answer", text="10")
+        return asked, own_view(table.campaign, ANN)["rolled"][0]
+
+    assert attack(armor="leather") == attack(armor="chain mail", dex=14, hit_dice=9)
 
 
 def test_a_reaction_is_offered_with_how_near_the_blow_was():

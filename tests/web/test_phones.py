@@ -49,6 +49,9 @@ def test_two_phones_play_a_whole_orc_fight_through_a_dropped_phone_and_an_undo(v
     master = visit(FIGHT, share=True)
     ann, bo = join(visit, master, "Ann"), join(visit, master, "Bo")
 
+    button(ann, "Sheet").tap()
+    expect(ann.locator(".own-sheet .boxes > div", has_text="Block")).to_contain_text("+5")
+    assert fits(ann)
     click(master, "Start the fight")
     roll(bo, "initiative", "5")  # before Ann, who is asked first
     roll(ann, "initiative", "18")
@@ -98,7 +101,7 @@ def test_two_phones_play_a_whole_orc_fight_through_a_dropped_phone_and_an_undo(v
     button(bo, "Target Ogre").tap()
     roll(bo, "attack", "19")
     roll(master, "damage", "8")  # the game master answers for Bo
-    expect(bo.locator(".rolled")).to_contain_text("damage d8 [8]")
+    expect(bo.locator(".rolled")).to_contain_text("damage d8 [8] + 3 = 11")
     expect(ann.locator(".newest")).to_contain_text("Ogre")
     button(master, "More for Lurker").click()
     master.get_by_text("Remove from the table").click()

@@ -150,16 +150,19 @@ def _reminders(creatures: Sequence[Creature], cards: Sequence[Printed], rules: R
     return [line for line in dict.fromkeys(lines) if line[1]]
 
 
+def cards_of(group: Sequence[Individual], roster: Roster) -> list[Printed]:
+    """Its own, and then one for each of its other forms."""
+    rules, forms = roster.rules, ([Individual(form.name, form.hp, form)] for form in group[0].creature.forms)
+    return [_printed(group, rules, roster), *(_printed(form, rules, roster, group[0].name) for form in forms)]
+
+
 def printable(seated: Sequence[Individual], rules: RuleSet, title: str = "", notes: str = "") -> str:
     """One HTML file: a page for each character, then the monsters' cards."""
     groups: dict[int, list[Individual]] = {}
     for each in seated:
         groups.setdefault(id(each.creature), []).append(each)
-    roster, cards = Roster(rules), []
-    for group in groups.values():
-        cards.append(_printed(group, rules, roster))
-        forms = ([Individual(form.name, form.hp, form)] for form in group[0].creature.forms)
-        cards += [_printed(form, rules, roster, group[0].name) for form in forms]
+    roster = Roster(rules)
+    cards = [card for group in groups.values() for card in cards_of(group, roster)]
     reminders = _reminders([group[0].creature for group in groups.values()], cards, rules)
     named = title or ", ".join(card.name for card in cards[:6])
     return page("cards", title=named, heading=title, notes=notes, rules=rules, cards=cards, reminders=reminders)

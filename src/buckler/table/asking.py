@@ -101,6 +101,12 @@ def _named_in(template: str) -> list[int]:
     return sorted({int(name) for name in names if name.isdigit()})
 
 
+def bonus_in(template: str, values: Sequence[object]) -> int | None:
+    """Every note tells of a roll and its roller's own bonus in this way."""
+    found = re.search(r"\{dice\}\{([0-9]+):term\}", template)
+    return bonus if found and isinstance(bonus := values[int(found[1])], int) else None
+
+
 def _is_word(spec: str) -> bool:
     return "/" in spec or spec == "save"
 
@@ -121,6 +127,7 @@ class Asker:
     ahead: list[Ahead] = field(default_factory=list)
     told: int = 0  # how many lines an earlier run of this action has logged
     own_dice: dict[int, bool] = field(default_factory=dict)  # see `Campaign.own_dice`
+    _untold: list[tuple[Seat, int]] = field(default_factory=list)  # the rolls since the last note
     _rolled: dict[int, list[str]] = field(default_factory=dict)
     _log: Log = field(default_factory=Log)
     _used: int = 0
@@ -192,18 +199,24 @@ class Asker:
         self._unseen = purpose in _UNSEEN and seat.side == "foes"
         return answer.faces
 
-    def _show_player(self, who: Fighter, purpose: str) -> None:
-        """The log's arithmetic has them too, but beside the foes' figures."""
+    def _show_player(self, who: Fighter, purpose: str, total: int) -> int:
+        """The log's arithmetic has its dice too, but beside the foes' figures."""
+        self._untold.append((self.seats[who], total))
         if (seat := self.seats[who]).id in self.own_dice:
             seat.rolled = self._rolled.setdefault(seat.id, [])
             seat.rolled.append(f"{purpose} {self._log.last_dice}")
+        return total
+
+    def _show_total(self, template: str, values: Sequence[object]) -> None:
+        rolls, self._untold = self._untold, []
+        if len(rolls) == 1 and rolls[0][0].id in self.own_dice and (bonus := bonus_in(template, values)):
+            rolls[0][0].rolled[-1] += WORDING.format("{0:term} = {1}", bonus, rolls[0][1] + bonus)
 
     def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
         kept = abs(keep) or count
         faces = self._faces(who, purpose, Pool(count, sides, keep), max(low, kept) < min(high, kept * sides))
         self._log.rolled(count, sides, keep, faces)
-        self._show_player(who, purpose)
-        return total_of(faces, keep)
+        return self._show_player(who, purpose, total_of(faces, keep))
 
     def roll_pool(self, who: Fighter, purpose: str, pool: Pool) -> int:
         """A die that must be rolled again is asked for by itself, unless it was typed with the rest."""
@@ -218,8 +231,7 @@ class Asker:
         throws = [Throw(faces[0], str(faces[0]))] if whole else throws_of(pool, chain(faces, further())) or []
         self._reason = reason
         self._log.thrown(pool, throws)
-        self._show_player(who, purpose)
-        return total_of([throw.total for throw in throws], pool.keep)
+        return self._show_player(who, purpose, total_of([throw.total for throw in throws], pool.keep))
 
     def pick(self, among: int) -> int:
         key = f"one of {among}"
@@ -244,7 +256,9 @@ class Asker:
     def note(self, template: str, values: Sequence[object]) -> None:
         if template.startswith("? "):
             self._reason = template[2:], values
-        elif self._unrolled:
+        elif not self._unrolled:
+            self._show_total(template, values)
+        else:
             self.called, self._unrolled = None if self._unrolled == "damage" else self.called, ""
             self._log.forget_dice()
             if "{dice" in template:

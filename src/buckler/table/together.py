@@ -4,7 +4,6 @@ The rules ask one thing at a time, and for dice alone. So the table plays on wit
 away. An early answer is kept until the rules come to its question.
 """
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from random import Random
 from buckler.core.state import Fighter
 from buckler.dice import Pool
 from buckler.errors import BucklerError
-from buckler.table.asking import ROLLED_AGAIN, Asker, ends_wait_for
+from buckler.table.asking import ROLLED_AGAIN, Asker, bonus_in, ends_wait_for
 from buckler.table.commands import Command
 from buckler.table.handlers import perform
 from buckler.table.live import LiveScene
@@ -22,9 +21,6 @@ from buckler.table.scene import Ahead, Answer, Line, Pending, Prompt
 
 class _FarEnough(Exception):
     pass
-
-
-_BONUS = re.compile(r"\{dice\}\{([0-9]+):term\}")  # as every note tells of a roll and its roller's own bonus
 
 
 @dataclass
@@ -49,8 +45,8 @@ class _Scout(Asker):
 
     def note(self, template: str, values: Sequence[object]) -> None:
         if self.met and not template.startswith("? "):
-            if self._rolling and (found := _BONUS.search(template)) and isinstance(n := values[int(found[1])], int):
-                self._rolling.bonus = n
+            if self._rolling:
+                self._rolling.bonus = bonus_in(template, values)
             self._rolling = None
             if not self.several:
                 raise _FarEnough

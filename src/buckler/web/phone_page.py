@@ -2,6 +2,7 @@
 
 import json
 import logging
+from contextlib import suppress
 from typing import Any
 
 from fastapi import Request
@@ -9,7 +10,8 @@ from fastapi.responses import RedirectResponse
 from nicegui import app, events, ui
 
 from buckler.errors import BucklerError
-from buckler.table import Stale
+from buckler.setup import Roster
+from buckler.table import Campaign, Stale
 from buckler.table.player import Refused, act_as, own_view
 from buckler.web.board import PARTS
 from buckler.web.frame import dress
@@ -35,6 +37,24 @@ def add_phone_pages(current: OpenCampaign, phones: Phones) -> None:
         Phone(current, phones, phone_of(request.cookies.get(COOKIE, "")))
 
 
+class OwnSheet(ui.element, component="static/own_sheet.js"):
+    """Apart from the rest of the page, so that it is made and sent only when it changes."""
+
+    _of: object = None
+
+    def show(self, campaign: Campaign, who: int | None) -> None:
+        from buckler.lab.cards import Individual, cards_of
+
+        seat = None if who is None else campaign.scene.seat(who)
+        if (of := seat and (seat.name, seat.creature, campaign.scene.rules)) != self._of:
+            self._of, self.props["cards"] = of, []
+            if seat:
+                creature = campaign.cast.creature(seat.creature)
+                with suppress(BucklerError):  # rules that have no sheet can still be played
+                    cards = cards_of([Individual(seat.name, creature.hp, creature)], Roster(campaign.live.rules))
+                    self.props["cards"] = json.loads(json.dumps([card._asdict() for card in cards]))
+
+
 class Phone(ui.element, component="static/phone.js", dependencies=PARTS):
     """Its character is looked up afresh for each picture and each event, so a revoked page is left with nothing."""
 
@@ -42,6 +62,8 @@ class Phone(ui.element, component="static/phone.js", dependencies=PARTS):
         super().__init__()
         self.current, self.phones, self.phone = current, phones, phone
         self.on("act", self._act)
+        with self:
+            self.sheet = OwnSheet()
         self.refresh()
         current.watch(self.refresh)
 
@@ -53,6 +75,7 @@ class Phone(ui.element, component="static/phone.js", dependencies=PARTS):
             free = [seat.id for seat in self.phones.free()]
             shown["party"] = [{"id": s.id, "name": s.name, "free": s.id in free} for s in campaign.scene.side("party")]
         self.props["shown"] = json.dumps(shown)
+        self.sheet.show(campaign, who)
 
     def _do(self, given: dict[str, Any]) -> None:
         seen, who = self.current.revision_in(str(given.pop("mark", ""))), self.phones.playing.get(self.phone)
