@@ -132,9 +132,17 @@ class Tab:
 def next_move(view, chance):
     """What a player with real dice would send next, if anything."""
     if prompt := view["prompt"]:
-        text = prompt["options"][0]["name"] if prompt["options"] else chance.randint(prompt["lowest"], prompt["highest"])
+        text = (
+            prompt["options"][0]["name"] if prompt["options"] else chance.randint(prompt["lowest"], prompt["highest"])
+        )
         return {"do": "answer", "who": view["who"], "text": str(text)}
     if view["moves"] and (move := view["moves"][0])["open"]:
         strike, reached = next(iter(move["reaches"].items()))
-        return {"do": "use", "who": view["who"], "move": move["name"], "strike": strike, "targets": [chance.choice(reached)]}
+        return {
+            "do": "use",
+            "who": view["who"],
+            "move": move["name"],
+            "strike": strike,
+            "targets": [chance.choice(reached)],
+        }
     return {"do": "next", "who": view["who"]} if view["steps"] else None
