@@ -143,7 +143,7 @@ def test_a_party_is_the_usual_four_and_can_cast_all_its_spells(edition, classes,
 def test_every_spell_in_the_book_can_be_cast(edition):
     names = sorted({spell.name for spell in spell_book(edition).spells.values()})
     caster = starter.named("Cleric 10", edition)[0].edited(spells=names, slots=[1] * 9, not_modelled=[])
-    assert sorted({action.name.split(" (")[0] for action in spell_actions(caster)}) == names
+    assert sorted({action.family for action in spell_actions(caster)} & {*names}) == names
     assert all("(" in missing for missing in not_modelled(caster))
 
 

@@ -85,7 +85,7 @@ def test_gear(name, level, keys, ac, damage):
         ({"armor": "tinfoil"}, "not a known suit"),
         ({"options": ["archery", "defense"]}, "has 1 to choose, not 2"),
         ({"class_": "warlock", "options": ["lifedrinker"]}, "needs level 12"),
-        ({"edition": "3.5"}, "no classes to build"),
+        ({"edition": "old-school", "level": 15}, "from 1 to 14"),
     ],
 )
 def test_bad_choices_are_named(keys, message):

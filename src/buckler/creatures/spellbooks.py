@@ -51,7 +51,7 @@ class Spell(Record):
 
     name: str
     level: int
-    cleric_level: int | None = None
+    class_levels: dict[str, int] = Field(default_factory=dict)  # for the classes that have it at another
     also: tuple[str, ...] = ()  # its other names
     action: Table = Field(default_factory=dict)
     attack: Table = Field(default_factory=dict)

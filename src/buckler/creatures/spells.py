@@ -105,7 +105,7 @@ def _listed(creature: Creature) -> Iterator[tuple[str, Spell | None, int | None]
 
 
 def _level_for(creature: Creature, spell: Spell) -> int:
-    return spell.cleric_level if spell.cleric_level and "cleric" in folded(creature.class_ or "") else spell.level
+    return next((n for name, n in spell.class_levels.items() if name in folded(creature.class_ or "")), spell.level)
 
 
 def _slots_for(creature: Creature, spell: Spell) -> list[int]:

@@ -12,7 +12,6 @@ from buckler.library.progression import Gain, Grip, Options, up_to
 from buckler.words import folded
 
 UNARMED = "unarmed strike"
-_KINDS = {folded(name).replace(" ", ""): name for name in (*WEAPON_DICE, UNARMED)}
 
 
 class Held(NamedTuple):
@@ -24,12 +23,13 @@ class Held(NamedTuple):
         return f"+{self.magic} " * bool(self.magic) + self.kind
 
 
-def read_weapon(text: str) -> Held:
+def read_weapon(text: str, known: Iterable[str] = (*WEAPON_DICE, UNARMED)) -> Held:
     """`longsword`, `+1 Long Sword` or `dagger +2`."""
     magic, name = re.search(r"\+\s*([0-9])\b", text), folded(re.sub(r"\+\s*[0-9]\b", " ", text))
-    if name.replace(" ", "") not in _KINDS:
-        raise BucklerError(f"{quoted(text)} is not a known weapon.{did_you_mean(name, _KINDS.values())}")
-    return Held(_KINDS[name.replace(" ", "")], int(magic[1]) if magic else 0)
+    kinds = {folded(kind).replace(" ", ""): kind for kind in known}
+    if name.replace(" ", "") not in kinds:
+        raise BucklerError(f"{quoted(text)} is not a known weapon.{did_you_mean(name, kinds.values())}")
+    return Held(kinds[name.replace(" ", "")], int(magic[1]) if magic else 0)
 
 
 def _is_ranged(held: Held) -> bool:

@@ -50,10 +50,16 @@ def build_character(
     options: Sequence[str] = (),
 ) -> Creature:
     """Whatever is left out is the class's usual. `scores` are final, and `options` are styles, feats and the like."""
-    shared, class_ = options_of(edition), _one_of(class_, classes_of(edition), "class")
+    if background and not options_of(edition).backgrounds:
+        raise BucklerError(f"in {edition} a background changes no figure. Leave it out, or add --edition 2024.")
+    if base_of(edition) != "5e":
+        from buckler.library.older_builder import build_older
+
+        return build_older(class_, level, edition, name, species, scores, armor, shield, weapons, spells, options)
+    shared, class_ = options_of(edition), one_named(class_, classes_of(edition), "class")
     table, species = (
         classes_of(edition)[class_],
-        _one_of(species or next(iter(shared.species)), shared.species, "species"),
+        one_named(species or next(iter(shared.species)), shared.species, "species"),
     )
     if not 1 <= level <= HIGHEST_LEVEL:
         raise BucklerError(f"a character's level is from 1 to {HIGHEST_LEVEL}, not {quoted(level)}.")
@@ -65,23 +71,21 @@ def build_character(
         )
     grip = grip_of(held, shield, shared)
 
-    if background and not shared.backgrounds:
-        raise BucklerError(f"in {edition} a background changes no figure. Leave it out, or add --edition 2024.")
-    background = _one_of(background, shared.backgrounds, "background") if background else table.background
+    background = one_named(background, shared.backgrounds, "background") if background else table.background
     origins = [shared.species[species], *([shared.backgrounds[background]] if background else [])]
-    inborn = _flat(each.traits for each in origins)
+    inborn = flat(each.traits for each in origins)
     choices = origins[0].choices | table.choices | {"feat": Choice(at=table.improves, among=shared.feats)}
     chosen = _chosen(
         choices, shared, level, [each for each in options if key_for(each) not in map(key_for, inborn)], grip
     )
-    features = [*dict.fromkeys([*inborn, *_flat(up_to(table.features, level)), *_flat(chosen.values())])]
-    known = _flat(up_to(table.spells, level)) if spells is None else [folded(each) for each in spells]
+    features = [*dict.fromkeys([*inborn, *flat(up_to(table.features, level)), *flat(chosen.values())])]
+    known = flat(up_to(table.spells, level)) if spells is None else [folded(each) for each in spells]
     features += [each for each in known if each in shared.gains and not armor]  # cast before the day's first fight
     gains = [*origins, *(shared.gains[each] for each in features if each in shared.gains)]
     if spells is None:
-        known += [spell for gain in gains for spell in _flat(up_to(gain.spells, level))]
+        known += [spell for gain in gains for spell in flat(up_to(gain.spells, level))]
     improvements = sum(at <= level for at in table.improves) - len(chosen["feat"])
-    final = _scores(table, shared, gains, 2 * improvements + sum(gain.points for gain in gains)) | _checked(
+    final = _scores(table, shared, gains, 2 * improvements + sum(gain.points for gain in gains)) | checked_scores(
         scores or {}
     )
     modifiers = {ability: ability_modifier(score, edition) for ability, score in final.items()}
@@ -93,7 +97,7 @@ def build_character(
     masteries = masteries_of([each.kind for each in held], gains, level, shared)
     armed = Arms(shared, gains, level, bonus, modifiers, grip, not (armor or shield), masteries).keys(held)
     traits += [action["spend"] for action in armed["action"] if "spend" in action]  # the trait that keeps that counter
-    saves = {*table.saves, *_flat(gain.saves for gain in gains)}
+    saves = {*table.saves, *flat(gain.saves for gain in gains)}
     record: dict[str, Any] = {
         "name": name or f"{class_.title()} {level}",
         "edition": edition,
@@ -110,7 +114,7 @@ def build_character(
         **_defences(gains, modifiers, bool(armor), shield),
         "saves": {each: modifiers[each] + bonus for each in ABILITIES if each in saves},
         **{
-            key: [*dict.fromkeys(_flat(getattr(gain, key) for gain in gains))]
+            key: [*dict.fromkeys(flat(getattr(gain, key) for gain in gains))]
             for key in ("resist", "immune", "condition_immune")
         },
         "traits": traits,
@@ -137,21 +141,24 @@ def build_character(
 @lru_cache(maxsize=256)
 def built_by_name(name: str, edition: EditionName) -> tuple[Creature, ...]:
     """`paladin 6`, `level 6 paladin` or `party 7`; or nothing."""
-    found = re.fullmatch(r"(?:level )?([0-9]{1,2}) ([a-z]+)|([a-z]+) (?:level )?([0-9]{1,2})", key_for(name))
+    found = re.fullmatch(r"(?:level )?([0-9]{1,2}) ([a-z ]+)|([a-z ]+?) (?:level )?([0-9]{1,2})", key_for(name))
     if not (found and has_classes(edition)):
         return ()
     word, level = found[2] or found[3], int(found[1] or found[4])
     if not 1 <= level <= HIGHEST_LEVEL or (found[1] and not name.startswith("level")):  # "6 paladin" is a count
         return ()
-    members = options_of(edition).party if word == "party" else [word] * (word in classes_of(edition))
+    classes = classes_of(edition)
+    members = options_of(edition).party if word == "party" else [each for each in classes if key_for(each) == word]
+    if any(level > classes[each].highest_level for each in members):
+        return ()
     return tuple(build_character(each, level, edition=edition) for each in members)
 
 
-def _flat(lists: Iterable[Iterable[str]]) -> list[str]:
+def flat(lists: Iterable[Iterable[str]]) -> list[str]:
     return [each for some in lists for each in some]
 
 
-def _one_of(word: str, known: Iterable[str], what: str) -> str:
+def one_named(word: str, known: Iterable[str], what: str) -> str:
     names = {key_for(each): each for each in known}
     if key_for(word) not in names:
         hint = did_you_mean(key_for(word), names.values()) or f" Choose from {', '.join(names.values())}."
@@ -159,19 +166,19 @@ def _one_of(word: str, known: Iterable[str], what: str) -> str:
     return names[key_for(word)]
 
 
-def _checked(scores: Mapping[str, int]) -> dict[str, int]:
+def checked_scores(scores: Mapping[str, int]) -> dict[str, int]:
     for ability, score in scores.items():
         if not 1 <= score <= HIGHEST_SCORE:
             raise BucklerError(f"{ability}: a score is from 1 to {HIGHEST_SCORE}, not {quoted(score)}.")
-    return {_one_of(ability, ABILITIES, "ability"): score for ability, score in scores.items()}
+    return {one_named(ability, ABILITIES, "ability"): score for ability, score in scores.items()}
 
 
 def _chosen(
     choices: Mapping[str, Choice], shared: Options, level: int, wanted: Sequence[str], grip: Grip
 ) -> dict[str, list[str]]:
     """By kind: those wanted, and the usual ones for any picks left over. A feat is never usual."""
-    offered, chosen = _flat(choice.among for choice in choices.values()), {}
-    asked = [*dict.fromkeys(_one_of(each, offered, "option of this class") for each in wanted)]
+    offered, chosen = flat(choice.among for choice in choices.values()), {}
+    asked = [*dict.fromkeys(one_named(each, offered, "option of this class") for each in wanted)]
     gains = {each: shared.gains.get(each, Gain()) for each in offered}
     if early := [each for each in asked if gains[each].least_level > level]:
         raise BucklerError(f"{early[0]} needs level {gains[early[0]].least_level}.")

@@ -12,9 +12,8 @@ from typing import Any
 from buckler.creatures import Creature
 from buckler.creatures.classes import class_word
 from buckler.creatures.derived import routine
-from buckler.creatures.gear import WEAPON_DICE
 from buckler.creatures.revising import is_imported, with_attacks_renamed
-from buckler.creatures.terms import CLASS_FEATURES, EditionName
+from buckler.creatures.terms import CLASS_FEATURES, EditionName, base_of
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError
 from buckler.library.arming import UNARMED
@@ -54,7 +53,7 @@ def _held(creature: Creature) -> dict[str, str]:
     """What each of its attacks is to the builder. Two light weapons are a pair only if one is in its off hand."""
     held = {}
     for attack in sorted(creature.attacks, key=lambda each: (not each.count, "off hand" not in each.name)):
-        if kind := _longest_in([*WEAPON_DICE, UNARMED], attack.name):
+        if kind := _longest_in([*options_of(creature.edition).weapon_kinds, UNARMED], attack.name):
             held[attack.name] = f"+{attack.magic} " * (0 < attack.magic < 10) + kind
     return held
 
@@ -78,7 +77,7 @@ def choices_of(creature: Creature) -> Choices:
         "armor": c.armor or "none",
         "shield": bool(c.shield) and not (weapons and weapons[0].lstrip("+0123456789 ") in shared.two_handed),
         "weapons": weapons,
-        "spells": [*c.spells, *(each for each in c.traits if each in shared.gains and _is_spell(each, c))],
+        "spells": [*c.spells, *(each for each in has if each in shared.gains and _is_spell(each, c))],
         "options": [name for picks, among in kinds for name in [each for each in among if each in has][:picks]],
     }
 
@@ -108,7 +107,8 @@ def with_gains(own: Choices, wanted: Choices) -> Choices:
     for ability, score in after["scores"].items():
         for _ in range(score - before["scores"][ability]):
             with_room = (each for each in (*order, ability) if scores[each] < HIGHEST_IMPROVED)
-            scores[ability if score > HIGHEST_IMPROVED else next(with_room, ability)] += 1
+            capped = score <= HIGHEST_IMPROVED and base_of(own["edition"]) == "5e"
+            scores[next(with_room, ability) if capped else ability] += 1
     spells = [*own["spells"], *(each for each in after["spells"] if each not in before["spells"])]
     return wanted | {"scores": scores, "spells": [*dict.fromkeys(spells)], "options": after["options"]}
 

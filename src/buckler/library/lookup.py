@@ -62,6 +62,8 @@ def look_up(name: str, edition: str = "5e") -> list[Creature]:
 def find(name: str, edition: str = "5e") -> list[Creature]:
     """The creature with that name, or a party's members. Another edition's will do if only it has the name."""
     if found := look_up(name, edition):
+        if found[0].edition != edition_named(edition) and found == built(key_for(name), found[0].edition):
+            _check_level(found[0], edition_named(edition))
         return found
     known = [entry.name for entry in store.entries()] + [name for each in EDITIONS for name in starter.names(each)]
     hint = (
@@ -69,6 +71,14 @@ def find(name: str, edition: str = "5e") -> list[Creature]:
         or " `buckler library list` shows what there is, and `buckler import --srd 5e` adds more."
     )
     raise BucklerError(f"no creature or file is named {quoted(name)}.{hint}")
+
+
+def _check_level(stand_in: Creature, edition: EditionName) -> None:
+    """Another edition's character must not stand in for one that is past its class's last level."""
+    from buckler.library.progression import classes_of
+
+    if table := classes_of(edition).get(stand_in.class_ or ""):
+        raise BucklerError(f"in {edition}, a {stand_in.class_}'s highest level is {table.highest_level}.")
 
 
 def suggestion(name: str, known: list[str]) -> str:

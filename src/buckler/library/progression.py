@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field
 
 from buckler.creatures.definitions import laid_over
+from buckler.creatures.gear import WEAPON_DICE
 from buckler.creatures.model import Creature, Rank
 from buckler.creatures.terms import EditionName, base_of, layers_of
 from buckler.errors import BucklerError
@@ -80,6 +81,7 @@ class CharacterClass(Record):
 
     subclass: str
     background: str | None = None
+    highest_level: int = 20
     scores: Abilities  # the best first
     saves: Abilities
     improves: tuple[int, ...] = (4, 8, 12, 16, 19)  # two points of scores, or a feat
@@ -117,6 +119,10 @@ class Options(Record):
     species: dict[str, Gain]  # the usual one first
     beasts: tuple[dict[str, Any], ...]
 
+    @property
+    def weapon_kinds(self) -> tuple[str, ...]:
+        return tuple(WEAPON_DICE)
+
 
 def has_classes(edition: EditionName) -> bool:
     return (FOLDER / base_of(edition)).is_dir()
@@ -134,12 +140,21 @@ def _read(edition: EditionName, name: str) -> dict[str, Any]:
 
 @cache
 def classes_of(edition: EditionName) -> dict[str, CharacterClass]:
-    return {name: CharacterClass.read(given, name) for name, given in _read(edition, "classes").items()}
+    tables = _read(edition, "classes")
+    if base_of(edition) == "5e":
+        return {name: CharacterClass.read(given, name) for name, given in tables.items()}
+    from buckler.library.older_classes import read_class
+
+    return {name: read_class(given, name, options_of(edition).feats) for name, given in tables.items()}
 
 
 @cache
 def options_of(edition: EditionName) -> Options:
-    return Options.read(_read(edition, "options"), edition)
+    if base_of(edition) == "5e":
+        return Options.read(_read(edition, "options"), edition)
+    from buckler.library.older_classes import OlderOptions
+
+    return OlderOptions.read(_read(edition, "options"), edition)
 
 
 def counted_in(creature: Creature) -> dict[str, Gain]:

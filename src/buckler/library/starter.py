@@ -19,6 +19,10 @@ def _files(edition: str) -> dict[str, Path]:
 @cache
 def _read(path: Path) -> tuple[Creature, ...]:
     document = tomllib.loads(path.read_text(encoding="utf-8"))
+    if "built" in document:
+        from buckler.library.builder import built_by_name
+
+        return built_by_name(document["built"], document["edition"])
     return tuple(Creature.read(record, path.name) for record in document.get("creature", [document]))
 
 

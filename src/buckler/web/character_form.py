@@ -7,7 +7,7 @@ from typing import Any
 from nicegui import ui
 
 from buckler.creatures import Creature
-from buckler.creatures.gear import SUITS, WEAPON_DICE
+from buckler.creatures.gear import SUITS
 from buckler.creatures.revising import is_imported
 from buckler.creatures.spellbooks import spell_book
 from buckler.creatures.terms import EDITIONS, EditionName
@@ -47,7 +47,8 @@ class CharacterForm:
         chosen["options"] = [name for names in self.chosen.get("options", {}).values() for name in names]
         if self.old:
             own = levelling.choices_of(self.old)
-            kinds = levelling.offered(own["class_"], chosen["level"], own["edition"])
+            chosen["level"] = min(chosen["level"], classes_of(edition)[chosen["class_"]].highest_level)
+        kinds = levelling.offered(own["class_"], chosen["level"], own["edition"])
             again = {name for kind in self.chosen.get("options", ()) for name in kinds[kind][1]}
             chosen["options"] += [name for name in own["options"] if name not in again]
             chosen = levelling.with_gains(own, own | chosen) | {
@@ -134,7 +135,7 @@ class CharacterForm:
         with ui.element("div").classes("fields"):
             called = ui.input("Name", value=chosen.get("name") or "")
             self._field(called, lambda text: self._choose("name", text.strip() or None))
-            levels = ui.select(list(range(1, HIGHEST_LEVEL + 1)), label="Level", value=chosen["level"])
+            levels = ui.select(list(range(1, classes_of(chosen["edition"])[chosen["class_"]].highest_level + 1)), label="Level", value=chosen["level"])
             self._field(levels, partial(self._choose_anew, "level"))
             editions = ui.select([*filter(has_classes, EDITIONS)], label="Edition", value=chosen["edition"])
             self._field(editions, partial(self._choose_anew, "edition"))
@@ -149,7 +150,7 @@ class CharacterForm:
             self._field(ui.checkbox("Shield"), partial(self._choose, "shield"), lambda made: made["shield"])
         with ui.element("div").classes("fields wide"):
             self.weapons = [
-                _open_menu(sorted(WEAPON_DICE), label, clearable=label != _WEAPONS[0]) for label in _WEAPONS
+                _open_menu(sorted(options_of(self.chosen["edition"]).weapon_kinds), label, clearable=label != _WEAPONS[0]) for label in _WEAPONS
             ]
             for place, menu in enumerate(self.weapons):
                 self._field(
@@ -235,7 +236,9 @@ def new_character_dialog(current: OpenCampaign, edition: EditionName) -> None:
 
 
 def can_level_up(creature: Creature) -> bool:
-    return bool(levelling.class_of(creature)) and not is_imported(creature) and (creature.level or 0) < HIGHEST_LEVEL
+    class_ = levelling.class_of(creature)
+    highest = classes_of(creature.edition)[class_].highest_level if class_ else 0
+    return not is_imported(creature) and (creature.level or 0) < highest
 
 
 def level_up_dialog(current: OpenCampaign, targets: list[int]) -> None:
