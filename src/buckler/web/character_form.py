@@ -47,8 +47,7 @@ class CharacterForm:
         chosen["options"] = [name for names in self.chosen.get("options", {}).values() for name in names]
         if self.old:
             own = levelling.choices_of(self.old)
-            chosen["level"] = min(chosen["level"], classes_of(edition)[chosen["class_"]].highest_level)
-        kinds = levelling.offered(own["class_"], chosen["level"], own["edition"])
+            kinds = levelling.offered(own["class_"], chosen["level"], own["edition"])
             again = {name for kind in self.chosen.get("options", ()) for name in kinds[kind][1]}
             chosen["options"] += [name for name in own["options"] if name not in again]
             chosen = levelling.with_gains(own, own | chosen) | {
@@ -94,6 +93,7 @@ class CharacterForm:
         chosen, self.fields = self.chosen, []
         edition, classes = chosen["edition"], list(classes_of(chosen["edition"]))
         chosen["class_"] = chosen["class_"] if chosen.get("class_") in classes else classes[0]
+        chosen["level"] = min(chosen["level"], classes_of(edition)[chosen["class_"]].highest_level)
         kinds = levelling.offered(chosen["class_"], chosen["level"], edition)
         chosen["options"] = {k: names[: kinds[k][0]] for k, names in chosen.get("options", {}).items() if k in kinds}
         with self.body.clear():
@@ -135,7 +135,11 @@ class CharacterForm:
         with ui.element("div").classes("fields"):
             called = ui.input("Name", value=chosen.get("name") or "")
             self._field(called, lambda text: self._choose("name", text.strip() or None))
-            levels = ui.select(list(range(1, classes_of(chosen["edition"])[chosen["class_"]].highest_level + 1)), label="Level", value=chosen["level"])
+            levels = ui.select(
+                list(range(1, classes_of(chosen["edition"])[chosen["class_"]].highest_level + 1)),
+                label="Level",
+                value=chosen["level"],
+            )
             self._field(levels, partial(self._choose_anew, "level"))
             editions = ui.select([*filter(has_classes, EDITIONS)], label="Edition", value=chosen["edition"])
             self._field(editions, partial(self._choose_anew, "edition"))
@@ -150,7 +154,10 @@ class CharacterForm:
             self._field(ui.checkbox("Shield"), partial(self._choose, "shield"), lambda made: made["shield"])
         with ui.element("div").classes("fields wide"):
             self.weapons = [
-                _open_menu(sorted(options_of(self.chosen["edition"]).weapon_kinds), label, clearable=label != _WEAPONS[0]) for label in _WEAPONS
+                _open_menu(
+                    sorted(options_of(self.chosen["edition"]).weapon_kinds), label, clearable=label != _WEAPONS[0]
+                )
+                for label in _WEAPONS
             ]
             for place, menu in enumerate(self.weapons):
                 self._field(
