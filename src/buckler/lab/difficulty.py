@@ -51,7 +51,9 @@ class Difficulty:
     result: Simulation
 
 
-def difficulty_of(party: Sequence[Creature], foes: Sequence[Creature], rules: RuleSet) -> Difficulty:
+def difficulty_of(
+    party: Sequence[Creature], foes: Sequence[Creature], rules: RuleSet, threads: int | None = 1
+) -> Difficulty:
     """Always from the same dice, so that an encounter keeps its word."""
-    result = simulate_fight(party, foes, rules, FIGHTS, SEED, threads=1)
+    result = simulate_fight(party, foes, rules, FIGHTS, SEED, threads)
     return Difficulty(word_for(result), book_difficulty(party, foes), result)

@@ -23,10 +23,11 @@ from buckler.words import folded
 
 USUAL, FEWEST, MOST = 5, 3, 20  # suggestions
 MOST_FOES, MOST_KINDS = 16, 3
-TRIAL_FIGHTS = 200
+TRIAL_FIGHTS, FIRST_FEW = 200, 20
 SURE = 2.5  # standard errors, by which a suggestion must be clear of the words on either side
 FEW_STALEMATES = 0.15
 A_SLOG = 15  # rounds: such a fight is offered only for want of others
+WINDOW = 300  # monsters on either side of a size, that are worth sorting
 NEAREST = 5  # in size, of which one is picked
 # Work is counted, not timed, so that a seed gives the same suggestions anywhere. Its unit is one creature's turn.
 WORK, SETTING_UP = 400_000, 15_000  # for each suggestion wanted; for each simulation
@@ -96,22 +97,24 @@ class _Search:
     party: Sequence[Creature]
     rules: RuleSet
     word: str
-    pool: list[Entry]
+    pool: list[Entry]  # from the smallest
     chance: Random
     enough: float  # the size of such an encounter, as far as trials have shown
     work: float = 0
+    stalls: bool = False  # stalemates are slow to play, so once it has met some, it looks at a few fights first
     found: list[Suggestion] = field(default_factory=list)
     misses: list[tuple[float, Foes]] = field(default_factory=list)  # each with how far off it was
-    _met: dict[Entry, Creature | None] = field(default_factory=dict)
+    _met: dict[str, Creature | None] = field(default_factory=dict)
     _trials: dict[tuple[tuple[int, str], ...], float | None] = field(default_factory=dict)
 
     def _fit_to_offer(self, entry: Entry) -> Creature | None:
         """Not one whose simulated strength would mislead."""
-        if entry not in self._met:
+        if entry.name not in self._met:
             monster = library.find(entry.name, entry.edition)[0]
             fights = any(attack.damage.highest for attack in attacks_of(monster)) or monster.actions
-            self._met[entry] = monster if fights and not monster.doubts and share_left_out(monster) < MUCH else None
-        return self._met[entry]
+            fit = fights and not monster.doubts and share_left_out(monster) < MUCH
+            self._met[entry.name] = monster if fit else None
+        return self._met[entry.name]
 
     def pick(self, size: float, beside: Foes = ()) -> Creature | None:
         """Near that size. It prefers one not yet tried, and of the type of those that it will stand beside."""
@@ -119,10 +122,10 @@ class _Search:
 
         def distance(entry: Entry) -> float:
             stranger = bool(types) and entry.type not in types
-            return abs(log(_size(entry) / size)) + 0.5 * stranger + 0.4 * (entry in self._met)
+            return abs(log(_size(entry) / size)) + 0.5 * stranger + 0.4 * (entry.name in self._met)
 
         near = sorted(
-            (each for each in self.pool if each.name not in taken and self._met.get(each, True)), key=distance
+            (each for each in self.pool if each.name not in taken and self._met.get(each.name, True)), key=distance
         )
         best = near[: min(NEAREST + len(near) // 50, 1 + len(near) // 10)]
         self.chance.shuffle(best)
@@ -134,10 +137,13 @@ class _Search:
     def _trial(self, foes: Foes) -> float | None:
         """How much too hard it is: 0 if it is now a suggestion, and None if it drags on too often to tell."""
         aim, least, most = _AIMS[self.word]
-        result = simulate_fight(self.party, _each_of(foes), self.rules, TRIAL_FIGHTS, seed=2, threads=1)
-        self._charge(result)
+        for fights in (FIRST_FEW, TRIAL_FIGHTS) if self.stalls else (TRIAL_FIGHTS,):
+            self._charge(result := simulate_fight(self.party, _each_of(foes), self.rules, fights, seed=2, threads=1))
+            if result.stalemate >= FEW_STALEMATES:
+                self.stalls = True
+                break
         if result.stalemate < FEW_STALEMATES and least <= hardness(result, -0.5) and hardness(result, 0.5) < most:
-            difficulty = difficulty_of(self.party, _each_of(foes), self.rules)
+            difficulty = difficulty_of(self.party, _each_of(foes), self.rules, threads=None)
             self._charge(result := difficulty.result)
             if result.stalemate < FEW_STALEMATES and least <= hardness(result, -SURE) and hardness(result, SURE) < most:
                 self.found.append(Suggestion(foes, difficulty))
@@ -196,7 +202,7 @@ def suggest_encounters(
     """
     if not 1 <= count <= MOST:
         raise BucklerError(f"The number of encounters should be from 1 to {MOST}, not {quoted(count)}.")
-    word, pool = word_named(word), monsters_for(edition or usual_edition(party), type_)
+    word, pool = word_named(word), sorted(monsters_for(edition or usual_edition(party), type_), key=_size)
     enough = sum(map(_size, party)) * (0.9, 1.25, 1.6, 2)[WORDS.index(word)]
     search, fewest = _Search(party, rules, word, pool, Random(seed), enough), min(count, FEWEST)
     for attempt, shape in zip(range(20 * count), cycle(_SHAPES), strict=False):

@@ -27,10 +27,8 @@ def in_brief(found: Difficulty) -> None:
     result = found.result
     with line().classes("brief-difficulty"):
         ui.label(found.word.capitalize()).classes(f"word {found.word}")
-        facts = (
-            f"wins {percent(result.wins[0])} · {result.total('dropped'):.1f} dropped · {result.mean_rounds:.1f} rounds"
-        )
-        ui.label(facts)
+        cost = f"{result.total('dropped'):.1f} dropped · {result.mean_rounds:.1f} rounds"
+        ui.label(f"party wins {percent(result.wins[0])} · {cost}")
     ui.label(f"By the book: {found.book}").classes("muted")
 
 

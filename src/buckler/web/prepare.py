@@ -44,11 +44,9 @@ def prepare_panel(current: OpenCampaign, to_fight: Callable[[], object]) -> Call
 class _Prepare:
     def __init__(self, current: OpenCampaign, to_fight: Callable[[], object]) -> None:
         self.current, self.to_fight = current, to_fight
-        with ui.element("div").classes("columns"):
+        with ui.element("div").classes("columns prepare"):
             self._sources()
-            with ui.element("div").classes("stack"):
-                self.sides = ui.element("div").classes("stack sides")
-                self.kept = KeptPanel(current)
+            self.sides = ui.element("div").classes("stack")
             with ui.element("div").classes("stack"):
                 with panel("The encounter"):
                     self.rules = RulesPicker(
@@ -56,6 +54,7 @@ class _Prepare:
                     )
                     self.difficulty = DifficultyBox()
                     self.start = button("", self._start, icon="sports_martial_arts", main=True)
+                self.kept = KeptPanel(current)
                 with panel("Dice", "Tick the rolls that people make with real dice. Buckler rolls the rest."):
                     self.dice = ui.element("div").classes("stack")
         self.refresh()
