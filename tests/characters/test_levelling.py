@@ -35,7 +35,7 @@ def figures(character):
 
 @pytest.mark.parametrize(("edition", "name"), BUILT)
 def test_levelling_up_gives_the_character_that_would_be_built(edition, name):
-    for level in (1, 3, 4, 7, 10):
+    for level in (each for each in (1, 3, 4, 7, 10) if each < classes_of(edition)[name].highest_level):
         old = build_character(name, level, edition=edition)
         assert figures(build_character(**choices_of(old))) == figures(old)
         new = build_character(

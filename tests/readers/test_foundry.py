@@ -22,6 +22,7 @@ from readers.foundry_samples import (
 
 import buckler
 from buckler.creatures.spells import not_modelled
+from buckler.library.builder import build_character
 from buckler.readers import load, read_file, read_paste
 
 DATA = next((each / "shared/data" for each in Path(__file__).parents if (each / "shared/data").is_dir()), None)
@@ -261,6 +262,73 @@ def test_a_feature_outside_the_srd_keeps_its_name_text_and_uses_and_the_srd_subc
     assert {"aura of protection", "sacred weapon", "aura of devotion"} & set(creature.traits) == {"aura of protection"}
     filled = creature.edited(action={"name": "terrible shout", "spend": "terrible shout uses", "damage": "2d6"})
     assert "feature: Terrible Shout" not in not_modelled(filled)
+
+
+def test_a_bonus_that_a_bundled_feature_gives_is_not_in_the_figures_too():
+    aura = item("Aura of Protection", "feat", effect(("system.bonuses.abilities.save", ADD, "@abilities.cha.mod")))
+    creature = read(paladin(6, aura))
+    assert (creature.saves, "aura of protection" in creature.traits) == ({"wis": 1 + 3, "cha": 3 + 3}, True)
+
+
+def test_only_mastered_weapons_have_a_mastery_and_nick_takes_no_bonus_action():
+    held = [weapon(name, 6, "slashing", properties=["lgt"]) for name in ("Shortsword", "Scimitar")]
+    record = actor(class_("Fighter", 1, 10, rules="2024"), *held)
+    record["system"]["traits"]["weaponProf"]["mastery"] = {"value": ["scimitar"]}
+    assert [(each.count, each.mastery) for each in read(record).attacks] == [(1, None), (0, "nick"), (1, "nick")]
+
+
+def test_a_spell_outside_the_books_can_be_cast_by_hand():
+    odd = spell("Gloom", 2, properties=["concentration"], activation={"type": "bonus"})
+    assert read(paladin(5, odd)).spells == ("bless", "gloom (2nd level, concentration, bonus)")
+
+
+def test_a_monsters_words_are_filled_in_from_its_figures():
+    swing = "<p>[[/attack extended]]. [[/damage extended]], "
+    swing += "or [[/damage average attackMode=twoHanded]] damage if used with two hands.</p>"
+    words = (
+        "<p>[[lookup @labels.description.affects capitalize]] in a [[lookup @labels.description.template]] must "
+        "succeed on a [[/save format=long]] or take [[/damage 2d6 cold average]] damage and be "
+        "&amp;reference[prone apply=false].</p>"
+    )
+    save = {
+        "type": "save",
+        "activation": {"type": "action"},
+        "save": {"ability": ["dex"], "dc": {"calculation": "con"}},
+        "target": {"template": {"type": "cone", "size": "30"}},
+        "uses": {"max": "1", "recovery": [{"period": "recharge", "formula": "5"}]},
+    }
+    record = actor(
+        weapon("Longsword", 8, "slashing", properties=["ver"], description={"value": swing}),
+        item("Gust", "feat", description={"value": words}, activities={"a": save}),
+        kind="npc",
+        details={"cr": 1},
+    )
+    record["system"]["attributes"]["hp"]["max"] = 20
+    (gust,) = (creature := read(record)).actions
+    assert {(each.name, str(each.damage)) for each in creature.attacks} == {
+        ("Longsword", "1d8+3"),
+        ("Longsword (two-handed)", "1d10+3"),
+    }
+    assert (gust.save, gust.dc, str(gust.damage), gust.conditions, gust.targets, gust.recharge) == (
+        "dex",
+        12,
+        "2d6",
+        ("prone",),
+        3,
+        5,
+    )
+
+
+@real
+@pytest.mark.parametrize("level", [11, 20])
+def test_real_characters_raised_to_a_high_level_have_a_built_ones_slots_and_attacks(level):
+    for path in DATA.glob("foundry/characters-2024/*.json"):
+        record = json.loads(path.read_text("utf-8"))
+        next(each for each in record["items"] if each["type"] == "class")["system"]["levels"] = level
+        ours = read(record)
+        built = build_character(ours.class_, level, edition="2024")
+        assert (ours.slots, ours.attacks[0].count, ours.doubts) == (built.slots, built.attacks[0].count, ())
+        assert buckler.narrate([ours], "2 ogre", rules="orc", seed=1).rounds
 
 
 def test_what_cannot_be_read_is_named():

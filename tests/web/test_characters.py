@@ -73,6 +73,32 @@ def test_every_choice_reaches_the_character(visit):
     assert fits(page)
 
 
+def test_each_edition_makes_characters_that_can_level_up(visit):
+    page = visit()
+    button(page, "New character").click()
+    sheet = page.locator(".sheet")
+    for edition, level, class_ in (("2024", "4", "Warlock"), ("3.5", "12", "Ranger"), ("old-school", "7", "Halfling")):
+        pick(page, "Edition", edition)
+        button(page, class_).click()
+        expect(sheet.locator(".name")).to_contain_text(class_)
+        pick(page, "Level", level)
+        expect(sheet).to_contain_text(f"{class_} {level}:")
+        if edition == "2024":
+            pick(page, "Species", "goliath")
+            pick(page, "Giant ancestry", "fire's burn")
+            pick(page, "Background", "criminal")
+            expect(sheet.locator(".facts")).to_contain_text("alert")
+            expect(sheet.locator(".facts")).to_contain_text("fire's burn")
+        shot(page, edition)
+        button(page, "Add, and make another").click()
+        expect(page.locator(".side.party")).to_contain_text(f"{class_} {level}")
+    close(page)
+    button(page, "Level up everyone").click()
+    for name in ("Warlock 5", "Ranger 13", "Halfling 8"):
+        expect(page.locator(".side.party")).to_contain_text(name)
+    expect(button(page, "Level up Halfling 8")).to_have_count(0)
+
+
 def test_levelling_up_keeps_wounds_and_the_form_has_saves_resistances_features_and_notes(visit):
     old = build_character("barbarian", 3, name="Grog")
     table = Seated([old], [])

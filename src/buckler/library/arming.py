@@ -63,6 +63,10 @@ def joins_routine(masteries: Iterable[str | None], options: Options) -> bool:
     return any(options.gains[each].off_hand_in_routine for each in masteries if each in options.gains)
 
 
+def off_hand_action(attack: str) -> dict[str, Any]:
+    return {"name": "off-hand attack", "cost": "bonus", "attacks": [attack], "spend": "attack action"}
+
+
 @dataclass(frozen=True)
 class Arms:
     options: Options
@@ -91,9 +95,7 @@ class Arms:
             if joins_routine((self.masteries.get(each.kind) for each in weapons[:2]), self.options):
                 attacks[-1]["count"] = 1
             else:
-                actions.append(
-                    {"name": "off-hand attack", "cost": "bonus", "attacks": [name], "spend": "attack action"}
-                )
+                actions.append(off_hand_action(str(name)))
         for held in dict.fromkeys([*weapons[1 + paired :], *[Held(UNARMED)] * bool(self.fist_die)]):
             if held != weapons[0]:
                 attacks.append(self._attack(held, grip_of([held], False, self.options), thrown=True))

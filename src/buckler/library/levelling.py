@@ -13,12 +13,12 @@ from buckler.creatures import Creature
 from buckler.creatures.classes import class_word
 from buckler.creatures.derived import routine
 from buckler.creatures.revising import is_imported, with_attacks_renamed
-from buckler.creatures.terms import CLASS_FEATURES, EditionName, base_of
+from buckler.creatures.terms import CLASS_FEATURES, base_of
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError
 from buckler.library.arming import UNARMED
 from buckler.library.builder import ABILITIES, HIGHEST_IMPROVED, build_character
-from buckler.library.progression import classes_of, has_classes, options_of
+from buckler.library.progression import Choice, classes_of, counted_in, has_classes, options_of
 from buckler.words import folded
 
 Choices = dict[str, Any]  # the arguments of `build_character`
@@ -40,19 +40,39 @@ def class_of(creature: Creature) -> str | None:
     return names.get(folded(creature.class_)) or names.get(class_word(creature.class_) or "")
 
 
-def offered(class_: str, level: int, edition: EditionName) -> dict[str, tuple[int, tuple[str, ...]]]:
-    """Each kind of option that it has picks of by this level: how many, and among what."""
-    table = classes_of(edition)[class_]
-    kinds = {kind: (choice.at, choice.among) for kind, choice in table.choices.items()}
-    kinds.setdefault("feat", (table.improves, options_of(edition).feats))
-    picks = {kind: (sum(each <= level for each in at), among) for kind, (at, among) in kinds.items()}
+def offered(choices: Choices) -> dict[str, tuple[int, list[str]]]:
+    """Each kind of option that it has picks of by its level: how many, and among what."""
+    shared, table = options_of(choices["edition"]), classes_of(choices["edition"])[choices["class_"]]
+    species = shared.species[choices.get("species") or next(iter(shared.species))]
+    kinds = species.choices | table.choices
+    kinds.setdefault("feat", Choice(at=table.improves, among=shared.feats))
+    early = {name for name, gain in shared.gains.items() if gain.least_level > choices["level"]}
+    picks = {
+        kind: (
+            sum(each <= choices["level"] for each in choice.at),
+            [each for each in choice.among if each not in early],
+        )
+        for kind, choice in kinds.items()
+    }
     return {kind: each for kind, each in picks.items() if all(each)}
+
+
+def by_kind(choices: Choices, names: Iterable[str]) -> dict[str, list[str]]:
+    """The options among these names, each under the first kind that has room for it."""
+    background = options_of(choices["edition"]).backgrounds.get(choices.get("background") or "")
+    left, found = [each for each in names if not (background and each in background.traits)], {}
+    for kind, (picks, among) in offered(choices).items():
+        found[kind] = [each for each in dict.fromkeys(left) if each in among][:picks]
+        left = [each for each in left if each not in found[kind]]
+    return found
 
 
 def _held(creature: Creature) -> dict[str, str]:
     """What each of its attacks is to the builder. Two light weapons are a pair only if one is in its off hand."""
     held = {}
-    for attack in sorted(creature.attacks, key=lambda each: (not each.count, "off hand" not in each.name)):
+    for attack in sorted(
+        creature.attacks, key=lambda each: (not each.count, ("off hand" in each.name) == bool(each.count))
+    ):
         if kind := _longest_in([*options_of(creature.edition).weapon_kinds, UNARMED], attack.name):
             held[attack.name] = f"+{attack.magic} " * (0 < attack.magic < 10) + kind
     return held
@@ -64,22 +84,21 @@ def choices_of(creature: Creature) -> Choices:
     if not (class_ and c.level):
         raise BucklerError(f"{c.name} needs one class that Buckler can build, and a level.")
     shared = options_of(c.edition)
-    has = [*c.traits, *c.not_modelled, *c.no_effect, *c.inferred.get("figures", "").split(",")]
-    has = [each.strip().removeprefix("feature: ").removeprefix("they count ") for each in has]
-    kinds = offered(class_, c.level, c.edition).values()
+    has = [*c.traits, *(each.removeprefix("feature: ") for each in (*c.not_modelled, *c.no_effect)), *counted_in(c)]
     weapons = list(_held(c).values())
-    return {
+    choices = {
         "class_": class_,
         "level": c.level,
         "edition": c.edition,
         "species": _longest_in(shared.species, f"{c.type} {c.class_}"),
+        "background": _longest_in(shared.backgrounds, (c.source or "").partition(";")[2]),
         "scores": {each: record[each] for each in ABILITIES},
         "armor": c.armor or "none",
         "shield": bool(c.shield) and not (weapons and weapons[0].lstrip("+0123456789 ") in shared.two_handed),
         "weapons": weapons,
         "spells": [*c.spells, *(each for each in has if each in shared.gains and _is_spell(each, c))],
-        "options": [name for picks, among in kinds for name in [each for each in among if each in has][:picks]],
     }
+    return choices | {"options": [name for names in by_kind(choices, has).values() for name in names]}
 
 
 def _is_spell(name: str, creature: Creature) -> bool:
@@ -104,11 +123,11 @@ def with_gains(own: Choices, wanted: Choices) -> Choices:
     """`wanted`, with the scores and spells that it would usually gain over `own`."""
     before, after = (choices_of(_usual(each)) for each in (own, wanted))
     scores, order = dict(own["scores"]), classes_of(own["edition"])[own["class_"]].scores
-    for ability, score in after["scores"].items():
-        for _ in range(score - before["scores"][ability]):
-            with_room = (each for each in (*order, ability) if scores[each] < HIGHEST_IMPROVED)
-            capped = score <= HIGHEST_IMPROVED and base_of(own["edition"]) == "5e"
-            scores[next(with_room, ability) if capped else ability] += 1
+    raised = [each for each in order for _ in range(after["scores"][each] - before["scores"][each])]
+    for ability in raised[: max(0, sum(after["scores"].values()) - sum(before["scores"].values()))]:  # none is lowered
+        with_room = (each for each in (ability, *order) if scores[each] < HIGHEST_IMPROVED)
+        capped = after["scores"][ability] <= HIGHEST_IMPROVED and base_of(own["edition"]) == "5e"
+        scores[next(with_room, ability) if capped else ability] += 1
     spells = [*own["spells"], *(each for each in after["spells"] if each not in before["spells"])]
     return wanted | {"scores": scores, "spells": [*dict.fromkeys(spells)], "options": after["options"]}
 

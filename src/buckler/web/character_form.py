@@ -25,7 +25,7 @@ from buckler.words import counted
 
 _WEAPONS = ("Weapon in hand", "Second weapon", "Third weapon")
 _SHOWN = (
-    "Hit points", "AC", "Saves", "Each round", "Or", "Actions", "Slots", "Spells", "Resists", "Features",
+    "Hit points", "AC", "Saves", "Each round", "Or", "Actions", "Slots", "Spells", "Resists", "Features", "Masteries",
     "Forms", "Not modelled",
 )  # fmt: skip
 _KEPT = ("edition", "level")  # from one character of a party to the next
@@ -47,7 +47,7 @@ class CharacterForm:
         chosen["options"] = [name for names in self.chosen.get("options", {}).values() for name in names]
         if self.old:
             own = levelling.choices_of(self.old)
-            kinds = levelling.offered(own["class_"], chosen["level"], own["edition"])
+            kinds = levelling.offered(own | {"level": chosen["level"]})
             again = {name for kind in self.chosen.get("options", ()) for name in kinds[kind][1]}
             chosen["options"] += [name for name in own["options"] if name not in again]
             chosen = levelling.with_gains(own, own | chosen) | {
@@ -94,8 +94,12 @@ class CharacterForm:
         edition, classes = chosen["edition"], list(classes_of(chosen["edition"]))
         chosen["class_"] = chosen["class_"] if chosen.get("class_") in classes else classes[0]
         chosen["level"] = min(chosen["level"], classes_of(edition)[chosen["class_"]].highest_level)
-        kinds = levelling.offered(chosen["class_"], chosen["level"], edition)
-        chosen["options"] = {k: names[: kinds[k][0]] for k, names in chosen.get("options", {}).items() if k in kinds}
+        kinds = levelling.offered(chosen)
+        chosen["options"] = {
+            kind: [each for each in names if each in kinds[kind][1]][: kinds[kind][0]]
+            for kind, names in chosen.get("options", {}).items()
+            if kind in kinds
+        }
         with self.body.clear():
             if not self.old:
                 self._who(classes)
@@ -110,7 +114,9 @@ class CharacterForm:
                 label = f"{kind.capitalize()}: {'up to ' * (kind == 'feat')}{picks}"
                 menu = ui.select(list(among), label=label, multiple=True).props("use-chips")
                 change = partial(self._choose_options, kind, picks)
-                self._field(menu, change, lambda made, among=among: [e for e in made["options"] if e in among])
+                self._field(
+                    menu, change, lambda made, kind=kind: levelling.by_kind(made, made["options"]).get(kind, [])
+                )
                 if picks == 1:
                     menu.on_value_change(lambda _, m=menu: m.run_method("hidePopup"))
             if classes_of(edition)[chosen["class_"]].casts:
@@ -143,9 +149,11 @@ class CharacterForm:
             self._field(levels, partial(self._choose_anew, "level"))
             editions = ui.select([*filter(has_classes, EDITIONS)], label="Edition", value=chosen["edition"])
             self._field(editions, partial(self._choose_anew, "edition"))
-            if len(species := list(options_of(chosen["edition"]).species)) > 1:
-                menu = ui.select(species, label="Species")
-                self._field(menu, partial(self._choose, "species"), lambda made: made["species"])
+            shared = options_of(chosen["edition"])
+            for key, known in (("species", shared.species), ("background", shared.backgrounds)):
+                if len(known) > 1:
+                    menu = ui.select(list(known), label=key.title())
+                    self._field(menu, partial(self._choose_anew, key), lambda made, key=key: made[key])
 
     def _gear(self) -> None:
         with ui.element("div").classes("fields wide"):
@@ -262,7 +270,7 @@ def level_up_dialog(current: OpenCampaign, targets: list[int]) -> None:
         old = campaign.cast.creature(key := campaign.scene.seat(targets[0]).creature)
         wanted = levelling.next_choices(old)
         with dialog(f"{old.name} reaches level {wanted['level']}", wide=True) as box:
-            form = CharacterForm({each: wanted[each] for each in (*_KEPT, "class_")}, old)
+            form = CharacterForm({each: wanted[each] for each in (*_KEPT, "class_", "species")}, old)
             with line().classes("foot"):
                 ui.label("It keeps its wounds, its armor's wear and whatever you have edited.").classes("muted grow")
                 button("Level up", save, main=True).props("autofocus")

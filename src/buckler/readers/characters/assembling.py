@@ -1,46 +1,21 @@
 """A sheet as a creature: its own figures, with the features of Buckler's classes for those that it names."""
 
-import re
-import tomllib
-from functools import cache
-from pathlib import Path
-from typing import Any
-
 from buckler import limits
 from buckler.creatures import Creature
 from buckler.creatures.editions import ac_from_gear
 from buckler.creatures.gear import parse_armor
 from buckler.creatures.revising import uses_of
-from buckler.creatures.terms import CLASS_FEATURES, TRAITS
+from buckler.creatures.terms import MONSTER_TRAITS, EditionName, is_trait_of
 from buckler.errors import BucklerError
 from buckler.library.builder import HIGHEST_LEVEL, build_character
 from buckler.library.progression import classes_of, options_of, up_to
+from buckler.readers.characters.names import is_heading, key_of, keys_of, listed
 from buckler.readers.characters.sheet import ClassLevels, Feature, Sheet
 from buckler.readers.characters.weapons import add_attacks
 from buckler.readers.fifth.defences import read_harms
 from buckler.readers.fifth.draft import Draft
 from buckler.readers.phrases import clipped
-from buckler.words import bare_name, folded
-
-
-@cache
-def _names() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
-
-
-def _key(name: str) -> str:
-    return folded(re.sub(r"[:,()]", " ", re.sub(r"['’]", "", name)))
-
-
-@cache
-def _listed(key: str) -> frozenset[str]:
-    return frozenset(map(_key, _names()[key].split(",")))
-
-
-def _keys(feature: Feature) -> list[str]:
-    """`Fighting Style: Archery` and `Brutal Critical (2 dice)` go by their parts too."""
-    names = [feature.name, *feature.also, feature.name.rpartition(":")[2], *re.split(r"\(| - ", feature.name)[:1]]
-    return [_key(_names()["also"].get(_key(name), name)) for name in names]
+from buckler.words import bare_name
 
 
 def creature_of(sheet: Sheet) -> Creature:
@@ -99,47 +74,58 @@ def _of_class(each: ClassLevels, sheet: Sheet) -> list[str]:
     """What its level gives, whatever its tool calls it. Its choices go by their names."""
     if not (table := classes_of(sheet.edition).get(each.name)):
         return []
-    usual = _key(table.subclass).split()[-1] in _key(each.subclass).split() or (
-        _key(table.subclass).split()[0] in _key(each.subclass).split()[:1] and " of " not in table.subclass
-    )
+    usual = bool(listed("subclasses") & {key_of(each.subclass), *key_of(each.subclass).split()})
     named = (name for names in up_to(table.features, each.level) for name in names)
-    return [name for name in named if usual or _key(name) not in _listed("of_subclass")]
+    return [name for name in named if usual or key_of(name) not in listed("of_subclass")]
+
+
+def _known(edition: EditionName) -> dict[str, str]:
+    """Every feature that a character of the edition can have, by its key."""
+    shared, tables = options_of(edition), classes_of(edition).values()
+    kinds = [*(each.choices for each in shared.species.values()), *(table.choices for table in tables)]
+    choices = [choice for each in kinds for choice in each.values()]
+    lists = [
+        MONSTER_TRAITS,
+        shared.feats,
+        *(each.traits for each in shared.species.values()),
+        *(choice.among for choice in choices),
+        *(names for table in tables for names in table.features.values()),
+    ]
+    return {key_of(name): name for names in lists for name in names}
 
 
 def _add_features(sheet: Sheet, draft: Draft) -> dict[str, bool]:
     """Gives those that Buckler knows, each with whether the sheet's figures count it."""
-    shared, tables = options_of(sheet.edition), [classes_of(sheet.edition).get(each.name) for each in sheet.classes]
+    shared, known = options_of(sheet.edition), _known(sheet.edition)
     had = {name: False for each in sheet.classes for name in _of_class(each, sheet)}
-    choices = [name for table in tables if table for choice in table.choices.values() for name in choice.among]
-    species = [trait for each in shared.species.values() for trait in each.traits]
-    everyones = [name for name in TRAITS if name not in CLASS_FEATURES]
-    of_classes = [n for table in classes_of(sheet.edition).values() for names in table.features.values() for n in names]
-    known = {_key(name): name for name in (*of_classes, *everyones, *species, *shared.feats, *choices, *had)}
     if spent := [f"{each.name} x{each.uses}" for each in sheet.features if each.kind == "consumable" and each.uses]:
         _add_unknown(Feature("Potions and scrolls", clipped("; ".join(spent), limits.TEXT - 10), kind="item"), draft)
-    for feature in (each for each in sheet.features if each.kind != "consumable"):
-        keys = _keys(feature)
-        names = [known[key] for key in keys if key in known][:1] if feature.kind == "feature" else []
-        if names and names[0] in species and feature.kind == "feature" and feature.uses > 1 and not feature.burst:
-            names = []  # a feat of the same name
-        if (names and not feature.burst) or (names and names[0] not in species):
-            had[names[0]] = feature.counted or had.get(names[0], False)
-        elif parts := [known[key] for key in map(_key, feature.parts) if key in known and known[key] in choices]:
-            had |= dict.fromkeys(parts[:1], False)
-        elif feature.kind == "item" or not any(re.fullmatch("|".join(_names()["headings"]), key) for key in keys):
+    tables = classes_of(sheet.edition).values()
+    kinds = {key_of(kind): choice.among for table in tables for kind, choice in table.choices.items()}
+    others = [each for each in sheet.features if each.kind == "item"]
+    for feature in (each for each in sheet.features if each.kind == "feature"):
+        among = set(map(key_of, kinds.get(key_of(feature.name), ())))  # one of its parts may be the one chosen
+        keys = [*keys_of(feature), *(key for key in map(key_of, feature.parts) if key in among)]
+        name = next((known[key] for key in keys if key in known), None)
+        if name and not (feature.uses and name in listed("feats_with_uses")):
+            had[name] = feature.counted or had.get(name, False)
+        elif not is_heading(feature):
+            others.append(feature)
+    for feature in others:
+        if not had.keys() & kinds.get(key_of(feature.name), ()):  # or it only heads a choice that is known
             _add_unknown(feature, draft)
     for name, counted in had.items():
-        if name in TRAITS and not (counted and name in _listed("in_figures")):
+        if idle := next((key for key in ("not_modelled", "no_effect") if name in getattr(shared, key)), None):
+            draft.add(idle, f"feature: {name}")
+        elif is_trait_of(sheet.edition, name) and not (counted and name in listed("in_figures")):
             draft.add("traits", name)
-        for key in ("not_modelled", "no_effect"):
-            draft.add(key, *[f"feature: {name}"] * (name in getattr(shared, key)))
     return had
 
 
 def _add_unknown(feature: Feature, draft: Draft) -> None:
     """It keeps its name, its text and its uses, for the table to run or the user to fill in."""
-    name, keys = clipped(bare_name(feature.name) if feature.kind == "feature" else feature.name, 80), _keys(feature)
-    if _listed("no_effect").intersection(keys):
+    name, keys = clipped(bare_name(feature.name) if feature.kind == "feature" else feature.name, 80), keys_of(feature)
+    if listed("no_effect").intersection(keys):
         draft.no_effect(name, feature.kind)
         return
     draft.fields["text"][name] = feature.text or "Its sheet has no text for it."
@@ -147,7 +133,7 @@ def _add_unknown(feature: Feature, draft: Draft) -> None:
         action = {key: value for key, value in burst._asdict().items() if key != "area"}
         action |= {"name": name, "uses": feature.uses, "per": feature.per, "targets": draft.area_targets(burst.area)}
         draft.actions += [action] * all(each["name"] != name for each in draft.actions)
-        if not _listed("bursts").intersection(keys):
+        if not listed("bursts").intersection(keys):
             draft.leave_out(name, feature.kind, ["all but its damage"])
         return
     if feature.counted:

@@ -13,7 +13,8 @@ from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError
 from buckler.library.progression import classes_of
 from buckler.readers.characters.assembling import creature_of
-from buckler.readers.characters.sheet import Armor, Burst, ClassLevels, Feature, Sheet, Weapon, slots_of
+from buckler.readers.characters.names import is_run
+from buckler.readers.characters.sheet import Armor, Burst, ClassLevels, Feature, Sheet, Weapon, slots_of, spell_entry
 from buckler.readers.markup import plain
 from buckler.readers.phrases import clipped
 from buckler.readers.values import ABILITIES, Data, Record, Table, data_in, table_of, text_of
@@ -25,12 +26,14 @@ _HARMS = (
     None, "bludgeoning", "piercing", "slashing", "necrotic", "acid", "cold", "fire", "lightning", "thunder", "poison",
     "psychic", "radiant", "force",
 )  # fmt: skip
+_COSTS = {1: "action", 3: "bonus", 4: "reaction"}
 _AREAS = {1: "cone", 2: "cube", 4: "line", 5: "radius"}
 _BOOKS_OF_2024 = (145, 148)
 _MEDIUM, _HEAVY, _SHIELD = 2, 3, 4
 # What the user typed over a figure, by its `typeId` in `characterValues`.
 _AC, _AC_MAGIC, _AC_MORE, _AC_BASE, _NAME, _DAMAGE_MORE, _HIT_MORE, _HIT = 1, 2, 3, 4, 8, 10, 12, 13
-_OFF_HAND, _SILVER, _ADAMANTINE, _BY_CHARISMA = 18, 20, 21, 29
+_OFF_HAND, _SILVER, _ADAMANTINE = 18, 20, 21
+_BY_CHARISMA = {"5e": (29,), "2024": (28, 29)}  # a hex weapon, and in 2024 a pact weapon
 _FIGURES = re.compile(r".*(?:armor-class|-score|saving-throws|-attacks|hit-points.*|initiative|spell-save-dc)")
 
 
@@ -43,6 +46,11 @@ def read_character(record: Record) -> Creature:
 
 def _slug(name: Any) -> str:
     return folded(re.sub(r"[,'’]", "", text_of(name))).replace(" ", "-")
+
+
+def _kind(weapon: str) -> str:
+    """`Crossbow, Light` is `lightcrossbow`."""
+    return "".join(reversed(folded(weapon).split(","))).replace(" ", "")
 
 
 def _whence(given: Data) -> tuple[Any, Any]:
@@ -91,6 +99,9 @@ class _Character(Data):
         if _whence(modifier) not in self.class_of:
             return True
         class_, feature = self.class_of[_whence(modifier)]
+        of_rolls = modifier["type"] == "damage" or text_of(modifier["subType"]).endswith(("-attacks", "saving-throws"))
+        if of_rolls and modifier["type"] != "proficiency" and is_run(text_of(feature["name"]), self.edition):
+            return False
         first = class_["isStartingClass"] or len(self.classes) == 1
         return (feature["requiredLevel"] or 1) <= class_["level"] and (
             first or modifier["availableToMulticlass"] is not False
@@ -113,7 +124,11 @@ class _Character(Data):
 
     def _value(self, modifier: Data) -> int:
         by_stat = self.modifier(modifier["statId"]) if modifier["statId"] else 0
-        return int(modifier["value"] or 0) + by_stat + proficiency(self.level) * (1 in (modifier["bonusTypes"] or ()))
+        return (
+            int(modifier["value"] or modifier["fixedValue"] or 0)
+            + by_stat
+            + proficiency(self.level) * (1 in (modifier["bonusTypes"] or ()))
+        )
 
     def bonus(self, *subjects: str, kind: str = "bonus", among: list[Data] | None = None) -> int:
         return sum(map(self._value, self.having(kind, *subjects, among=among)))
@@ -171,7 +186,7 @@ class _Character(Data):
             weapons=list(self._weapons()),
             features=list(self._features()),
             casting=self._casting(),
-            mastered=[folded(found[1]) for found in masteries if found],
+            mastered=[_kind(found[1]) for found in masteries if found],
         )
 
     def _harms(self, kind: str) -> str:
@@ -236,7 +251,7 @@ class _Character(Data):
         has = {folded(each["name"]): each["notes"] for each in data_in(given["properties"])}
         ranged, kind, own = given["attackType"] == 2, _slug(given["type"]), self._of_item(item)
         able = ["str", "dex"] if "finesse" in has else ["dex" if ranged else "str"]
-        able += ["cha"] * bool(self.typed(_BY_CHARISMA, item))
+        able += ["cha"] * any(self.typed(each, item) for each in _BY_CHARISMA[self.edition])
         ability, reach = max(able, key=self.modifier), "ranged" if ranged else "melee"
         modifier, magic = self.modifier(ability), self.bonus("magic", among=own)
         trained = self.having("proficiency", kind, "simple-weapons" if given["categoryId"] == 1 else "martial-weapons")
@@ -250,7 +265,7 @@ class _Character(Data):
         }
         return Weapon(
             name=text_of(self.typed(_NAME, item) or item["definition.name"]),
-            kind=" ".join(reversed(folded(text_of(given["type"])).split(", "))),
+            kind=_kind(text_of(given["type"])),
             bonus=int(self.typed(_HIT, item) or bonus + int(self.typed(_HIT_MORE, item) or 0)),
             damage=parse_dice(text_of(given["damage.diceString"] or given["fixedDamage"])) + Dice((), more),
             two_hands=parse_dice(has["versatile"]) + Dice((), more) if has.get("versatile") else None,
@@ -323,8 +338,8 @@ class _Character(Data):
                 )
 
     def _burst(self, action: Data) -> Burst | None:
-        cost = {1: "action", 3: "bonus"}.get(action["activation.activationType"])
-        if not (cost and action["saveStatId"] and action["dice.diceString"]):
+        cost = _COSTS.get(action["activation.activationType"], "")
+        if not (cost in ("action", "bonus") and action["saveStatId"] and action["dice.diceString"]):
             return None
         dc = 8 + proficiency(self.level) + self.modifier(action["abilityModifierStatId"] or "con")
         area = f"{text_of(action['range.aoeSize'])}-foot {_AREAS.get(action['range.aoeType'], '')}"
@@ -335,13 +350,21 @@ class _Character(Data):
         )
         return Burst(cost, damage, harm, save, action["fixedSaveDc"] or dc, "half" in _words(action), area)
 
+    def _spell(self, spell: Data) -> str:
+        given = Data(spell["definition"])
+        cost = _COSTS.get(given["activation.activationType"], "")
+        return spell_entry(
+            text_of(given["name"]), given["level"] or 0, self.edition, bool(given["concentration"]), cost
+        )
+
     def _casting(self) -> Table:
         spells, innate, casters = [], {}, []
         for class_ in sorted(self.classes, key=lambda each: -each["level"]):
-            parts = [Data(class_[key]) for key in ("definition", "subclassDefinition") if class_[key]]
-            if not (casts := next((each for each in parts if each["canCastSpells"]), None)):
-                continue
+            parts = [Data(dict(class_[key])) for key in ("definition", "subclassDefinition") if class_[key]]
             table, rules = classes_of("5e").get(folded(class_["definition.name"])), class_["definition.spellRules"]
+            if not (casts := next((each for each in parts if each["canCastSpells"] or (table and table.casts)), None)):
+                continue
+            casts["spellCastingAbilityId"] = table.casts.by if table and table.casts else casts["spellCastingAbilityId"]
             kind = {1: "full", 2: "artificer"}.get(table_of(rules).get("multiClassSpellSlotDivisor", 3), "third")
             casters.append((table.casts.slots if table and table.casts else kind, class_["level"], casts))
             books = (each for each in data_in(self["classSpells"]) if each["characterClassId"] == class_["id"])
@@ -353,7 +376,7 @@ class _Character(Data):
         slots = slots_of([caster[:2] for caster in casters], self.edition, {})
         for each in (each for key in ("race", "class", "feat") for each in data_in(self[f"spells.{key}"])):
             if each["definition.level"] and (each["limitedUse"] or not each["usesSpellSlot"]):
-                innate[text_of(each["definition.name"]).lower()] = self._uses(each["limitedUse"])
+                innate[self._spell(each)] = self._uses(each["limitedUse"])
             else:
                 spells.append(each)
         if not (spells or innate or slots):
@@ -364,7 +387,7 @@ class _Character(Data):
         modifier = self.modifier(next(filter(None, by), "cha"))
         prefixes = ["", *(f"{_slug(each['definition.name'])}-" for each in self.classes)]
         return {
-            "spells": [*dict.fromkeys(text_of(each["definition.name"]).lower() for each in spells)],
+            "spells": [*dict.fromkeys(map(self._spell, spells))],
             "innate_spells": innate,
             "slots": slots,
             "spell_modifier": modifier,

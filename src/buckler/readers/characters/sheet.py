@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from buckler.creatures.gear import ANY_DEX, SUITS
+from buckler.creatures.spellbooks import with_notes
 from buckler.creatures.terms import EditionName
 from buckler.dice import Dice
 from buckler.library.progression import options_of, up_to
@@ -49,7 +50,7 @@ class Armor:
 @dataclass
 class Weapon:
     name: str
-    kind: str  # the plain weapon that it is one of
+    kind: str  # the plain weapon that it is one of, as one word: "lightcrossbow"
     bonus: int
     damage: Dice
     damage_type: str | None
@@ -131,3 +132,9 @@ def slots_of(classes: Sequence[tuple[str, int]], edition: EditionName, given: Ma
     pact = dict(enumerate([(), *up_to(tables["pact"], sum(n for kind, n in classes if kind == "pact"))][-1], 1))
     counts = [slots.get(level, 0) + pact.get(level, 0) for level in range(1, 10)]
     return counts[: max((level for level, count in enumerate(counts, 1) if count), default=0)]
+
+
+def spell_entry(name: str, level: int, edition: EditionName, concentration: bool, cost: str) -> str:
+    """One that Buckler lacks keeps what is needed to cast it by hand."""
+    notes = ("concentration" * concentration, cost * (cost in ("bonus", "reaction")))
+    return with_notes(name.lower(), edition, level, *notes)

@@ -1,12 +1,12 @@
 """A sheet's weapons as a creature's attacks. The best that it has ready is in hand, and the rest are alternatives."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from buckler import limits
 from buckler.creatures.editions import proficiency
 from buckler.dice import Dice, Pool
-from buckler.library.arming import UNARMED
+from buckler.library.arming import UNARMED, joins_routine, masteries_of, off_hand_action
 from buckler.library.progression import Gain, classes_of, options_of, up_to
 from buckler.readers.characters.sheet import Sheet, Weapon
 from buckler.readers.fifth.draft import Draft
@@ -22,6 +22,8 @@ def add_attacks(sheet: Sheet, gains: Sequence[Gain], uncounted: Sequence[Gain], 
     shield, each_round = bool(sheet.armor.shield), max((gain.attacks for gain in gains), default=1)
     one_handed = sum(gain.damage for gain in uncounted if gain.suits == "one hand")
     weapons = _weapons(sheet, gains, draft)
+
+    mastered = _masteries(sheet, gains)
 
     def count(weapon: Weapon) -> int:
         return 1 if weapon.once else each_round
@@ -44,18 +46,26 @@ def add_attacks(sheet: Sheet, gains: Sequence[Gain], uncounted: Sequence[Gain], 
         held.insert(both.damage.mean <= held[0].damage.mean, both)
     for weapon in held:
         thrown = weapon is not held[0] and weapon.kind in options_of(sheet.edition).thrown
-        draft.attacks.append(_attack(weapon, gains) | {"count": count(weapon) * (weapon is held[0])})
+        draft.attacks.append(_attack(weapon, gains, mastered) | {"count": count(weapon) * (weapon is held[0])})
         draft.attacks[-1]["ranged"] |= thrown
         if weapon is not held[0] and count(weapon) > 1:
             draft.actions.append({"name": f"{weapon.name} x{each_round}", "attacks": [weapon.name] * each_round})
     if second:
         less = 0 if any(gain.off_hand_modifier for gain in gains) else max(0, second.modifier)
         second = replace(second, name=f"{second.name} (off hand)", damage=second.damage + Dice((), -less))
-        draft.attacks.append(_attack(second, gains) | {"count": 0})
-        draft.actions.append(
-            {"name": "off-hand attack", "cost": "bonus", "attacks": [second.name], "spend": "attack action"}
-        )
-        draft.add("traits", "attack action")
+        free = joins_routine((mastered.get(each.kind) for each in (main, second)), options_of(sheet.edition))
+        draft.attacks.append(_attack(second, gains, mastered) | {"count": int(free)})
+        if not free:
+            draft.actions.append(off_hand_action(second.name))
+            draft.add("traits", draft.actions[-1]["spend"])
+
+
+def _masteries(sheet: Sheet, gains: Sequence[Gain]) -> dict[str, str]:
+    """By kind of weapon. Its tool has already held it to its number of them."""
+    options, mastered = options_of(sheet.edition), [each.replace(" ", "") for each in sheet.mastered]
+    kinds = [kind for some in options.masteries.values() for kind in some if kind.replace(" ", "") in mastered]
+    found = masteries_of(kinds, [*gains, Gain(masteries={0: len(kinds)})], 0, options)
+    return {kind.replace(" ", ""): name for kind, name in found.items()}
 
 
 def _weapons(sheet: Sheet, gains: Sequence[Gain], draft: Draft) -> list[Weapon]:
@@ -93,13 +103,15 @@ def _has_fists(class_: str, sheet: Sheet) -> bool:
     return bool(table and any(gains[name].fist_die for name in table.features.get(1, ()) if name in gains))
 
 
-def _attack(weapon: Weapon, gains: Sequence[Gain]) -> Table:
-    magical = folded(weapon.name) == UNARMED and any(gain.magic_fists for gain in gains)
+def _attack(weapon: Weapon, gains: Sequence[Gain], mastered: Mapping[str, str]) -> Table:
+    unarmed = folded(weapon.name) == UNARMED
+    magical = unarmed and any(gain.magic_fists for gain in gains)
     return {
         "name": weapon.name,
         "bonus": weapon.bonus,
         "damage": weapon.damage,
-        "damage_type": weapon.damage_type,
+        "damage_type": next((gain.fist_type for gain in gains if gain.fist_type and unarmed), weapon.damage_type),
+        "mastery": mastered.get(weapon.kind),
         "ability": weapon.ability if weapon.ability in ("str", "dex") else None,
         "ranged": weapon.ranged,
         "spell": weapon.spell,

@@ -10,6 +10,7 @@ from buckler.creatures.editions import proficiency
 from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE, EditionName
 from buckler.dice import Dice, Pool
 from buckler.errors import BucklerError, quoted
+from buckler.readers.characters.names import is_run
 from buckler.readers.characters.sheet import Armor, Weapon, slots_of
 from buckler.readers.foundry.documents import Document, Effect, Item, apply, slug
 from buckler.readers.foundry.formulas import dice_of
@@ -44,7 +45,9 @@ class Actor(Document):
         self.items = [Item(each, self.number) for each in given]
         self.classes = self.of_type("class")
         self.applied = self._lasting_effects()
-        changes = (change for _, effect in self.applied for change in effect.changes)
+        changes = (
+            change for item, effect in self.applied for change in effect.changes if self._counts(item, change[1])
+        )
         for _, key, mode, value in sorted(changes, key=lambda change: change[0]):
             apply(self, key, mode, value, self.number)
 
@@ -56,6 +59,11 @@ class Actor(Document):
         found += [(i, e) for i in self.items for e in i.effects if e.transfers and (i, e.name) not in copied]
         lasting = [(item, e) for item, e in found if e.enabled and not (e.enchants or e.passes)]
         return [(item, effect) for item, effect in lasting if item is None or item.in_use]
+
+    def _counts(self, item: Item | None, key: str) -> bool:
+        """A bonus that Buckler's own feature gives as a roll is made must not be in the figures too."""
+        its_own = item and item.type == "feat" and self.classes and is_run(item.identifier, self.edition)
+        return not (its_own and key.startswith("bonuses."))
 
     def of_type(self, *types: str) -> list[Item]:
         return [item for item in self.items if item.type in types]
@@ -317,7 +325,7 @@ class Actor(Document):
         )
 
     def dc(self, item: Item, activity: Data) -> int:
-        by = activity["save.dc.calculation"]
-        if not by:
-            return self.number(activity["save.dc.formula"], item)
+        kind = "check" if activity["type"] == "check" else "save"
+        if not (by := activity[f"{kind}.dc.calculation"]):
+            return self.number(activity[f"{kind}.dc.formula"], item)
         return self.spell_dc if by == "spellcasting" else 8 + self.proficiency + self.modifier(by)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.readers.characters.assembling import creature_of
-from buckler.readers.characters.sheet import Burst, ClassLevels, Feature, Sheet, Weapon
+from buckler.readers.characters.sheet import Burst, ClassLevels, Feature, Sheet, Weapon, spell_entry
 from buckler.readers.foundry.actor import SIZES, Actor
 from buckler.readers.foundry.documents import Item
 from buckler.readers.foundry.prose import description
@@ -99,21 +99,26 @@ def _granted(actor: Actor) -> dict[Item, Item]:
 
 def spells_of(actor: Actor) -> Table:
     """The keys of a creature's record that are about spells."""
+
+    def entry(spell: Item) -> str:
+        held = spell.has("concentration") or bool(spell["components.concentration"])
+        return spell_entry(spell.name, int(spell["level"] or 0), actor.edition, held, text_of(spell["activation.type"]))
+
     own = [each for each in actor.of_type("spell") if not _granting(actor, each)]
     ticked = any(each["prepared"] == 1 and each["level"] and each["method"] in ("spell", "prepared") for each in own)
     prepares = ticked or any(each["spellcasting.preparation.formula"] for each in actor.classes)
     ready = [e for e in own if e["prepared"] or not (prepares and e["level"] and e["method"] in ("spell", "prepared"))]
-    innate = {e.name: actor.uses(e) for e in ready if e["level"] and (e["uses.max"] or e["method"] == "atwill")}
-    innate |= {spell.name: actor.uses(item) for item, spell in _granted(actor).items()}
+    innate = {entry(e): actor.uses(e) for e in ready if e["level"] and (e["uses.max"] or e["method"] == "atwill")}
+    innate |= {entry(spell): actor.uses(item) for item, spell in _granted(actor).items()}
     slots = actor.slots
     slotted = (e for e in ready if not e["level"] or e["method"] not in ("atwill", "innate", "ritual"))
-    spells = [each.name for each in slotted if slots or each.name not in innate]
+    spells = [each for each in map(entry, slotted) if slots or each not in innate]
     if not (spells or innate or slots):
         return {}
     modifier = actor.modifier("spellcasting") if actor.casts_by else max(map(actor.modifier, ("int", "wis", "cha")))
     return {
-        "spells": [*dict.fromkeys(map(str.lower, spells))],
-        "innate_spells": {name.lower(): uses for name, uses in innate.items()},
+        "spells": [*dict.fromkeys(spells)],
+        "innate_spells": innate,
         "slots": slots,
         "spell_modifier": modifier,
         "spell_dc": 8 + actor.proficiency + modifier + actor.number(actor["bonuses.spell.dc"]),

@@ -9,6 +9,7 @@ from buckler.readers.values import Data, Record, data_in, list_of, table_of, tab
 
 LONGEST_PASSING = 3600  # seconds. An effect that lasts longer is taken to be up in every fight
 _MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")  # in the order that they apply
+_ALWAYS = (None, "", "{}")
 _SECONDS = {"turns": 1, "rounds": 6, "seconds": 1, "minutes": 60, "hours": 3600}
 _MOVED = {
     r"^(?:system|data)\.": "",
@@ -44,7 +45,10 @@ def apply(data: Data, key: str, mode: str, value: Any, number: Callable[[Any], i
 class Effect:
     def __init__(self, record: Record) -> None:
         given = Data(dict(record))
-        self.id, self.origin = given["_id"], text_of(given["origin"])
+        self.id, self.origin = (
+            given["_id"],
+            text_of(given["origin"] or given["system.origin.activity"] or given["system.origin.item"]),
+        )
         self.name = text_of(given["name"] or given["label"])
         self.enchants = "enchantment" in (given["type"], given["flags.dnd5e.type"])
         self.enabled, self.transfers = not given["disabled"], bool(given["transfer"])
@@ -53,7 +57,8 @@ class Effect:
         times = {times["units"]: times.get("value")} if "units" in times else times
         self.seconds = max((times.get(unit) or 0) * each for unit, each in _SECONDS.items())
         self.passes = 0 < self.seconds <= LONGEST_PASSING
-        self.changes = [_change(each) for each in tables_in(given["changes"] or given["system.changes"])]
+        changes = tables_in(given["changes"] or given["system.changes"]) * (given["system.conditions"] in _ALWAYS)
+        self.changes = [_change(each) for each in changes if each.get("conditions") in _ALWAYS]
 
 
 def _change(change: Record) -> tuple[int, str, str, Any]:
@@ -109,9 +114,14 @@ class Item(Document):
         self.enchantments = [each for each in applied if passing or not each.passes]
         self.passing = [each for each in applied if each.passes]
         off = {each.id for each in self.effects if each.enchants and each not in self.enchantments}
-        self.effects = [each for each in self.effects if not each.depends_on or each.depends_on not in off]
+        waiting = [*list_of(self["flags.dnd5e.riders.effect"]), *list_of(self["flags.dnd5e.riders.activity"])]
+        self.effects = [e for e in self.effects if e.id not in waiting and e.depends_on not in off - {None}]
         every = data_in([*table_of(self["activities"]).values()])
-        self.activities = [each for each in every if each["flags.dnd5e.dependentOn"] not in off - {None}]
+        self.activities = [
+            e for e in every if e["_id"] not in waiting and e["flags.dnd5e.dependentOn"] not in off - {None}
+        ]
+        if not self["uses.max"] and len(self.activities) == 1:
+            self["uses"] = self.activities[0]["uses"]
         for _, key, mode, value in sorted((c for each in self.enchantments for c in each.changes), key=lambda c: c[0]):
             if found := re.fullmatch(r"activities\[(\w+)\]\.(.+)", key):
                 for activity in self.of_type(found[1]):
