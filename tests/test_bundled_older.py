@@ -136,7 +136,7 @@ def test_a_party_is_the_usual_four_and_can_cast_all_its_spells(edition, classes,
     assert [member.name for member in party] == [f"{name} {level}" for name in classes.split()]
     for member in party:
         assert (member.edition, member.level) == (edition, level)
-        assert len({action.name.split(" (")[0] for action in spell_actions(member)}) == len(member.spells)
+        assert {action.family for action in spell_actions(member)} >= {*member.spells}
 
 
 @pytest.mark.parametrize("edition", EDITIONS)

@@ -92,7 +92,7 @@ def test_smite_evil_is_spent_only_on_the_evil_even_by_a_miss(keys, smites):
 
 
 def test_a_stunning_fist_is_one_attack_a_round():
-    duel = Scripted(built("monk", 1).edited(traits="stunning fist, flurry of blows"), foe())
+    duel = Scripted(built("monk", 1).edited(traits="flurry of blows, stunning fist"), foe())
     duel.turn(duel.a, "attack 1d20 1", "attack 1d20 15", "damage 1d6 1")
     duel = Scripted(duel.a.creature, foe())
     duel.turn(duel.a, "attack 1d20 15", "damage 1d6 1", "save 1d20 2", "attack 1d20 1")
@@ -131,6 +131,14 @@ def test_haste_gives_one_more_attack_or_in_old_school_twice_as_many(edition, att
     duel.use("haste", on=hasted)
     for _ in range(2):
         duel.turn(hasted, *["attack 1d20 1"] * attacks)
+
+
+@pytest.mark.parametrize("traits", ["flurry of blows", "flurry of blows, power attack 2, great cleave, dodge"])
+def test_exact_odds_follow_an_attack_that_is_made_again(traits):
+    monk, orc = built("monk", 3).edited(traits=traits), foe(hp=20)
+    exact = buckler.odds(monk, orc)
+    assert not exact.left_out
+    assert exact.wins[0] == pytest.approx(buckler.simulate(monk, orc, n=40_000, seed=1).wins[0], abs=0.01)
 
 
 def test_two_weapons():

@@ -42,7 +42,7 @@ def build_older(
     shared, class_ = cast(OlderOptions, options_of(edition)), one_named(class_, classes_of(edition), "class")
     table = cast(OlderClass, classes_of(edition)[class_])
     if not 1 <= level <= table.highest_level:
-        raise BucklerError(f"a {edition} {class_}'s level is from 1 to {table.highest_level}, not {quoted(level)}.")
+        raise BucklerError(f"{class_}: its level is from 1 to {table.highest_level} in {edition}, not {quoted(level)}.")
     races = {class_: shared.gains[class_]} if table.race else shared.species
     species = one_named(species or next(iter(races)), races, "species")
     race = races[species]
@@ -87,7 +87,7 @@ def build_older(
         **_hit_points(bare, table, shared, sum(gain.hp for gain in gains)),
         "armor": armor,
         "shield": (shared.shield + gear["shield"]) * shield,
-        "natural_armor": gear.get("amulet"),
+        "natural_armor": gear.get("amulet") or None,
         "defence_bonus": gear["ring"] + _defence(gains, modifiers, level, gear, armor, shield, grip),
         "initiative": modifiers["dex"] + more if (more := sum(gain.initiative for gain in gains)) else None,
         "saves": _saves(bare, table, shared, gains, gear),
