@@ -2,7 +2,7 @@
 
 import pytest
 from features.test_drivers_agree import assert_the_table_plays_as_narrated
-from scripted import Scripted, creature, left, state
+from scripted import Scripted, afflict, creature, left, state
 
 import buckler
 from buckler.creatures.derived import routine
@@ -74,6 +74,13 @@ def test_combat_expertise_lasts_until_its_next_turn():
     assert duel.attack("attack 1d20 14", "damage 1d8 1", by=duel.b, on=duel.a)
 
 
+@pytest.mark.parametrize(("traits", "lost"), [("", 0), ("blind-fight", 4)])
+def test_blind_fight_halves_the_miss_chance(traits, lost):
+    duel = Scripted(third(traits=traits), foe())
+    afflict(duel.a, "blinded")
+    assert duel.attack("attack 1d20 10", "miss chance 1d100 26", *["damage 1d8 1"] * bool(lost)) == lost
+
+
 def test_rage_gives_its_bonuses_and_then_fatigue():
     duel = Scripted(built("barbarian", 1).edited(traits="rage"), foe(hp=99))
     duel.turn(duel.a, "attack 1d20 10", "damage 1d12 1")  # +3 and 1d12+3, with 2 and 3 more
@@ -138,7 +145,7 @@ def test_exact_odds_follow_an_attack_that_is_made_again(traits):
     monk, orc = built("monk", 3).edited(traits=traits), foe(hp=20)
     exact = buckler.odds(monk, orc)
     assert not exact.left_out
-    assert exact.wins[0] == pytest.approx(buckler.simulate(monk, orc, n=40_000, seed=1).wins[0], abs=0.01)
+    assert exact.duel.wins[0] == pytest.approx(buckler.simulate(monk, orc, n=40_000, seed=1).wins[0], abs=0.01)
 
 
 def test_two_weapons():
@@ -238,4 +245,4 @@ def test_every_class_in_every_driver(edition, system):
         simulated = buckler.simulate(party, foes, system, n=1, seed=level)
         assert [each.hp_left for each in simulated.creatures] == [max(0, each.hp) for each in played.fighters]
     few = [build_character(each, 6, edition=edition) for each in list(classes)[SYSTEMS.index(system) :: 4]]
-    assert any(assert_the_table_plays_as_narrated(few, foes[2:6], system, seed) for seed in range(3))
+    assert any(assert_the_table_plays_as_narrated(few, foes[5:7], system, seed) for seed in range(3))

@@ -13,7 +13,7 @@ from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS, EditionName, rule
 from buckler.errors import BucklerError, quoted
 from buckler.features.scope import Scope
 
-MARKS = frozenset({"gaze", "hard_to_flank"})  # counters that bundled conditions and riders look for
+MARKS = frozenset({"gaze", "hard_to_flank", "fights_unseen"})  # counters that bundled conditions and riders look for
 _ALWAYS = condition_bits("down", "prone", "surprised")  # the rules give these
 
 
