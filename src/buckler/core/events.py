@@ -51,6 +51,7 @@ ON_TURN_STARTS = events_of("turn starts")
 ON_BEFORE_ACTING = events_of("before acting")
 ON_TURN_ENDS = events_of("turn ends")
 ON_SHORT_REST = events_of("short rest")
+ON_HEALED = events_of("healed")
 ON_EFFECT_ENDS = events_of("effect ends")
 
 WATCHES_DIE = 1 << len(EVENTS)  # no event: among what a fighter listens to, it says that the die's face matters

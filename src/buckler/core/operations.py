@@ -72,7 +72,7 @@ SAID = 4  # numbers in one sentence
     END_EVERYWHERE,  # the source's effects of kind B, or with 0 those that it concentrates on
     DISPEL,  # end the spells on `who` that were cast at level B or lower
     PUT_OUT,  # with status B, or if that is 0 as if at 0 hit points
-    ATTACK,  # with `thing`, or if `field` is set, with the attack under way
+    ATTACK,  # with `thing`, or if `field` is set, with the attack under way, or if `n` is, ME's routine
     SWAP_ATTACK,  # make the attack under way with `thing`
 ) = range(52)
 

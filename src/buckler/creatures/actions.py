@@ -299,6 +299,7 @@ class Action(Effect):
     one_at_a_time: bool = False  # not used while someone still bears its effect
     casts: Annotated[Casts, one_of(Casts)] | None = None  # any one of its `spells`, at this action's cost
     slotless: Annotated[int, Field(ge=0, le=9), NUMBER] = 0  # and then only those up to this level, with no slot
+    among: Annotated[tuple[Name, ...], COMMAS] = ()  # with `casts`: only these, which may be innate
     concentration: bool = False
     during: Name | None = None  # it can be taken only while the creature bears the effect of this name
     worth: Formula | None = None  # hit points that tactics expect of it, in place of their `usual` estimate
@@ -310,7 +311,8 @@ class Action(Effect):
     def _does_something(self) -> Self:
         if any(rider.follow_up for rider in self.riders):
             raise ValueError("a follow_up belongs to an attack's rider, not to an action's.")
-        if self.casts and (self.attacks or self.does_something or self.riders or self.uses or self.recharge):
+        limited = (self.uses or self.recharge) and len(self.among) != 1
+        if self.casts and (self.attacks or self.does_something or self.riders or limited):
             raise ValueError("an action that casts takes only a name and a cost. Put the rest in another action.")
         if self.cost in ("when hit", "on death"):
             given = [key for key in _NOT_BY_ITSELF if getattr(self, key)] + ["aim"] * (self.aim not in (None, "foes"))

@@ -143,6 +143,7 @@ EVENT_MEANINGS = {
     "before acting": ("", "Its turn has started, and it is standing."),
     "turn ends": ("", "Its turn ends."),
     "short rest": ("", "It has taken one."),
+    "healed": ("", "It has regained hit points."),
     "effect ends": ("cause", "The lasting effect that has this feature has ended."),
 }
 EVENTS = tuple(EVENT_MEANINGS)

@@ -216,6 +216,10 @@ def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
 
 def _follow_up(at: "Lowering", name: str) -> None:
     rows, who = at.writing.rows, at.scope.it
+    if name == "routine" and at.scope.in_effect:  # its bearer's, which the effect compels
+        with at.when("not (it.dead or it.fallen or overcome)", likely=1):
+            rows.add(op.ATTACK, who=who, n=1)
+        return
     with at.when("not (it.dead or it.fallen or cannot_act or one_action)", likely=1):
         if name == SAME_ATTACK:
             at.scope.check_event(f"attack = {name}", names.AFTER_ITS_ATTACK)

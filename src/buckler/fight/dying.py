@@ -2,7 +2,7 @@
 
 from buckler.core.actions import NO_SAVE
 from buckler.core.driver import ask_roll, note, often
-from buckler.core.events import ON_DIES, edge_of, fire
+from buckler.core.events import ON_DIES, ON_HEALED, edge_of, fire
 from buckler.core.flags import DEAD, DYING, FALLEN, GONE, NO_HEALING, REVIVES, STABLE
 from buckler.core.rolls import d20
 from buckler.core.state import FIFTH, THIRD, Fight, Fighter
@@ -119,6 +119,8 @@ def heal(fight: Fight, fighter: Fighter, amount: int) -> None:
         get_up(fight, fighter)
     elif fighter.status & DYING and amount:
         stabilise(fight, fighter)
+    if fighter.hp > before:
+        fire(fight, ON_HEALED, fighter, fighter)
 
 
 def get_up(fight: Fight, fighter: Fighter) -> None:

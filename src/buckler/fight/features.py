@@ -225,7 +225,9 @@ def act(
     elif code == op.PUT_OUT:
         put_in_state(fight, source, who, b)
     elif code == op.ATTACK and not (fight.over or who.status & GONE):
-        if step.field:
+        if step.n:
+            routine_against(fight, me, who)
+        elif step.field:
             attack_with(fight, me, who, event.attack)
         else:
             attack_with(fight, source, who, step.thing)
@@ -266,6 +268,12 @@ def part_done(blow: Event, effect: Effect) -> int:
 
 def attack_with(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> None:
     make_attack(fight, attacker, target, attack)
+
+
+def routine_against(fight: Fight, attacker: Fighter, target: Fighter) -> None:
+    for attack in attacker.form.routine.attacks:
+        if not (target.status or attacker.status or attack.needs):
+            make_attack(fight, attacker, target, attack)
 
 
 def swap_attack(blow: Event, attack: Attack) -> None:

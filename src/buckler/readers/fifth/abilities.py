@@ -7,9 +7,10 @@ from buckler.readers.fifth.attacks import ATTACK_LABEL, claims_to_attack, read_s
 from buckler.readers.fifth.casting import read_spells
 from buckler.readers.fifth.draft import Draft, Entry
 from buckler.readers.fifth.names import Names, is_multiattack
-from buckler.readers.fifth.powers import limits_of, read_leadership, read_power, read_reference, read_swallow
+from buckler.readers.fifth.powers import limits_of, read_power, read_reference, read_swallow
 from buckler.readers.fifth.routines import read_routines
 from buckler.readers.fifth.specials import read_special
+from buckler.readers.fifth.stock import add_phrases, is_whole, take_phrases
 from buckler.readers.fifth.traits import has_no_effect, read_trait
 
 USUAL_LEGENDARY_ACTIONS = 3
@@ -21,6 +22,7 @@ _OPTION = re.compile(
     r"(?=[A-Z])(?<!Failure: )(?<!Success: )(?<!Throw: )"
 )
 _GLUED = re.compile(rf"(?<=\.) ([A-Z][\w' -]{{1,40}}(?: \([^()]{{1,50}}\))?)[.:]+ (?=(?i:{ATTACK_LABEL}):)")
+_OF_ANOTHER_FORM = re.compile(r"The \w+ makes one [\w ]{1,20}\.")  # an attack that this form of it lacks
 _STANDS_BACK = re.compile(r"\b(?:archer|scout|\w*bowman|sniper|\w*mage|wizard|sorcere\w+|warlock|necromancer|lich)\b")
 
 
@@ -29,7 +31,13 @@ def read_entries(entries: list[Entry], legendary_actions: int | None, draft: Dra
     for entry in filter(_is_optional, entries):
         draft.omit(entry)
     entries, pools = _with_options_apart([entry for entry in entries if not _is_optional(entry)])
-    waiting = [entry for entry in entries if not (is_multiattack(entry) or _read_alone(entry, draft))]
+    block = " ".join(entry.text for entry in entries)
+    taken = [take_phrases(entry, block) for entry in entries]
+    entries, plain = [entry for entry, _ in taken], [entry for entry, found in taken if not is_whole(found)]
+    waiting = [entry for entry in plain if not (is_multiattack(entry) or _read_alone(entry, draft))]
+    for entry, found in taken:
+        if entry not in waiting:
+            add_phrases(entry, found, draft)
     unread = [entry for entry in waiting if entry.kind == "action" and claims_to_attack(entry)]
     if unread and not draft.strikes:
         raise BucklerError(f"its attack {quoted(unread[0].title)} cannot be read. Give it like this: {_AN_ATTACK}")
@@ -43,10 +51,13 @@ def read_entries(entries: list[Entry], legendary_actions: int | None, draft: Dra
             continue
         if entry.kind in _ON_ITS_TURN and (read_swallow(entry, names, draft) or read_reference(entry, names, draft)):
             continue
-        if has_no_effect(entry):
+        if has_no_effect(entry) or (" form" in draft.fields["name"].lower() and _OF_ANOTHER_FORM.fullmatch(entry.text)):
             draft.no_effect(entry.title, entry.kind)
         else:
             draft.omit(entry)
+    for entry, found in taken:
+        if entry in waiting:
+            add_phrases(entry, found, draft)
     multiattacks = list(filter(is_multiattack, entries))
     read_routines(multiattacks, entries, names, draft)
     _name_apart(draft)
@@ -96,7 +107,7 @@ def _read_alone(entry: Entry, draft: Draft) -> bool:
     refers = re.search(
         r"to hit|[Hh]it:|\bmakes (?:one|a|two) [\w ]{1,30} attack|\buses (?:its )?[A-Z].*(?:regains|gains)", entry.text
     )
-    return not refers and (read_power(entry, draft) or read_leadership(entry, draft))
+    return not refers and read_power(entry, draft)
 
 
 def _with_options_apart(entries: list[Entry]) -> tuple[list[Entry], list[set[str]]]:

@@ -11,12 +11,11 @@ from buckler.readers.fifth.phrasing import (
     ANY_SAVE,
     CONDITION,
     MAKES_A_SAVE,
-    ROUNDS_A_MINUTE,
     natures_in,
     reworded,
 )
 from buckler.readers.fifth.prose import AMOUNT
-from buckler.readers.phrases import FEWEST_TARGETS, MOST_TARGETS, NUMBER, number, sentences, targets_in
+from buckler.readers.phrases import FEWEST_TARGETS, NUMBER, number, sentences, targets_in
 from buckler.readers.values import Table
 
 _FEET = r"(\d{1,4})[- ](?:foot|feet|ft\.?)"
@@ -145,17 +144,6 @@ def _targets(lead: str, outcome: Outcome) -> int:
         outcome.assumed.append(f"it is taken to catch up to {FEWEST_TARGETS} creatures")
         return FEWEST_TARGETS
     return 1
-
-
-def read_leadership(entry: Entry, draft: Draft) -> bool:
-    found = re.match(
-        r"For 1 minute, .* attack roll or a saving throw\. The creature can add a d(\d\d?) to its roll", entry.text
-    )
-    if found:
-        boon = {"bonus_die": int(found[1]), "rounds": ROUNDS_A_MINUTE, "held": True, "targets": MOST_TARGETS}
-        draft.actions.append({"name": entry.title, **limits_of(entry), **boon})
-        draft.infer(entry.title, f"it is taken to reach up to {MOST_TARGETS} allies")
-    return bool(found)
 
 
 def read_swallow(entry: Entry, names: Names, draft: Draft) -> bool:

@@ -9,9 +9,11 @@ from buckler.creatures.gear import weapon_named
 from buckler.readers.fifth.draft import Draft, Entry, Strike
 from buckler.readers.fifth.names import Names, stems
 from buckler.readers.phrases import DICE, NUMBER, number, sentences
+from buckler.readers.values import Table
 
 Routine = list[str]  # a name for each attack roll
 
+USUAL_HITS = 0.65
 _COUNT = re.compile(rf"{NUMBER}|an?")
 _SWAP = re.compile(
     r"replace (?P<old>.{1,80}?) with (?P<new>.+)|(?P<each>each) of which it can replace with (?P<new2>.+)"
@@ -50,6 +52,8 @@ class _Reader:
                 self.read_routines(sentence[: swap.start()])
             if swap:
                 self.read_swap(swap, sentence)
+            elif casts := re.search(r"(makes .{1,60}) and casts one spell$", sentence):
+                self.read_casting(casts[1], sentence)
             elif "can attack like" in sentence:
                 self.read_routines(sentence.partition(" or make")[1] + sentence.partition(" or make")[2])
             elif re.search(r"\balso\b|^if\b", sentence) and self.routines:
@@ -224,8 +228,11 @@ class _Reader:
         count = re.search(rf"\b({NUMBER})\b", old)
         rolls = sorted((name for name in main if name in replaced or not replaced), key=self.mean_of)
         rolls = rolls if re.search(r"\b(?:any|each)\b", old) else rolls[: number(count[1]) if count else 1]
+        choices = self.names.find(new) or self.names.find(sentence[: swap.start()])  # "when its breath is ready, ..."
+        if len(rolls) == len(main) > 1 and choices and not any(map(self.names.strike, choices)):
+            self.draft.infer("attack", f"{choices[0]} takes the place of one attack at most")
+            rolls = rolls[:1]
         kept = list((Counter(main) - Counter(rolls)).elements())
-        choices = self.names.find(new)
         for name in choices:
             action = self.names.action(name)
             if rolls and self.names.strike(name):
@@ -234,10 +241,33 @@ class _Reader:
                 shares = {"shares": action.get("shares", name)} if action.keys() & {"uses", "recharge"} else {}
                 attacks = [*kept, *action.get("attacks", ())]
                 self.draft.actions.append(action | shares | {"name": f"Multiattack with {name}", "attacks": attacks})
+            elif rolls and kept and action:
+                shares = {"shares": action.get("shares", name)} if action.keys() & {"uses", "recharge"} else {}
+                self.add_in_two_parts(action | shares, kept)
             else:
                 self.left_out.append(f"{name} in place of an attack")
         if not choices:
             self.left_out.append(sentence)
+
+    def read_casting(self, attacks: str, sentence: str) -> None:
+        """`It makes two attacks with its pincers and casts one spell.`"""
+        known = [*self.draft.fields.get("spells", ()), *self.draft.fields.get("innate_spells", ())]
+        routines = self.resolved(self.alternatives(attacks)[0], [], False) if self.alternatives(attacks) else None
+        if routines and known:
+            self.add_in_two_parts({"name": "a spell", "casts": "spell", "among": known}, routines[0])
+        else:
+            self.left_out.append(sentence)
+
+    def add_in_two_parts(self, power: Table, attacks: Routine) -> None:
+        """An action has the same targets for all that it does, so the attacks that go with a power are another."""
+        name = f"Multiattack with {power['name']}"
+        opens = {"name": name, "rounds": 1, "until": "start of target's turn", "quiet": True}
+        worth = f"usual + {round(USUAL_HITS * sum(map(self.mean_of, attacks)))} if usual else 0"
+        self.draft.actions += [
+            power | {"name": name, "cost": "action", "first": [*power.get("first", ()), opens], "worth": worth},
+            {"name": f"The rest of {name}", "cost": "bonus", "during": name, "attacks": attacks},
+        ]
+        self.draft.infer(name, "its attacks follow as a bonus action")
 
     def mean_of(self, name: str) -> float:
         strike = self.names.strike(name)

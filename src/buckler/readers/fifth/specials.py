@@ -4,7 +4,6 @@ import re
 
 from buckler.readers.fifth.draft import Draft, Entry
 from buckler.readers.fifth.powers import limits_of, read_power
-from buckler.readers.fifth.prose import DAMAGE, roll_in
 
 GAZE_TARGETS = 2
 _VANISHES = re.compile(
@@ -19,16 +18,6 @@ _GAZE = re.compile(
     r"starts its turn within .{1,160}? make a dc (?P<dc>\d\d?) constitution saving throw"
     r".{1,260}? begins to turn to stone and is restrained\..{1,260}? petrified.{1,260}? avert its eyes"
 )
-_BURNS_ATTACKERS = re.compile(
-    r"a creature that touches the [\w' -]{1,30} or hits it with a melee attack while within \d+ (?:feet|ft\.?) of it"
-    rf" takes {DAMAGE}\.",
-    re.IGNORECASE,
-)
-_PARRY = re.compile(
-    r"(?:trigger: the [\w' -]{1,30} is hit by a melee attack roll while holding a weapon\. response: )?"
-    r"the [\w' -]{1,30} adds (\d) to its ac against (?:one melee attack that would hit it|that attack, possibly"
-    r" causing it to miss)\.(?: to do so, the [\w' -]{1,30} must see the attacker and be wielding a melee weapon\.)?"
-)
 _ON_DYING = re.compile(r"When the [\w' -]{1,30} dies, it explodes(?: in a [\w ]{1,40}\.|, and) ")
 _SETS_ALIGHT = re.compile(r" (?:Flammable objects|The explosion ignites flammable objects) [^.]*\.")
 
@@ -37,11 +26,9 @@ def read_special(entry: Entry, draft: Draft) -> bool:
     """False if it is none of them."""
     text = entry.text.lower()
     if entry.kind == "trait":
-        return _read_gaze(entry, draft) or _read_burst(entry, draft) or _read_retaliation(entry, draft)
+        return _read_gaze(entry, draft) or _read_burst(entry, draft)
     if entry.kind == "reaction":
-        found = _PARRY.fullmatch(text)
-        draft.fields |= {"parry_reaction": int(found[1])} if found else {}
-        return bool(found)
+        return False
     action = {"name": entry.title, **limits_of(entry)}
     if _VANISHES.fullmatch(text):
         ending = {"ends_on_attack": True, "concentration": "concentrat" in text}
@@ -75,11 +62,3 @@ def _read_burst(entry: Entry, draft: Draft) -> bool:
     if draft.actions and draft.actions[-1]["name"] == entry.title:
         draft.actions[-1]["cost"] = "on death"
     return True
-
-
-def _read_retaliation(entry: Entry, draft: Draft) -> bool:
-    found = _BURNS_ATTACKERS.fullmatch(entry.text)
-    if found:
-        harm = {"damage": roll_in(found["amount"].lower()), "damage_type": found["harm"]}
-        draft.actions.append({"name": entry.title, "cost": "when hit", **harm})
-    return bool(found)
