@@ -60,7 +60,9 @@ def test_an_ooze_corrodes_only_plain_metal(srd, armor, lost):
 def test_the_enslaved_attack_their_friends(srd):
     duel = Scripted(srd["Aboleth"], [hero(), hero("Friend")])
     duel.use("Enslave", FAILS)
-    assert "Friend takes 6" in duel.turn(duel.b, HIT, "damage 1d10 6")
+    with duel.dice(HIT, "damage 1d10 6"):
+        start_turn(duel.fight, duel.b)
+    assert "Friend takes 6" in duel.text
     assert duel.a.hp == duel.a.max_hp
 
 
