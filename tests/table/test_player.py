@@ -166,6 +166,14 @@ def test_a_players_own_roll_gives_no_armor_away(rules):
     assert attack(armor="leather") == attack(armor="chain mail", dex=14, hit_dice=9)
 
 
+def test_a_rest_says_what_a_hit_die_would_do_though_the_next_foes_are_seated(table):
+    table.do("end")
+    table.add("foes", creature("Lurker"))
+    table.do("hurt", targets=["Ann"], amount=20)
+    table.do("rest", length="short")
+    assert own_view(table.campaign, ANN)["prompt"]["reason"].startswith("10 of 30 hp")
+
+
 def test_a_reaction_is_offered_with_how_near_the_blow_was():
     ward = {"name": "ward", "on": "would be hit", "spend": "reaction", "do": ["margin -= 5"]}
     ogre = creature("Ogre", attack=[{"name": "club", "bonus": 4, "damage": "1"}])

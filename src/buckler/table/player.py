@@ -90,19 +90,20 @@ def _own_move(live: LiveScene, who: int, move: Move) -> OwnMove:
     return OwnMove(**mine, reaches=reaches, most=most)
 
 
-def _reason(live: LiveScene, prompt: Prompt) -> str:
-    """A figure in a choice's reason may be how far its roll fell short of a foe's AC or DC."""
-    reason = for_players(live.scene, prompt.reason)
-    has_figure = re.search(r"(?<![#\d])\d", reason)
-    if prompt.options and has_figure and live.scene.side("foes") and not is_defensive(live[prompt.who], prompt.purpose):
-        return ""
-    return facing(live, prompt) or reason
+def _tells_of_a_foe(live: LiveScene, prompt: Prompt) -> bool:
+    """A figure in a choice's reason may be how far a roll fell short of a foe's AC or DC."""
+    resting = live.scene.pending and live.scene.pending.action["do"] == "rest"
+    if prompt.dice or resting or is_defensive(live[prompt.who], prompt.purpose):
+        return False
+    names = sorted((seat.name for seat in live.scene.seats), key=len, reverse=True)
+    return bool(re.search("[0-9]", re.sub("|".join(map(re.escape, names)), "", prompt.reason)))
 
 
 def _own_prompt(campaign: Campaign, prompt: Prompt) -> PromptInFull:
     """Without what Buckler would choose, which goes by the foes' figures."""
-    full = prompt_in_full(campaign, prompt)
-    full["reason"], full["usual"], full["after"], full["calls"] = _reason(campaign.live, prompt), "", [], []
+    live, full = campaign.live, prompt_in_full(campaign, prompt)
+    reason = "" if _tells_of_a_foe(live, prompt) else for_players(live.scene, prompt.reason)
+    full["reason"], full["usual"], full["after"], full["calls"] = facing(live, prompt) or reason, "", [], []
     return full
 
 
