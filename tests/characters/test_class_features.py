@@ -149,3 +149,42 @@ def test_a_hex_outlasts_the_fight(level, cast, kept):
     assert duel.a.concentrating == kept
     rest(duel.fight, duel.fight.first, LONG)
     assert not duel.a.concentrating
+
+
+def test_a_monk_throws_back_a_missile_that_it_stops():
+    duel = Scripted(build_character("monk", 5), pikeman("B", pike={"ranged": True}, hp=200))
+    duel.attack(HIT, "damage 1d10 7", "deflect missiles 1d10 1", HIT, "damage 1d6 2", by=duel.b, on=duel.a)
+    assert (duel.a.hp, duel.b.hp, left(duel.a, "ki")) == (duel.a.max_hp, 194, 4)
+
+
+def test_stillness_ends_a_charm_for_its_action():
+    duel = Scripted(build_character("monk", 7), creature("B", action={"name": "gaze", "conditions": "charmed"}))
+    duel.use("gaze", by=duel.b, on=duel.a)
+    assert "hits" not in duel.turn(duel.a)
+    assert duel.a.conditions == 0
+
+
+def test_tranquility_lasts_until_it_attacks():
+    duel = against_a_post("monk", 11)
+    assert duel.attack("save 1d20 2", by=duel.b, on=duel.a) == 0
+    duel.attack("attack 1d20 1")
+    assert duel.attack(HIT, "damage 1d10 3", by=duel.b, on=duel.a) == 3
+
+
+def test_intimidation_is_kept_up_with_no_new_save():
+    duel = against_a_post("barbarian", 10)
+    duel.use("intimidating presence", "save 1d20 2")
+    duel.use("intimidating presence")
+    assert duel.b.conditions
+
+
+def test_cutting_words_keep_an_ally_up():
+    duel = Scripted([hero(), build_character("bard", 3)], pikeman("B"))
+    duel.a.hp = 4
+    assert duel.attack("attack 1d20 19", "damage 1d10 5", "cutting words on damage 1d6 2", by=duel.b, on=duel.a) == 3
+
+
+def test_the_laughing_do_not_stand_up():
+    duel = against_a_post("bard", 1)
+    duel.use("hideous laughter", "save 1d20 2")
+    assert "cannot act" in duel.turn(duel.b, "save 1d20 2")

@@ -95,18 +95,18 @@ def _gather(specs: list[str], edition: str) -> list["Creature"]:
 
 
 def _described(creature: "Creature", systems: list["RuleSet"]) -> str:
-    from buckler.creatures.terms import CLASS_FEATURES
     from buckler.library.statblock import heading, stat_block
+    from buckler.rulesets.feature_rulings import rulings_for
 
-    has_features = any(trait in CLASS_FEATURES for trait in creature.traits)
     parts = [_section(heading(creature), stat_block(creature))]
     for system in systems:
         lines = [
             (line.label, f"{line.value}" + f"  ({line.why})" * bool(line.why) + f"  [{line.key}]" * bool(line.key))
             for line in system.describe(creature)
         ]
-        if has_features:
-            lines += [("Our rulings" * (not place), text) for place, text in enumerate(system.system.feature_rulings)]
+        lines += [
+            ("Our rulings" * (not place), text) for place, text in enumerate(rulings_for([creature], system.system))
+        ]
         parts.append(_section(f"{creature.name} under {system.name}", lines))
     return "\n\n".join(parts)
 

@@ -90,7 +90,9 @@ def blow_dice(fight: Fight, blow: Event, who: Fighter, purpose: str, count: int,
 
 
 def better_of(fight: Fight, first: int, second: int) -> int:
-    note(fight, "+ the better of {0} and {1}", first, second)
+    note(fight, "= {0}", max(first, second))
+    note(fight, "+ the better of two rolls")
+    note(fight, "= ")
     return max(first, second)
 
 

@@ -8,14 +8,14 @@ from pydantic.fields import FieldInfo
 
 from buckler import limits
 from buckler.creatures.overrules import WithSystemKeys, attack_keys
-from buckler.creatures.terms import Condition, DamageType, EventName, Flag, Kind, Mastery, Quality, Save
+from buckler.creatures.terms import Condition, DamageType, EventName, Flag, Kind, Mastery, Quality, Save, rulebook
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.formulas import parse_formula, parse_statements
 from buckler.schema import COMMAS, NUMBER, Bonus, Count, Name, Points, Record, Roll, Sentence, one_of
 
 Until = Literal["end of target's turn", "start of target's turn", "end of source's turn", "start of source's turn"]
-When = Literal["always", "sneak attack", "ally near", "charge"]
+WHENS = tuple(rulebook("riders"))
 Cost = Literal["action", "bonus", "free", "legendary", "triggered", "when hit", "on death"]
 Casts = Literal["cantrip", "spell"]
 Aim = Literal["foes", "allies", "self", "others"]
@@ -221,7 +221,7 @@ class Rider(Effect):
     """Something more on a hit. Damage with no save is part of the blow, which armor may absorb."""
 
     name: Name | None = None
-    when: Annotated[When, one_of(When)] = "always"  # a charge is a hit in the first round
+    when: Annotated[str, one_of(WHENS)] = "always"  # a charge is a hit in the first round
     once_per_turn: bool = False
     follow_up: Name | None = None  # one of the creature's attacks, made at once on the same target
 

@@ -166,7 +166,7 @@ SHORTHAND = {
     "bloodied": "2 * hp <= max_hp",
     "reaction": "not (reacted or cannot_react)",
     "yet_to_act": "not (acting or last_turn)",
-    "able_to_stand": "not (helpless or stunned or restrained or grappled or surprised)",
+    "able_to_stand": "not (helpless or incapacitated or restrained or grappled or surprised)",
     "keeping_concentration": "con_save and concentrating and not (lasts or escaping or amount)",
     "breaking_free": "escaping and (str_save or dex_save)",
     **{name: f"{name}_modifier" for name in ("str", "dex", "con", "int", "wis", "cha")},

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import pairwise
-from typing import NoReturn, cast, get_args
+from typing import NoReturn
 
 from buckler import limits
 from buckler.core import operations as op
 from buckler.core.events import events_of
 from buckler.core.fields import word_number
 from buckler.core.state import Borne, Event, Fighter, Side
-from buckler.creatures.actions import When
+from buckler.creatures.actions import WHENS
 from buckler.creatures.definitions import LookUp
 from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS, EVENT_MEANINGS, EVENTS, KINDS
 from buckler.dice import Dice, parse_dice
@@ -183,13 +183,13 @@ class Scope:
             case "against", [ast.Constant(value=str(word))] if folded(word) in self.conditions:
                 self.check_event(name, names.AGAINST_ON)
                 return Term(op.READ_EVENT, field=word_number(Event, "inflicts"), n=self.bits([folded(word)]))
-            case "when", [ast.Constant(value=str(word))] if word in get_args(When):
-                fifth, third, old = (self.formula(formula_for(cast(When, word), each)) for each in BASE_EDITIONS)
+            case "when", [ast.Constant(value=str(word))] if word in WHENS:
+                fifth, third, old = (self.formula(formula_for(word, each)) for each in BASE_EDITIONS)
                 return either(self._named("fifth"), fifth, either(self._named("third"), third, old))
             case _, [ast.Constant(value=str(text))] if name == DICE:
                 return self._dice(parse_dice(text))
         if name in FUNCTIONS:
-            examples = 'min(a, b), max(a, b), abs(a), edged(3d6), has("bless") or against("poisoned")'
+            examples = 'min(a, b), max(a, b), abs(a), edged(3d6), has("an effect") or against("poisoned")'
             raise BucklerError(f"{name} is not given what it needs. Write it like one of {examples}.")
         raise BucklerError(f"there is no function {quoted(name)}.{did_you_mean(name, FUNCTIONS)}")
 

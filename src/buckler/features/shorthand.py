@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from buckler.creatures import Effect, Feature, Operation
-from buckler.creatures.actions import When
 from buckler.creatures.terms import EditionName, rulebook
 from buckler.dice import Dice
 
@@ -15,7 +14,7 @@ LASTING_KEYS = (
 )  # fmt: skip
 
 
-def formula_for(when: When, edition: EditionName) -> str:
+def formula_for(when: str, edition: EditionName) -> str:
     rule = rulebook("riders")[when]
     return str(rule if isinstance(rule, str) else rule[edition])
 

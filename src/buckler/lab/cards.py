@@ -9,12 +9,13 @@ from buckler.creatures import Creature
 from buckler.creatures.definitions import bundled_condition
 from buckler.creatures.derived import proficiency_of
 from buckler.creatures.old_school import OLD_SCHOOL_SAVES
-from buckler.creatures.terms import CLASS_FEATURES, INFLICTED, SAVES, BaseEdition, SaveName
+from buckler.creatures.terms import INFLICTED, SAVES, BaseEdition, SaveName
 from buckler.features.saves import saves_of
 from buckler.lab.card_words import SAVE_NAMES, Lines, abilities_of, attack_table
 from buckler.lab.pages import page
 from buckler.library.statblock import SCORES, heading
 from buckler.rulesets import RuleSet
+from buckler.rulesets.feature_rulings import rulings_for
 from buckler.setup import Roster
 from buckler.setup.fights import numbered_names
 from buckler.setup.forms import base_rules_for
@@ -145,8 +146,7 @@ def _reminders(creatures: Sequence[Creature], cards: Sequence[Printed], rules: R
     for base in editions:
         included = (other for name in named for other in bundled_condition(name).under(base).includes)
         lines += [(name.capitalize(), bundled_condition(name).under(base).text) for name in (*named, *included)]
-    if any(trait in CLASS_FEATURES for each in creatures for trait in each.traits):
-        lines += [("Class features", " ".join(rules.system.feature_rulings))]
+    lines += [("Our rulings", " ".join(rulings_for(creatures, rules.system)))]
     return [line for line in dict.fromkeys(lines) if line[1]]
 
 

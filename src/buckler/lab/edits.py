@@ -9,10 +9,12 @@ from buckler import limits
 from buckler.creatures import Attack, Creature
 from buckler.creatures.derived import attack_bonus, attacks_of, is_missile
 from buckler.creatures.gear import WEAPON_DICE, weapon_named
-from buckler.dice import parse_dice
+from buckler.creatures.terms import is_trait_of
+from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.library import starter
 from buckler.library.lookup import built
+from buckler.library.progression import COUNTED, Grip, counted_in, gains_of, options_of
 from buckler.systems.study import Study
 from buckler.words import folded
 
@@ -53,7 +55,7 @@ def edited(creature: Creature, key: str, value: str, study: Study | None = None)
             return found[0]
         raise BucklerError(f"level: no {creature.class_} can be built at level {quoted(value)}.")
     if key == "weapon":
-        return _with_attacks(creature, lambda attack: _weapon(attack, value))
+        return _with_weapon(creature, value)
     if key == "style":
         return _with_style(creature, value, study)
     if key in ("damage", "bonus") or (outer == "attack" and inner):
@@ -118,6 +120,36 @@ def _weapon(attack: Any, text: str) -> dict[str, Any]:
     return change | ({"damage_type": kind.damage_type} if kind else {})
 
 
+def _with_weapon(creature: Creature, text: str) -> Creature:
+    options = options_of(creature.edition) if gains_of(creature) else None
+
+    def swapped(attack: Attack) -> dict[str, Any]:
+        change, tables = _weapon(attack, text), options_of("2024").masteries if attack.mastery else {}
+        return change | {
+            "mastery": next((name for name, some in tables.items() if folded(change["name"]) in some), None)
+        }
+
+    if options and creature.attacks:
+        new = _weapon(creature.attacks[0], text)
+        if new["ranged"] or folded(new["name"]) in options.two_handed:
+            creature = _retrained(creature, "ranged" if new["ranged"] else "two hands")
+    return _with_attacks(creature, swapped)
+
+
+def _retrained(creature: Creature, grip: Grip) -> Creature:
+    """A fighting style whose damage is in its figures gives way to the one that suits this grip."""
+    lost = {name: gain.damage for name, gain in gains_of(creature).items() if gain.damage and gain.suits != grip}
+    if not lost:
+        return creature
+    gained = [name for name, gain in options_of(creature.edition).gains.items() if gain.suits == grip][:1]
+    traits = [name for name in gained if is_trait_of(creature.edition, name)]
+    figures = ", ".join(name for name in (*counted_in(creature), *gained) if name not in (*lost, *traits))
+    less = Dice((), -sum(lost.values()))
+    return _with_attacks(creature, lambda attack: {"damage": attack.damage + less}).edited(
+        traits=[*creature.traits, *traits], inferred={**creature.inferred, "figures": COUNTED + (figures or "no style")}
+    )
+
+
 def _with_style(creature: Creature, style: str, study: Study | None) -> Creature:
     if (name := {folded(name): name for name in STYLES}.get(folded(style))) is None:
         raise BucklerError(f"style: {quoted(style)} is not known.{did_you_mean(style, STYLES)}")
@@ -125,7 +157,9 @@ def _with_style(creature: Creature, style: str, study: Study | None) -> Creature
     shield = {"shield": str(creature.shield or 1 + (creature.base_edition == "5e"))}
     for key, value in (shield | STYLES[name] | own_rule).items():
         creature = edited(creature, key, value)
-    return _with_two_weapons(creature) if name == "second weapon" and not own_rule else creature
+    if name != "second weapon":
+        return creature
+    return _retrained(creature, "two weapons") if own_rule else _with_two_weapons(_retrained(creature, "two weapons"))
 
 
 def _with_two_weapons(creature: Creature) -> Creature:
@@ -143,10 +177,11 @@ def _with_two_weapons(creature: Creature) -> Creature:
     armed = _with_attacks(creature, in_main_hand)
     best, strength = max(armed.attacks, key=lambda attack: attack.bonus or 0), creature.modifier(creature.strength)
     bonus, written = (best.bonus or 0) - best.magic, armed.written()
-    riders = [rider.written() for rider in best.riders if rider.when == "sneak attack"]
+    riders = [rider.written() for rider in best.riders if rider.when not in ("always", "charge")]
     blow = {"name": f"off-hand {OFF_HAND}", "damage_type": "piercing", "rider": riders}
     if fifth:  # a bonus action, which adds the ability's modifier to its damage only if that is a penalty
-        modifier = min(0, max(strength, creature.modifier(creature.dexterity)))
+        modifier = max(strength, creature.modifier(creature.dexterity))
+        modifier = modifier if any(gain.off_hand_modifier for gain in gains_of(creature).values()) else min(0, modifier)
         made = blow | {"bonus": bonus, "damage": f"{WEAPON_DICE[OFF_HAND]}{modifier:+}", "crit_range": best.crit_range}
         action = {"name": "second weapon", "cost": "bonus", "attacks": made}
         return armed.edited(action=[*written.get("action", ()), action])

@@ -157,10 +157,16 @@ def options_of(edition: EditionName) -> Options:
     return OlderOptions.read(_read(edition, "options"), edition)
 
 
-def counted_in(creature: Creature) -> dict[str, Gain]:
-    """The features that a built character has only as figures."""
-    names = creature.inferred.get("figures", "").removeprefix(COUNTED).split(", ")
-    gains = options_of(creature.edition).gains if any(names) and has_classes(creature.edition) else {}
+def counted_in(creature: Creature) -> list[str]:
+    """The features that a character has only as figures."""
+    said = creature.inferred.get("figures", "")
+    return said.removeprefix(COUNTED).split(", ") if said.startswith(COUNTED) else []
+
+
+def gains_of(creature: Creature) -> dict[str, Gain]:
+    """What its features and masteries have done to its figures."""
+    names = [*counted_in(creature), *creature.traits, *(each.mastery for each in creature.attacks if each.mastery)]
+    gains = options_of(creature.edition).gains if creature.is_character and has_classes(creature.edition) else {}
     return {name: gains[name] for name in names if name in gains}
 
 

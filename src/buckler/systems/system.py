@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from buckler.core.hooks import Hooks
@@ -43,7 +44,7 @@ class System(Generic[S]):
     credit: tuple[str, ...] = ()
     settings: type[S] = Settings  # type: ignore[assignment]
     rulings: tuple[Ruling, ...] = ()  # its rules in words, if its `sheet` has no steps
-    feature_rulings: tuple[str, ...] = ()  # ours, on class features: shown beside a creature that has any
+    feature_rulings: Path | None = None  # a file of ours, with one for each kind of feature
     describe: Callable[[Creature, S], list[Line]] = lambda creature, settings: []
     unread: str = ""  # what its author wrote that we could not read, said wherever rulings are marked as ours
     overrules: type[Overrules] | None = None  # its keys in a creature's file

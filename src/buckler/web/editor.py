@@ -24,6 +24,7 @@ from buckler.creatures.terms import (
     SAVES,
     TRAITS,
     WEAPON_DAMAGE,
+    rulebook,
 )
 from buckler.errors import BucklerError
 from buckler.files import as_document, toml_text
@@ -54,7 +55,11 @@ _LABELS = {
     "Creature.slots": "slots by level",
     "Attack.count": "times a round",
 }
-_EXAMPLES = {"spells": "like fire bolt, bless", "slots": "like 4, 3, 2", "hit_dice": "like 6+3"}
+_EXAMPLES = {
+    "spells": f"like {rulebook('printed-names')['spell_examples']}",
+    "slots": "like 4, 3, 2",
+    "hit_dice": "like 6+3",
+}
 _SAVES = {"5e": SAVES[:6], "3.5": SAVES[6:9], "old-school": SAVES[9:]}
 _HARMS = (*DAMAGE_TYPES, *(NONMAGICAL + each for each in WEAPON_DAMAGE))
 _LISTS = {

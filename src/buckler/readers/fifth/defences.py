@@ -4,7 +4,7 @@ import re
 
 from buckler.creatures.editions import ac_from_gear
 from buckler.creatures.gear import parse_armor, weapon_named
-from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
+from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE, rulebook
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.draft import Draft, Entry
@@ -58,7 +58,8 @@ def read_armor(text: str, gear: str, entries: list[Entry], draft: Draft) -> None
     if others:
         draft.infer("ac", f"the first one given, not {clipped(others[0].strip(' ()'), 60)}")
     armor = suit_in(made_of) or suit_in(", ".join(item for item in gear.split(",") if _is_suit(item)))
-    shield = re.search(r"(?:\+(\d) )?\bshield\b(?! of faith| spell)(?: \+(\d))?", f"{made_of}, {gear}")
+    spell = rulebook("printed-names")["not_a_shield"]
+    shield = re.search(rf"(?:\+(\d) )?\bshield\b(?!{spell})(?: \+(\d))?", f"{made_of}, {gear}")
     bonus = SHIELD + int(shield[1] or shield[2] or 0) if shield else 0
     dex = (draft.fields["dex"] - 10) // 2
     excess = ac - bonus - ac_from_gear("5e", armor, dex, None)
@@ -82,7 +83,9 @@ def _explain(excess: int, made_of: str, lists_gear: bool, entries: list[Entry], 
     armed = any((weapon := weapon_named(entry.title)) and not weapon.natural for entry in entries)
     humanoid = record["type"].startswith("humanoid") if record["type"] else armed
     made_of = re.sub(r"\bshield\b(?! of)", "", made_of).strip(" ,")
-    by_magic = any("mage armor" in entry.text.lower() or "unarmored defen" in entry.name.lower() for entry in entries)
+    by_magic = any(
+        re.search(rulebook("printed-names")["unexplained_ac"], f"{e.name} {e.text}".lower()) for e in entries
+    )
     odd_suit = re.search(r"(?<!mage )\barmou?r|barding|mail", made_of) and "unarm" not in made_of
     if odd_suit or (humanoid and not (made_of or lists_gear or by_magic)):
         hand_free = not (odd_suit or any(_BOTH_HANDS.search(entry.name) for entry in entries))

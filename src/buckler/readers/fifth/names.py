@@ -2,6 +2,7 @@
 
 import re
 
+from buckler.creatures.terms import rulebook
 from buckler.readers.fifth.draft import Draft, Entry, Strike
 from buckler.readers.phrases import singular
 from buckler.readers.values import Table
@@ -55,4 +56,4 @@ class Names:
 
 
 def is_multiattack(entry: Entry) -> bool:
-    return entry.kind == "action" and bool(re.match(r"multi[- ]?att ?ack|extra attack", entry.name.lower()))
+    return entry.kind == "action" and bool(re.match(rulebook("printed-names")["further_attacks"], entry.name.lower()))

@@ -2,7 +2,7 @@
 
 import re
 
-from buckler.creatures.terms import MONSTER_TRAITS
+from buckler.creatures.terms import MONSTER_TRAITS, rulebook
 from buckler.readers.fifth.attacks import report, riders_from
 from buckler.readers.fifth.draft import Draft, Entry, Outcome, Strike
 from buckler.readers.fifth.effects import read_effects
@@ -13,7 +13,7 @@ from buckler.readers.fifth.prose import AMOUNT, HARM, roll_in
 from buckler.readers.phrases import sentences
 from buckler.readers.values import Table
 
-_SAME_TRAIT = {"reckless attack": "reckless", "magical weapons": "magic weapons"}
+_NAMES = rulebook("printed-names")
 _PEACEFUL = re.compile(
     r"keen .*|.*(?:camouflage|telepathy|breathing|amphibiousness|illumination|restoration|rejuvenation| sight| senses?"
     r"| walk| leap)|amphibious|hold breath|spider climb|web walker|echolocation|false appearance|mimicry|amorphous"
@@ -50,7 +50,7 @@ def has_no_effect(entry: Entry) -> bool:
 def read_trait(entry: Entry, names: Names, draft: Draft) -> bool:
     """Model a trait. False if the creature model has no place for it."""
     title, text = entry.title.lower(), entry.text.lower()
-    if (trait := _SAME_TRAIT.get(title, title)) in MONSTER_TRAITS:
+    if (trait := _NAMES["same_trait"].get(title, title)) in MONSTER_TRAITS:
         draft.add("traits", " ".join([trait, *re.findall(r"takes (\d{1,6}) damage or less", text)[:1]]))
     elif entry.kind != "trait":
         return False
@@ -120,7 +120,7 @@ def _read_extra_damage(entry: Entry, draft: Draft) -> bool:
         "name": entry.title,
         "damage": roll_in(found[1]),
         "damage_type": found[2],
-        "when": "sneak attack" if "has advantage" in text else "ally near",
+        "when": _NAMES["precision"]["rider"] if "has advantage" in text else "ally near",
         "once_per_turn": "/turn" in entry.name.lower() or "once per turn" in text,
     }
     _attach([rider], [form for strike in draft.strikes for form in strike.forms if not form["spell"]])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from buckler import limits
 from buckler.creatures.gear import weapon_named
-from buckler.creatures.terms import WEAPON_DAMAGE
+from buckler.creatures.terms import WEAPON_DAMAGE, rulebook
 from buckler.dice import parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft
@@ -15,7 +15,7 @@ from buckler.readers.values import Effects, Table
 
 _DICE = rf"{DICE}(?: ?x ?10+)?|\d+ ?- ?\d+(?: ?\+ ?\d+(?![\dd-]))?"
 _DAMAGE = re.compile(rf"(?<![\w+-])(?:{_DICE}|\d+(?=hp|\b)(?! ?['\"%]| (?:level|round|turn)))")
-_UNROLLED = re.compile(r"breath|gaze|spell|magic$|song|special|aura|shriek|lightning bolt|spray|spores|see below")
+_UNROLLED = re.compile(rulebook("printed-names")["unrolled_attacks"])
 _RANGED = re.compile(r"thrown|hurled|boulder|\brock\b|spit|missile|\bjet\b|\brange")
 _FILLER = re.compile(r"\b(?:or )?by weapon(?: type)?(?: ?[+-] ?\d)?|\b(?:each|points?|hp|damage|of|per \w+)\b|[()\[\]]")
 

@@ -6,7 +6,7 @@ from buckler.creatures import Creature
 from buckler.creatures.derived import ability_bonus
 from buckler.creatures.editions import size_modifier
 from buckler.creatures.spellbooks import spell_book
-from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE
+from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE, rulebook
 from buckler.errors import BucklerError, quoted
 from buckler.readers.spreadsheets import cells
 from buckler.readers.values import Table
@@ -27,7 +27,8 @@ _ASIDE = re.compile(r"(?P<damage>[^(]*[dD][0-9][^(]*)\((?P<aside>[^()]+)\)?")  #
 _COUNT_LAST = re.compile(r"^(.*\)) ?[x×] ?([0-9])$")
 _BONUS = re.compile(r"[+-][0-9]+(?:/[+-][0-9]+)*")
 _WITH_BONUS = re.compile(r"(?P<name>.*?[^\s:,(])[\s:,(]+(?P<bonus>[+-][0-9]+(?:/[+-][0-9]+)*)(?: to hit)?\)?")
-_SNEAK = re.compile(r"(?i)\s*(?:\+|plus|\(\+?)\s*([0-9]+d[0-9]+) \(?(?:sneak(?: attack)?|sa)\)?$")
+_PRECISION = rulebook("printed-names")["precision"]
+_SNEAK = re.compile(rf"(?i)\s*(?:\+|plus|\(\+?)\s*([0-9]+d[0-9]+) \(?(?:{_PRECISION['short']})\)?$")
 _LONGEST = 500
 
 
@@ -171,7 +172,7 @@ def _attack(group: dict[str, str]) -> Table:
         attack["magic"] = plus
     first, *others = [_damage(part) for part in _MORE.split(attack["damage"])]
     if sneak := attack.pop("sneak", ""):
-        others.append({"name": "sneak attack", "damage": sneak, "when": "sneak attack"})
+        others.append({"name": _PRECISION["rider"], "damage": sneak, "when": _PRECISION["rider"]})
     attack = first | attack | {"damage": first["damage"]} | ({"rider": others} if others else {})
     if (extra := cells.number(attack.pop("damage_bonus", "0"))) not in ("0", "+0"):
         if re.search(r"d.*[+-]", attack["damage"]):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from buckler.creatures.editions import ability_modifier
+from buckler.creatures.terms import rulebook
 from buckler.dice import parse_dice
 from buckler.readers.draft import Draft
 from buckler.readers.labelled.notes import Note
@@ -16,19 +17,9 @@ from buckler.readers.third.spells import read_spells
 from buckler.readers.values import Effects, Table
 from buckler.words import folded
 
-NO_EFFECT = (
-    r"(?:superior )?(?:darkvision|low-? ?light vision|(?:keen )?scent|lifesense|telepathy)"
-    r"(?: \d+ ?(?:ft|feet)\.?)?|tongues|amphibious|aquatic subtype|hold breath|water breathing|\w+ empathy"
-    r"|speak with \w+|see in darkness|all-around vision|detect (?:good|evil|magic|thoughts)"
-    r"|trap sense \+\d|trapfinding|improved tracking|(?:tree|water) dependent|sprint|jet|freeze"
-    r"|camouflage|create spawn|mimicry|sound imitation|spider climb|icewalking|capsize|guarded thoughts|find master"
-    r"|oversized? weapon|superior two-?weapon(?: fighting)?|rock throwing|unearthly grace|keen senses|woodland stride"
-    r"|(?:listen|spot|perception) [+-]\d+|double damage against objects|augmented critical|single actions only"
-)
-_ACTIONS = re.compile(
-    r"breath|gaze|swallow|trample|engulf|summon|whirlwind|vortex|web|spit|spray|\bray|roar|howl|shriek|moan|song"
-    r"|screech|spores|turn undead|rebuke|spell|psionics|smite|crush|charm|dominat|enslave|trill|\bbay|blast|shock"
-)
+_NAMES = rulebook("printed-names")
+NO_EFFECT = _NAMES["third_no_effect"]
+_ACTIONS = re.compile(_NAMES["third_actions"])
 _LISTS = ("special attacks", "options", "special actions", "qualities", "defences", "aura", "senses", "weakness")
 _SAVE = re.compile(r"\b(Fort|Ref|Will)(?:itude|lex)?\b")
 _LONG = re.compile(rf"(?:for|lasts?) ({DICE}|\d+) rounds?")
@@ -73,9 +64,10 @@ def _title(name: str) -> str:
 
 
 def _model(draft: Draft, name: str, note: Note | None) -> bool:
-    if sneak := re.fullmatch(r"sneak attack \(?\+?(\d+d6)\)?", name):
+    precision = _NAMES["precision"]
+    if dice := re.fullmatch(rf"{precision['full']} \(?\+?(\d+d6)\)?", name):
         for attack in draft.every_attack():
-            attack["rider"].append({"name": "sneak attack", "damage": sneak[1], "when": "sneak attack"})
+            attack["rider"].append({"name": precision["rider"], "damage": dice[1], "when": precision["rider"]})
         return True
     if note and (rider := _rider(draft, name, note)):  # listed, but not on the line of attacks
         melee = draft.melee_attacks()
@@ -91,7 +83,7 @@ def _model(draft: Draft, name: str, note: Note | None) -> bool:
     if name.startswith("frightful presence"):
         _frighten(draft, name, note)
         return True
-    if name in ("evasion", "uncanny dodge"):
+    if name in _NAMES["third_traits"]:
         draft.add("traits", name)
         return True
     if re.match(r"breath weapon|(?:petrifying|paralyzing|death) gaze", name):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from buckler.creatures.editions import ability_modifier, dex_in_armor, size_modifier
 from buckler.creatures.gear import SUITS, Armor
+from buckler.creatures.terms import rulebook
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft
 from buckler.readers.phrases import split_outside
@@ -45,7 +46,7 @@ def _read_parts(draft: Draft, ac: int, listed: str, gear: str) -> None:
         total += bonus
         if "natural" in what:
             natural += bonus
-        elif re.search(r"shield(?! of faith| spell)|buckler|\d heavy$|^heavy$", what):
+        elif re.search(rf"shield(?!{rulebook('printed-names')['not_a_shield']})|buckler|\d heavy$|^heavy$", what):
             shield += bonus
         elif what.startswith("dex") and "dex" not in draft.fields:
             draft.fields["dex"] = max(0, 10 + 2 * bonus)

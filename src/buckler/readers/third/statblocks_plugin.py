@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from buckler.creatures import Creature
+from buckler.creatures.terms import rulebook
 from buckler.errors import BucklerError
 from buckler.readers.labelled.labels import LONGEST_FIELD, THIRD_EDITION
 from buckler.readers.labelled.notes import UNNAMED, Note
@@ -14,6 +15,7 @@ from buckler.readers.third.dragons import SIZES, breath_note
 from buckler.readers.third.fields import creature_from
 from buckler.readers.values import ABILITIES, Record, asides_in, table_of, tables_in, text_of, words_of
 
+_TRAITS = "|".join(rulebook("printed-names")["third_traits"])
 _OWN_KEYS = ("base_attack_grapple", "flat_footed", "combat_description")
 _FIELDS = {
     "hd": "hit_dice", "hp": "hp", "ac": "ac", "initiative": "initiative", "challenge": "cr", "dr": "damage_reduction",
@@ -63,7 +65,7 @@ def read_record(record: Mapping[str, Any]) -> Creature | None:
                 fields["senses"] += f", {stuck}"
                 continue
             fields[key] = re.sub(
-                rf"(?<!\w)(?:{NO_EFFECT}|evasion|flight|earth glide)(?!\w)", r", \g<0>, ", unstuck.lower()
+                rf"(?<!\w)(?:{NO_EFFECT}|{_TRAITS}|flight|earth glide)(?!\w)", r", \g<0>, ", unstuck.lower()
             )
     if re.fullmatch(r"\+\d+", fields.get("attack", "")):
         _as_true_dragon(SIZES.get(kind[:1].lower(), ""), fields, notes)

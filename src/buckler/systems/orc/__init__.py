@@ -1,5 +1,7 @@
 """O.R.C.: Opposed Roll Combat."""
 
+from pathlib import Path
+
 from buckler.core.hooks import Hooks
 from buckler.systems.orc import armor, convert, defence
 from buckler.systems.orc.contest import contest
@@ -22,12 +24,7 @@ SYSTEM = System(
     "dicemechanic.org/o-r-c-opposed-roll-combat-for-dungeons-and-dragons-3-5-and-5e",
     settings=OrcSettings,
     sheet=SHEET,
-    feature_rulings=(
-        "AC from a class feature adds to all three defences. A reaction such as Shield comes after a failed one.",
-        "A feature that halves or lessens damage, as Rage does, comes after armor. Extra dice come before it.",
-        "Reckless Attack helps no parry, since that is not on one's own turn. Improved Critical does nothing.",
-        "A new form has its own defences and hide. The suit that was worn neither absorbs nor wears.",
-    ),
+    feature_rulings=Path(__file__).with_name("rulings.toml"),
     hooks=Hooks(
         contest=contest,
         absorb=armor.absorb,

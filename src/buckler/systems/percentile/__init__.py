@@ -1,5 +1,7 @@
 """The percentile system: Combat Rating and Combat Penalty."""
 
+from pathlib import Path
+
 from buckler.core.hooks import Hooks
 from buckler.systems.percentile import convert, rules
 from buckler.systems.percentile.overrules import PercentileOverrules
@@ -18,12 +20,7 @@ SYSTEM = System(
     ),
     settings=PercentileSettings,
     sheet=SHEET,
-    feature_rulings=(
-        "A point that a class feature adds to AC or to an attack moves the chance as a modifier's does.",
-        "Extra damage comes before the chart. Whatever halves or lessens damage, as Rage does, comes after.",
-        "Features that wait for a critical or a 1 do nothing. An off-hand attack has the whole Combat Rating.",
-        "A new form has its own AC and damage, but the Combat Rating stays the character's.",
-    ),
+    feature_rulings=Path(__file__).with_name("rulings.toml"),
     hooks=Hooks(
         contest=rules.contest,
         damage=rules.damage,

@@ -1,5 +1,7 @@
 """Weapon class against armor class."""
 
+from pathlib import Path
+
 from buckler.core.hooks import Hooks
 from buckler.systems.system import System
 from buckler.systems.weapon_class import convert
@@ -24,12 +26,7 @@ SYSTEM = System(
     credit=("bloodofprokopius.blogspot.com/2009/01/feeding-inner-geek.html",),
     settings=WeaponClassSettings,
     sheet=SHEET,
-    feature_rulings=(
-        "AC from a class feature adds to the defensive bonus, and leaves the armor's column as it is.",
-        "Extra attacks and dice are kept. A finesse or monk's weapon adds DEX, and Archery adds to the roll.",
-        "Features that wait for a critical do nothing, unless criticals are on. Improved Critical never does.",
-        "A new form has its own column, weapon classes and Hit Dice.",
-    ),
+    feature_rulings=Path(__file__).with_name("rulings.toml"),
     hooks=Hooks(contest=contest, usual_share=usual_share),
     describe=convert.describe,
     presentation=PRESENTATION,
