@@ -153,3 +153,7 @@ def test_a_swept_style_gives_up_dueling_for_the_one_that_suits(name):
     assert [str(each.attacks[0].damage) for each in swept.values()] == ["1d8+6", "2d6+4", "1d6+4"]
     assert "great weapon fighting" in swept["two-handed"].traits
     assert str(swept["second weapon"].actions[-1].attacks[0].damage) == "1d6+4"
+
+
+def test_spells_that_are_always_prepared_stay_beside_those_picked():
+    assert built("paladin", 2, spells=["bless"]).spells == ("bless", "divine smite")

@@ -75,19 +75,18 @@ def build_character(
     origins = [shared.species[species], *([shared.backgrounds[background]] if background else [])]
     inborn = flat(each.traits for each in origins)
     choices = origins[0].choices | table.choices | {"feat": Choice(at=table.improves, among=shared.feats)}
-    chosen = _chosen(
-        choices, shared, level, [each for each in options if key_for(each) not in map(key_for, inborn)], grip
-    )
+    wanted = [each for each in options if key_for(each) not in map(key_for, inborn)]
+    chosen = _chosen(choices, shared, level, wanted, grip)
     features = [*dict.fromkeys([*inborn, *flat(up_to(table.features, level)), *flat(chosen.values())])]
     known = flat(up_to(table.spells, level)) if spells is None else [folded(each) for each in spells]
     features += [each for each in known if each in shared.gains and not armor]  # cast before the day's first fight
     gains = [*origins, *(shared.gains[each] for each in features if each in shared.gains)]
     if spells is None:
         known += [spell for gain in gains for spell in flat(up_to(gain.spells, level))]
+    known += [spell for gain in gains for spell in flat(up_to(gain.prepared, level))]
     improvements = sum(at <= level for at in table.improves) - len(chosen["feat"])
-    final = _scores(table, shared, gains, 2 * improvements + sum(gain.points for gain in gains)) | checked_scores(
-        scores or {}
-    )
+    points = 2 * improvements + sum(gain.points for gain in gains)
+    final = _scores(table, shared, gains, points) | checked_scores(scores or {})
     modifiers = {ability: ability_modifier(score, edition) for ability, score in final.items()}
     bonus, die = proficiency(level), class_named(class_).hit_die(edition)
     more = modifiers["con"] + sum(gain.hp_a_level for gain in gains)

@@ -67,7 +67,8 @@ class Gain(Record):
     resist: Names = ()
     immune: Names = ()
     condition_immune: Names = ()
-    spells: dict[int, Names] = Field({})
+    spells: dict[int, Names] = Field({})  # the usual picks
+    prepared: dict[int, Names] = Field({})  # whatever else is picked
     innate: dict[int, dict[str, int]] = Field({})
 
 
