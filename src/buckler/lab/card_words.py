@@ -7,9 +7,9 @@ from typing import cast
 
 from buckler.core import operations as op
 from buckler.creatures import Action, Attack, Creature, Effect
-from buckler.creatures.actions import Operation
+from buckler.creatures.actions import Feature, Operation
 from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
-from buckler.creatures.spells import not_modelled, spell_actions
+from buckler.creatures.spells import not_modelled, spell_actions, spell_features
 from buckler.creatures.terms import CLASS_FEATURES, SAVES
 from buckler.dice import DICE_WORD, Dice, Pool, parse_dice
 from buckler.errors import BucklerError
@@ -30,6 +30,7 @@ SAVE_NAMES = {kind: kind.upper() if kind in SAVES[:6] else kind.title() for kind
     "fort": "Fortitude",
     "ref": "Reflex",
 }
+_SEE = "See its book."
 _AGAIN = {"action": "an action", "bonus": "a bonus action"}
 _AMOUNTS = {"damage": "damage", "heal": "healing", "temp_hp": "temporary hit points"}
 _AS_SHOWN = ("Resists", "Immune to", "Vulnerable to", "Also hurt by", "Reduces damage", "Regenerates", "Legendary")
@@ -44,6 +45,7 @@ def _spoken(text: str) -> str:
                 return f"({dice_in_words(pool)})"
         return found[0]
 
+    text = re.sub(r"\b([Pp]lus) +(?=for |\(|;|$)", r"\1 an effect (see its book) ", text)
     text = re.sub(rf"\b{DICE_WORD}", dice, re.sub(r"\s*\bTactics [^.]*\.", "", text))
     return re.sub(rf"\b({'|'.join(SAVES)}) save", lambda found: f"{SAVE_NAMES[found[1]]} save", text)
 
@@ -147,6 +149,10 @@ def _as_dice(formula: str | None, scope: Scope) -> str:
     return ""
 
 
+def _scope(creature: Creature, rules: RuleSet, slot: int) -> Scope:
+    return Repertoire(creature, rules, Book()).scope(creature, slot=str(slot))
+
+
 def _operations(steps: Sequence[object]) -> Iterator[Operation]:
     for step in steps:
         if isinstance(step, Operation):
@@ -154,9 +160,25 @@ def _operations(steps: Sequence[object]) -> Iterator[Operation]:
             yield from _operations(step.do)
 
 
+def _amounts_in(parts: Sequence[Effect | Feature], scope: Scope) -> list[str]:
+    """The dice and DCs anywhere in these, for when the rest cannot be put into words."""
+    found = []
+    for part in parts:
+        inner = [*part.do, *getattr(part, "first", ()), *getattr(part, "features", ())]
+        if isinstance(part, Operation):
+            kind = f"{part.damage_type} " * bool(part.damage_type)
+            amounts = {key: _as_dice(getattr(part, key), scope) for key in _AMOUNTS}
+            found += [f"{n} {kind * (key == 'damage')}{_AMOUNTS[key]}" for key, n in amounts.items() if n]
+            found += [f"+{n} AC"] if (n := _as_dice(part.ac_bonus, scope)) else []
+            if part.save and (dc := _as_dice(part.dc, scope)):
+                found.append(f"DC {dc} {part.save} save" + " for half" * part.half)
+        found += _amounts_in([each for each in inner if not isinstance(each, str)], scope)
+    return list(dict.fromkeys(found))
+
+
 def _steps_in_words(action: Action, creature: Creature, rules: RuleSet) -> list[str]:
     """Those of its steps that are plain effects."""
-    scope, found = Repertoire(creature, rules, Book()).scope(creature), []
+    scope, found = _scope(creature, rules, action.slot), []
     for step in _operations(action.do):
         known = {key: _as_dice(getattr(step, key), scope) or None for key in (*_AMOUNTS, "each_turn", "dc", "rounds")}
         bonus = _as_dice(step.ac_bonus, scope)
@@ -182,7 +204,9 @@ def _action_line(action: Action, creature: Creature, rules: RuleSet) -> tuple[st
     if steps:
         does = " ".join([does.strip("()") + ":" if does.startswith("(") else does and does + ";", "; ".join(steps)])
     unsaid = len(action.do) > len(steps) or action.features or action.flags or not does
-    more = creature.words_for(f"action: {action.name}") or "See its book." if unsaid else ""
+    more = creature.words_for(f"action: {action.name}") or _SEE if unsaid else ""
+    if more == _SEE and not steps:
+        does = "; ".join(filter(None, [does, *_amounts_in([action], _scope(creature, rules, action.slot))]))
     if _is_a_round(action, creature) and not more and not _is_in_routine(action, creature):
         return _title(action.name), ""
     words = ", ".join(filter(None, (terms.strip()[1:-1], whom))), does.strip(), more.rstrip(".")
@@ -211,24 +235,28 @@ def _spells(creature: Creature, rules: RuleSet) -> Iterator[tuple[str, str]]:
             f" While it lasts, {_AGAIN.get(cost, 'it')} does it again." if (cost := repeats.get(lowest.name)) else ""
         )
         yield name, words + again + f" At {gains}." * bool(gains)
+    for feature in spell_features(creature):
+        if folded(name := feature.name or "") not in told:
+            told.add(folded(name))
+            slot = next((int(price[5:]) for price in feature.spend if re.fullmatch(r"slot \d", price)), 0)
+            terms = ["reaction"] * ("reaction" in feature.spend) + [f"level {slot} slot"] * bool(slot)
+            said = ", ".join(terms), "; ".join(_amounts_in([feature], _scope(creature, rules, slot))), _SEE
+            yield _title(name), ". ".join(map(_title, filter(None, said)))
     if rest := [name for name in (*creature.spells, *creature.innate_spells) if folded(bare_name(name)) not in told]:
         yield "Other spells" if told else "Spells", ", ".join(rest) + "."
 
 
 def _figures(part: Part, scope: Scope) -> str:
     """The numbers that a feature's words leave to its tables and formulas."""
-    counted = " ".join(counter.most for counter in part.given.counters)  # which have boxes
-    by_level = {name: f"{as_name(name)}[class_level]" for name in part.given.tables if as_name(name) not in counted}
+    used = re.findall(r"(\w+)\[(?:class_)?level\]", str((part.given.features, part.given.actions, part.given.formulas)))
+    by_level = {name: f"{as_name(name)}[class_level]" for name in part.given.tables if as_name(name) in used}
     found = [
         f"{name.replace('_', ' ')} {value}"
         for name, formula in (by_level if part.name in CLASS_FEATURES else {}).items()
         if (value := _as_dice(formula, scope))
     ]
     found = [re.sub(r" die (?=\d)", " d", each) for each in found]
-    steps = [*(each.do for each in part.given.features), *(each.do for each in part.given.actions)]
-    for step in _operations([step for some in steps for step in some]):
-        found += [f"{n} {what}" for key, what in _AMOUNTS.items() if (n := _as_dice(getattr(step, key), scope))]
-        found += [f"DC {dc}"] if (dc := _as_dice(step.dc, scope)) else []
+    found += _amounts_in([*part.given.features, *part.given.actions], scope)
     unsaid = [each for each in dict.fromkeys(found) if each.split()[0] not in re.findall(r"\d[\w+]*", part.given.text)]
     return f" ({', '.join(unsaid)})" * bool(unsaid)
 
@@ -252,7 +280,7 @@ def abilities_of(creature: Creature, rules: RuleSet) -> Lines:
             figures = _figures(part, Repertoire(c, rules, Book()).scope(c, part.given, **part.values))
             lines.append((_title(part.name) + number, part.given.text + figures))
     named = dict.fromkeys(feature.name for feature in c.features if feature.name)
-    lines += [(_title(name), c.words_for(name) or "See its book.") for name in named]
+    lines += [(_title(name), c.words_for(name) or _SEE) for name in named]
     lines += _spells(c, rules)
     told = {folded(bare_name(name)) for name, _ in lines}
     gaps = [gap for gap in not_modelled(c)[len(c.doubts) :] if not gap.startswith("spell")]
