@@ -76,7 +76,7 @@ def test_a_sheet_has_boxes_numbers_and_house_rules():
     assert "Its reduction is 4." in words(page) and "Wounds 14" in words(page)
     plated = creature("Ann", armor="full plate", hp=30, **{"class": "fighter", "level": 1, "edition": "3.5"})
     assert printable(individuals([plated]), load_rules("orc")).count("<i></i>") == 30 + 320
-    assert "(DC 13)" in card(library.find("monk-6")[0], "orc")
+    assert "(DC 13 CON save)" in card(library.find("monk-6")[0], "orc")
     assert "4d6 keeping the highest 3" in card(creature("Odd", attack={"damage": "4d6kh3"}), "classic")
 
 
