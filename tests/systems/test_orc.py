@@ -163,6 +163,30 @@ def test_armor_does_nothing_against_a_save_or_an_automatic_hit():
     assert (duel.b.hp, duel.b.durability) == (26, 320)
 
 
+@pytest.mark.parametrize(("save", "bypass", "left"), [(1, True, (10, 48)), (1, False, (17, 41)), (20, False, (27, 41))])
+def test_armor_meets_what_a_save_lets_through_if_so_set(save, bypass, left):
+    actions = [
+        {"name": "blast", "save": "dex", "dc": 15, "half": True, "damage": "20"},
+        {"name": "dart", "damage": "2"},
+    ]
+    duel = Scripted(creature(action=actions), creature("B", armor="leather"), "orc", saves_bypass_armor=bypass)
+    duel.use("blast", f"save 1d20 {save}", *["armor 2d6 7"] * (not bypass))
+    assert (duel.b.hp, duel.b.durability) == left
+    duel.use("dart")
+    assert (duel.b.hp, duel.b.durability) == (left[0] - 2, left[1])
+
+
+def test_suit_and_hide_together_absorb_no_more_than_their_share_of_a_blow():
+    duel = against("15", {"absorb_percent": 50}, armor="leather", natural_armor=1)
+    assert (duel.attack(*HIT, "armor 2d6 4", "natural armor 1d6 6"), duel.b.durability) == (8, 44)
+    assert (duel.attack(*HIT, "armor 2d6 2", "natural armor 1d6 1"), duel.b.durability) == (12, 42)
+
+
+def test_a_magic_suit_may_add_to_defences_in_place_of_dice():
+    plain, magic = (against(settings={"magic_armor": "defence"}, armor=suit).b.stats for suit in ("hide", "+2 hide"))
+    assert (magic.worn, magic.dodge, magic.block) == (plain.worn, plain.dodge + 2, plain.block + 2)
+
+
 def test_the_follow_ups_basilisk():
     basilisk = {"edition": "3.5", "ac": 16, "dex": 8, "natural_armor": 7, "attack": {"name": "bite", "damage": "1d8+3"}}
     duel = against("15", **basilisk)

@@ -36,6 +36,22 @@ def test_the_posts_chances_to_hit(option, hits, is_hit):
     assert (chance(duel, duel.a, duel.b), chance(duel, duel.b, duel.a)) == (hits, is_hit)
 
 
+@pytest.mark.parametrize(
+    ("settings", "hits", "is_hit"),
+    [({"base_chance": 20}, 45, 25), ({"parry_rating_percent": 50}, 25, 23),
+     ({"base_chance": 90, "most_chance": 95}, 95, 95)],
+)  # fmt: skip
+def test_settings_that_temper_the_chance(settings, hits, is_hit):
+    duel = posts_duel(settings, **SHIELD)
+    assert (chance(duel, duel.a, duel.b), chance(duel, duel.b, duel.a)) == (hits, is_hit)
+
+
+def test_three_quarters_of_a_5e_suit_is_near_its_old_ac():
+    rules = load_rules("percentile", {"protection_percent": 75})
+    stats = [rules.system.stats(creature(armor=suit), rules.settings) for suit in ("leather", "chain mail", "plate")]
+    assert [each.column.ac for each in stats] == [8, 4, 3]
+
+
 def test_a_roll_at_or_under_the_chance_hits():
     duel = posts_duel()
     assert duel.attack("attack 1d100 36") == 0

@@ -41,6 +41,7 @@ class Hooks:
     open_round: Callable[[Fight], None] = no_upkeep
     open_turn: Callable[[Fight, Fighter], None] = no_turn_upkeep
     mend: Callable[[Fight, Fighter], None] = no_turn_upkeep
+    absorb_saved: Callable[[Fight, Fighter, int], int] = no_armor
 
 
 def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, edge: int, shift: int) -> int:
@@ -57,6 +58,11 @@ def damage(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, res
 def absorb(fight: Fight, target: Fighter, amount: int) -> int:
     """What gets through armor. It may wear down `target.durability`."""
     return fight.hooks.absorb(fight, target, amount)
+
+
+def absorb_saved(fight: Fight, target: Fighter, amount: int) -> int:
+    """The same, of damage that came with a saving throw."""
+    return fight.hooks.absorb_saved(fight, target, amount)
 
 
 def usual_soak(fight: Fight, target: Fighter) -> int:

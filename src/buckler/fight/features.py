@@ -2,11 +2,12 @@
 
 from buckler import limits
 from buckler.core import operations as op
-from buckler.core.actions import MISS, UNDECIDED, Attack, Effect, Feature, Step
+from buckler.core.actions import MISS, NO_SAVE, UNDECIDED, Attack, Effect, Feature, Step
 from buckler.core.driver import ANY_TOTAL, ask_roll, choose, common, give_up, note, often
 from buckler.core.events import OF_AN_ATTACK, ON_DIES, ON_EFFECT_ENDS, ON_HARMS, ON_HEALS, ON_SAVE, ON_WHEN_HIT
 from buckler.core.fields import read_word, write_word
 from buckler.core.flags import DEAD, DYING, GONE, STABLE
+from buckler.core.hooks import absorb_saved
 from buckler.core.operations import DEEPEST, arithmetic, look_up
 from buckler.core.rolls import blow_dice, blow_pools, roll_pools
 from buckler.core.state import FIFTH, Borne, Event, Fight, Fighter
@@ -247,6 +248,8 @@ def ward_off(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amo
 
 
 def harm_with(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int, more: int) -> int:
+    if effect.save != NO_SAVE and amount and not target.status & GONE:
+        amount = absorb_saved(fight, target, amount)
     amount = ward_off(fight, source, target, effect, amount) + more
     return deal(fight, source, target, amount, effect.harm) if amount and not target.status & GONE else 0
 

@@ -18,7 +18,8 @@ from buckler.subset.systems import check_system
 from buckler.systems.system import Line, System
 
 _AMOUNT = 0, LARGEST, "0 or more. Write `max(0, ...)`"
-RESULTS = {"contest": (MISS, CRITICAL, "MISS, GLANCING, HIT or CRITICAL"), "damage": _AMOUNT, "absorb": _AMOUNT}
+RESULTS = {"contest": (MISS, CRITICAL, "MISS, GLANCING, HIT or CRITICAL")}
+RESULTS |= dict.fromkeys(("damage", "absorb", "absorb_saved"), _AMOUNT)
 _OF_A_RULE = (ArithmeticError, LookupError, ValueError, TypeError, AttributeError)  # a driver may raise others
 
 

@@ -23,6 +23,8 @@ class Study:
     knobs: tuple[str, ...] = ()
     # For the audit: each creature key that is a player's choice, and what to call each of its values.
     choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # For the audit's fixes: each likely cause of trouble, and the furthest that settings should go to mend it.
+    remedies: Mapping[str, Mapping[str, int | str]] = field(default_factory=dict)
     # The keys that go with each `style` of a sweep that it has a rule for.
     styles: Mapping[str, Keys] = field(default_factory=dict)
     weapon_classes: WeaponClasses | None = None

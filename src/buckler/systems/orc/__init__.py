@@ -28,6 +28,7 @@ SYSTEM = System(
     hooks=Hooks(
         contest=contest,
         absorb=armor.absorb,
+        absorb_saved=armor.absorb_saved,
         usual_soak=armor.usual_soak,
         prepare=defence.refresh,
         open_round=defence.open_round,

@@ -13,12 +13,13 @@ def soak(fight: Fight, target: Fighter, purpose: str, rating: Rating, most: int)
 
 
 def absorb(fight: Fight, target: Fighter, amount: int) -> int:
-    stats = stats_of(target)
+    stats, share = stats_of(target), rules_of(fight).absorb_percent
+    through = 0 if share == 100 else amount - amount * share // 100  # whatever the dice show
     if stats.worn.dice and target.durability > 0:
         if amount <= stats.worn.threshold:
             note(fight, "{0}'s armor turns the blow: {1} is within its free {2}", target, amount, stats.worn.threshold)
             return 0
-        absorbed = soak(fight, target, "armor", stats.worn, min(amount, target.durability))
+        absorbed = soak(fight, target, "armor", stats.worn, min(amount - through, target.durability))
         target.durability -= absorbed
         amount -= absorbed
         note(
@@ -31,16 +32,20 @@ def absorb(fight: Fight, target: Fighter, amount: int) -> int:
                 fight, "{0}'s hide turns the blow: {1} is within its free {2}", target, amount, stats.natural.threshold
             )
             return 0
-        absorbed = soak(fight, target, "natural armor", stats.natural, amount)
+        absorbed = soak(fight, target, "natural armor", stats.natural, amount - through)
         amount -= absorbed
         note(fight, "{0}'s hide absorbs {1}: {dice}", target, absorbed)
     return amount
 
 
+def absorb_saved(fight: Fight, target: Fighter, amount: int) -> int:
+    return amount if rules_of(fight).saves_bypass_armor else absorb(fight, target, amount)
+
+
 def usual_soak(fight: Fight, target: Fighter) -> int:
     stats = stats_of(target)
     worn = min(50 * stats.worn.dice * (stats.worn.sides + 1), 100 * target.durability)
-    return worn + 50 * stats.natural.dice * (stats.natural.sides + 1)
+    return (worn + 50 * stats.natural.dice * (stats.natural.sides + 1)) * rules_of(fight).absorb_percent // 100
 
 
 def repair(fight: Fight, fighter: Fighter) -> None:

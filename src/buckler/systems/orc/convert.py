@@ -1,5 +1,6 @@
 """A creature under O.R.C."""
 
+from functools import lru_cache
 from typing import get_args
 
 from buckler.core.flags import condition_bits
@@ -23,15 +24,17 @@ def rules(settings: OrcSettings) -> OrcRules:
         no_block=defenceless | condition_bits(*settings.no_block),
         no_dodge=defenceless | condition_bits(*settings.no_dodge),
         repair_die=settings.repair_die,
+        absorb_percent=settings.absorb_percent,
+        saves_bypass_armor=settings.saves_bypass_armor,
     )
 
 
 def keeps_ac(creature: Creature, settings: OrcSettings) -> bool:
-    return (OrcOverrules.of(creature).natural_armor or settings.natural_armor) == "ac" and armor_parts(
-        creature
-    ).natural > 0
+    ruled = OrcOverrules.of(creature).natural_armor or settings.natural_armor
+    return ruled == "ac" and armor_parts(creature).natural > 0
 
 
+@lru_cache(maxsize=1024)
 def _nearest_dice(mean: float) -> tuple[int, int]:
     """The ordinary dice whose average is nearest, and of those the fewest."""
     single = [(1, sides) for sides in (2, 3, 4, 6, 8, 10, 12)]
@@ -47,7 +50,7 @@ def _rating(dice: int, sides: int, percent: int, settings: OrcSettings) -> Ratin
 
 def suit_rating(name: str, magic: int, settings: OrcSettings) -> Rating:
     suit = settings.suits[name]
-    return _rating(suit.dice + magic, suit.sides, settings.armor_percent, settings)
+    return _rating(suit.dice + magic * (settings.magic_armor == "dice"), suit.sides, settings.armor_percent, settings)
 
 
 def worn_rating(creature: Creature, settings: OrcSettings) -> Rating:
@@ -80,8 +83,12 @@ def parry_from(attack_bonus: int, settings: OrcSettings) -> int:
     return attack_bonus * settings.parry_percent // 100 + settings.parry_bonus
 
 
+def _magic_defence(creature: Creature, settings: OrcSettings) -> int:
+    return creature.worn.magic if creature.worn and settings.magic_armor == "defence" else 0
+
+
 def stats_for(creature: Creature, settings: OrcSettings) -> OrcStats:
-    other = armor_parts(creature).other + creature.cover
+    other = armor_parts(creature).other + creature.cover + _magic_defence(creature, settings)
     dex, worn, own = creature.modifier(creature.dexterity), creature.worn, OrcOverrules.of(creature)
     parry = parry_from(_weapon_bonus(creature), settings) + other
     return OrcStats(
@@ -106,6 +113,15 @@ def weapon(creature: Creature, attack: Attack, settings: OrcSettings) -> Heft:
     return Heft(max(1, round(100 * (attack.damage.mean + extras))))
 
 
+def share_of_blow(settings: OrcSettings) -> str:
+    return f"{'half' if settings.absorb_percent == 50 else f'{settings.absorb_percent}% of'} the blow"
+
+
+def limits_of(rating: Rating, settings: OrcSettings) -> str:
+    most = [f"at most {share_of_blow(settings)}"] * (settings.absorb_percent < 100)
+    return ", ".join([f"free up to {rating.threshold}"] * bool(rating.threshold or not most) + most)
+
+
 def describe(creature: Creature, settings: OrcSettings) -> list[Line]:
     stats, parts = stats_for(creature, settings), armor_parts(creature)
     if stats.keeps_ac:
@@ -113,6 +129,7 @@ def describe(creature: Creature, settings: OrcSettings) -> list[Line]:
         return [Line("Armor class", str(creature.ac + creature.cover), why, "orc.natural_armor")]
     other = parts.other + creature.cover
     rest = f", {other:+} other AC" if other else ""
+    rest += f", {magic:+} magic armor" if (magic := _magic_defence(creature, settings)) else ""
     parry, block, dodge = (
         rest + f", {bonus:+} by the settings" * bool(bonus)
         for bonus in (settings.parry_bonus, settings.block_bonus, settings.dodge_bonus)
@@ -127,16 +144,21 @@ def describe(creature: Creature, settings: OrcSettings) -> list[Line]:
         )
         if stats.parries
         else Line("Parry", "none", can_parry(creature)[1], "can_parry"),
-        Line("Block", f"{stats.block:+}, {stats.blocks} a round", f"STR + shield{block}", "shield")
+        Line(
+            "Block",
+            f"{stats.block:+}, {stats.blocks} a round",
+            f"STR + shield{block}",
+            "shield",
+        )
         if stats.blocks
         else Line("Block", "none", "no shield", "shield"),
         Line("Dodge", f"{stats.dodge:+}", f"DEX{dodge}", "dex"),
     ]
     if stats.worn.dice:
-        value = f"{stats.worn}, free up to {stats.worn.threshold}, durability {durability(creature, settings)}"
+        value = f"{stats.worn}, {limits_of(stats.worn, settings)}, durability {durability(creature, settings)}"
         lines.append(Line("Armor", value, str(creature.armor), "armor"))
     if stats.natural.dice:
         why = "natural armor" if creature.natural_armor is not None else "the AC that DEX and gear do not explain"
-        value = f"{stats.natural}, free up to {stats.natural.threshold}, never wears"
+        value = f"{stats.natural}, {limits_of(stats.natural, settings)}, never wears"
         lines.append(Line("Hide", value, f"{parts.natural:+} {why}", "natural_armor"))
     return lines

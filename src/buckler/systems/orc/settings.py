@@ -50,6 +50,15 @@ class OrcSettings(Settings):
     armor_percent: Annotated[
         Percent, Ruling("post", "Scales what a suit absorbs: it rolls the dice nearest to this share of its own.")
     ] = 100
+    absorb_percent: Annotated[
+        int, Field(ge=0, le=100), NUMBER, Ruling("post", "The most of a blow that armor's dice absorb, rounded down.")
+    ] = 100
+    saves_bypass_armor: Annotated[bool, Ruling("ours", "Whether damage that comes with a save passes armor by.")] = True
+    magic_armor: Annotated[
+        Literal["dice", "defence"],
+        one_of(["dice", "defence"], {"defense": "defence"}),
+        Ruling("post", "What a magic suit's bonus adds to: its dice, or every defence."),
+    ] = "dice"
     durability_percent: Annotated[Percent, Ruling("post", "Scales every suit's durability.")] = 100
     magic_durability: Annotated[
         Literal["bonus", "bonus plus one"],

@@ -53,24 +53,26 @@ def _defence(settings: OrcSettings, edition: str) -> list[Step]:
 
 
 def _armor(settings: OrcSettings) -> list[Step]:
-    dice = (
-        "adds its bonus to its number of dice"
-        if settings.armor_percent == 100
-        else "has the dice in its bonus's column"
-    )
+    magic = "adds its bonus to its number of dice"
+    if settings.magic_armor == "defence":
+        magic = "adds its bonus to every defence"
+    elif settings.armor_percent != 100:
+        magic = "has the dice in its bonus's column"
     times = "its bonus" if settings.magic_durability == "bonus" else "(its bonus + 1)"
-    free = f"{settings.threshold_per_die} a die"
+    free = f"A blow no larger than the suit's Free figure ({settings.threshold_per_die} a die) does no damage or wear."
     hide = "Natural armor then meets what is left in the same way, and never wears." * (settings.natural_armor != "ac")
+    most = "the damage" if settings.absorb_percent == 100 else f"{convert.share_of_blow(settings)} (rounded down)"
+    saves = "passes armor by" if settings.saves_bypass_armor else "meets armor in the same way, after the save"
     return [
-        Step("Armor", "post", f"A blow no larger than the suit's Free figure ({free}) does no damage or wear."),
+        Step("Armor", "post", free * bool(settings.threshold_per_die)),
         Step(
             "Armor", "post",
-            "Against a larger one, roll the suit's dice. It absorbs that much, up to the damage and the durability "
-            "left, and loses as much durability. At 0 it does nothing.",
+            f"Against {'a larger one' if settings.threshold_per_die else 'a hit'}, roll the suit's dice. It absorbs "
+            f"that much, up to {most} and the durability left, and loses as much durability. At 0 it does nothing.",
         ),
-        Step("Armor", "post", f"A magic suit {dice}, and its durability is multiplied by {times}."),
+        Step("Armor", "post", f"A magic suit {magic}, and its durability is multiplied by {times}."),
         Step("Armor", "follow-up", hide),
-        Step("Armor", "ours", "Resistance comes after armor. Damage from a save passes armor by."),
+        Step("Armor", "ours", f"Resistance comes after armor. Damage from a save {saves}."),
         Step("Afterwards", "ours", "A rider such as poison or a grapple follows any hit, even one that armor absorbs."),
         Step(
             "Afterwards", "follow-up",
@@ -90,9 +92,9 @@ def _dice(rating: Rating) -> str:
 
 def _suit(wearer: Creature, settings: OrcSettings) -> dict[str, str]:
     stats = convert.stats_for(wearer, settings)
-    figures = {"Dice": _dice(stats.worn), "Free": str(stats.worn.threshold)}
+    figures = {"Dice": _dice(stats.worn)} | ({"Free": str(stats.worn.threshold)} if settings.threshold_per_die else {})
     figures |= {"Durability": str(convert.durability(wearer, settings)), "DC": str(stats.repair_dc)}
-    if wearer.worn and settings.armor_percent != 100:
+    if wearer.worn and settings.armor_percent != 100 and settings.magic_armor == "dice":
         name = wearer.worn.suit.name
         figures |= {f"+{bonus}": _dice(convert.suit_rating(name, bonus, settings)) for bonus in MAGIC}
     return figures
@@ -118,7 +120,7 @@ def _card(creature: Creature, settings: OrcSettings) -> Card:
     figures = [Figure(name, f"{bonus:+}", f"{uses} a round") for name, bonus, uses in limited if uses]
     figures.append(Figure("Dodge", f"{stats.dodge:+}", "any number"))
     for name, rating in (("Armor absorbs", stats.worn), ("Hide absorbs", stats.natural)):
-        figures += [Figure(name, str(rating), f"up to {rating.threshold} is free")] * bool(rating.dice)
+        figures += [Figure(name, str(rating), convert.limits_of(rating, settings))] * bool(rating.dice)
     repair = f"Repairs armor: d20{stats.repair_bonus:+}, for {stats.repair_ranks}d{settings.repair_die} durability."
     notes = [f"Its armor's repair DC is {stats.repair_dc}."] * bool(stats.worn.dice and creature.is_character)
     return Card(figures, notes + [repair] * bool(stats.repair_ranks))

@@ -20,6 +20,8 @@ class OrcRules:
     no_block: int
     no_dodge: int
     repair_die: int
+    absorb_percent: int
+    saves_bypass_armor: bool
 
 
 @dataclass(frozen=True, slots=True)

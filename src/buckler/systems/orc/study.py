@@ -27,5 +27,16 @@ STUDY = Study(
         "block_bonus=-8..0", "dodge_bonus=-8..0",
     ),
     choices={"orc.give_up": {"never": "keeping every attack", "always": "giving up attacks to parry"}},
+    remedies={
+        "armor is too strong": {"armor_percent": 10, "natural_percent": 5},
+        "natural armor is too strong": {"natural_armor": "ac"},
+        "armor can take the whole of a blow": {"absorb_percent": 20, "threshold_per_die": 0},
+        "the free threshold is a cliff": {"threshold_per_die": 0},
+        "a +1 suit's durability is multiplied by 1": {"magic_durability": "bonus plus one"},
+        "a magic suit's dice add too little": {"magic_armor": "defence"},
+        "a block is no better than a parry": {"block_bonus": 8},
+        "defences succeed too often": {"parry_bonus": -8, "block_bonus": -8, "dodge_bonus": -8},
+        "spells and breath pass armor by": {"saves_bypass_armor": False},
+    },
     options=_options,
 )  # fmt: skip

@@ -7,7 +7,6 @@ from buckler.core.flags import condition_bits
 from buckler.creatures import Attack, Creature
 from buckler.creatures.derived import armor_parts, attacks_in, attacks_of, can_parry, routine
 from buckler.creatures.gear import weapon_named
-from buckler.creatures.spells import spell_actions
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.systems.percentile.overrules import PercentileOverrules
 from buckler.systems.percentile.rules import DAMAGE_DIE, PARRY, STANCE
@@ -27,6 +26,7 @@ from buckler.systems.system import Line
 from buckler.words import folded
 
 UNARMORED = 9
+MOST_RAYS = 20  # attack rolls in one turn's spells
 # 3.5's penalties to the primary and the off hand, by (has the feat, off-hand weapon is light).
 TWO_WEAPONS = {(False, False): (6, 10), (False, True): (4, 8), (True, False): (4, 4), (True, True): (2, 2)}
 
@@ -41,6 +41,9 @@ def rules(settings: PercentileSettings) -> PercentileRules:
         stun_bonus=settings.stun_bonus,
         no_guard=condition_bits("down", *settings.no_guard),
         helpless_penalty=settings.helpless_penalty,
+        base_chance=settings.base_chance,
+        most_chance=settings.most_chance,
+        parry_rating_percent=settings.parry_rating_percent,
     )
 
 
@@ -74,8 +77,9 @@ def armor_class(creature: Creature, settings: PercentileSettings) -> tuple[int, 
         return given, "as given"
     parts, pieces = armor_parts(creature), _pieces(creature, settings)
     worn = (sum(piece.protection for piece in pieces) + 50) // 100 if pieces else parts.armor + parts.magic
-    why = f"{UNARMORED} - {worn} {'piecemeal ' * bool(pieces)}armor - {parts.natural} hide, at least 1"
-    return max(1, UNARMORED - worn - parts.natural), why
+    worn, hide = ((bonus * settings.protection_percent + 50) // 100 for bonus in (worn, parts.natural))
+    why = f"{UNARMORED} - {worn} {'piecemeal ' * bool(pieces)}armor - {hide} hide, at least 1"
+    return max(1, UNARMORED - worn - hide), why
 
 
 def encumbrance(creature: Creature, settings: PercentileSettings) -> tuple[int, str]:
@@ -143,8 +147,8 @@ def stats_for(creature: Creature, settings: PercentileSettings) -> PercentileSta
 
 def _most_attacks(creature: Creature) -> int:
     """No fewer than it can make from one of its turns to the next."""
-    actions = (*creature.actions, *spell_actions(creature))
-    others = sum(len(attacks_in(action, creature)) * action.targets for action in actions)
+    others = sum(len(attacks_in(action, creature)) * action.targets for action in creature.actions)
+    others += MOST_RAYS * bool(creature.spells or creature.innate_spells)
     return min(1 + len(routine(creature)) + others * (1 + creature.legendary_actions), 1_000)
 
 
@@ -185,7 +189,8 @@ def describe(creature: Creature, settings: PercentileSettings) -> list[Line]:
         less = creature.defence_bonus * settings.points_per_modifier
         lines.append(Line("Defence", f"-{less} to be hit", "AC from training or magic, as cover", "defence_bonus"))
     if stats.parry != NO_PARRY:
-        value = f"{PARRY.options[stats.parry]}, CR {rating[0] + stats.parry_bonus[stats.parry]}"
+        parrying = rating[0] * settings.parry_rating_percent // 100
+        value = f"{PARRY.options[stats.parry]}, CR {parrying + stats.parry_bonus[stats.parry]}"
         why = f"{shield or 'weapon'}; {-stats.hand_penalty[stats.parry]} to the weapon hand"
         lines.append(Line("Parry", value, why, "percentile.parry"))
     for attack in attacks_of(creature):

@@ -104,7 +104,10 @@ def parry_against(fight: Fight, target: Fighter, attack: Attack) -> int:
 
 @often
 def parry_rating(fight: Fight, target: Fighter, parry: int) -> int:
-    return max(0, combat_rating(fight, target) + stats_of(target).parry_bonus[parry]) if parry != NO_PARRY else 0
+    if parry == NO_PARRY:
+        return 0
+    rating = combat_rating(fight, target) * rules_of(fight).parry_rating_percent // 100
+    return max(0, rating + stats_of(target).parry_bonus[parry])
 
 
 def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, edge: int, shift: int) -> int:
@@ -115,18 +118,21 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, ed
     shift += blow_of(attack).adjustment
     stunned, effects = stun_bonus(fight, stats, target), edge * rules.advantage + shift * rules.points
     penalty, parried = combat_penalty(fight, target), parry_rating(fight, target, parry)
-    whole = rating - hand + stance + stunned + effects + penalty - parried
-    chance = min(max(whole, 0), 100)
+    whole = rules.base_chance + rating - hand + stance + stunned + effects + penalty - parried
+    chance = min(max(whole, 0), rules.most_chance)
     watched = fight.event.watched and rules.points > 0
     die = ask_roll(fight, attacker, "attack", 1, 100, 0, 0 if watched else chance, 100 if watched else chance + 1)
     result = HIT if die <= chance else GLANCING if parry == SHIELD else MISS
     note(
         fight,
         "* {0} {3:misses/strikes the shield of/hits} {1} with {2}: "
-        "{dice} against {4}% (CR {5}{8:term weapon hand}{9:term DEX}{10:term stun}{11:term effects}"
+        "{dice} against {4}% (CR {5}{12:term base}{8:term weapon hand}{9:term DEX}{10:term stun}{11:term effects}"
         " + CP {6}{7:term parry})",
         attacker, target, attack, result, chance, rating, penalty, -parried, -hand, stance, stunned, effects,
+        rules.base_chance,
     )  # fmt: skip
+    if watched and die > rules.most_chance:
+        return result
     if watched and react(fight, attacker, target, (whole - die) // rules.points) != (result == HIT):
         return MISS if result == HIT else HIT
     return result
@@ -151,7 +157,7 @@ def chart(column: ChartColumn, total: int) -> int:
 def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> int:
     stats, total = stats_of(attacker), max(1, DAMAGE_DIE // 2 + blow_of(attack).damage_mod)
     rating = combat_rating(fight, attacker) - stats.hand_penalty[stats.parry] + stance_bonus(stats)
-    chance = min(rating + combat_penalty(fight, target), 100)
+    chance = min(rules_of(fight).base_chance + rating + combat_penalty(fight, target), 100)
     return min(max(chance * chart(stats_of(target).column, total) // total, 1), 200)
 
 

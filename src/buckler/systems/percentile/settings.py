@@ -9,6 +9,7 @@ from buckler.schema import NUMBER, Bonus, Count, Record, one_of
 from buckler.words import folded
 
 Ac = Annotated[int, Field(ge=0, le=100), NUMBER]
+Percent = Annotated[int, Field(ge=0, le=100), NUMBER]
 Label = Annotated[str, BeforeValidator(lambda name: folded(str(name)))]
 Damage = Annotated[int, Field(ge=-100_000, le=100_000), NUMBER]
 
@@ -64,6 +65,14 @@ class PercentileSettings(Settings):
         one_of(["maximum", "current"], {"max": "maximum"}),
         Ruling("post", "Which hit points are the Combat Rating: maximum, as its examples assume, or current."),
     ] = "maximum"
+    base_chance: Annotated[Bonus, Ruling("post", "Added to every chance to hit.")] = 0
+    most_chance: Annotated[Percent, Ruling("ours", "No chance to hit is higher.")] = 100
+    parry_rating_percent: Annotated[
+        Percent, Ruling("post", "The share of one's Combat Rating that goes into a parry, rounded down.")
+    ] = 100
+    protection_percent: Annotated[
+        Percent, Ruling("ours", "The share of a suit's and a hide's bonus that comes off AC, to the nearest.")
+    ] = 100
     damage_chart: Annotated[
         Chart, Ruling("ours", "Damage by total and AC. The post's is lost; empty means AC x (2 x total + 11) // 20.")
     ] = Field(default_factory=dict)

@@ -24,6 +24,9 @@ ON_A_CARD = range(1, HIGHEST + 1)
 
 def _figures(settings: PercentileSettings, edition: str) -> list[Step]:
     usual = "medium steel" + ", or small steel if it gives +1" * (edition == "3.5")
+    less = "magic and natural armor"
+    if settings.protection_percent != 100:
+        less = f"{settings.protection_percent}% of natural armor, to the nearest"
     return [
         Step("Figures", "post", f"Combat Rating (CR) is {settings.combat_rating} hit points."),
         Step("Figures", "post", "Combat Penalty (CP) is the pounds carried above the allowance, + the shield's CP."),
@@ -34,7 +37,7 @@ def _figures(settings: PercentileSettings, edition: str) -> list[Step]:
         ),
         Step(
             "Figures", "ours",
-            f"AC is the Suit table's, or {UNARMORED} with none, less magic and natural armor, and at least 1. "
+            f"AC is the Suit table's, or {UNARMORED} with none, less {less}, and at least 1. "
             f"In piecemeal armor, start from {UNARMORED} less the pieces' total protection, rounded to the nearest.",
         ),
         Step("Figures", "ours", "An attack's modifier is its ordinary average damage - 5, rounded down."),
@@ -48,11 +51,14 @@ def _round(settings: PercentileSettings) -> list[Step]:
         for main, off in (TWO_WEAPONS[trained, small] for trained in (False, True) for small in (False, True))
     )
     met = "attack" if settings.parries == 1 else f"{settings.parries} attacks"
+    own = "your CR"
+    if settings.parry_rating_percent != 100:
+        own = f"{settings.parry_rating_percent}% of your CR (rounded down)"
     parries = [
         Step("Each round", "ours", f"Pick one parry, or none. It meets the first {met} that it can."),
         Step(
             "Each round", "post",
-            "Shield: its rating is your CR + the Shield table's figure. "
+            f"Shield: its rating is {own} + the Shield table's figure. "
             f"Your own attacks are at {-settings.shield_hand_penalty}.",
         ),
         Step("Each round", "ours", f"Without shield proficiency they are at {-settings.unskilled_shield_penalty}."),
@@ -61,7 +67,7 @@ def _round(settings: PercentileSettings) -> list[Step]:
             f"Second weapon, with no shield: your attacks and its rating are {plain}; if it is light, {light}; with "
             f"two-weapon fighting, {feat}; with both, {both}.",
         ),
-        Step("Each round", "ours", "Primary weapon: its rating is your CR, and you make no attacks this round."),
+        Step("Each round", "ours", f"Primary weapon: its rating is {own}, and you make no attacks this round."),
         Step("Each round", "ours", "No rating is below 0. Only a shield meets a missile or a spell."),
     ]  # fmt: skip
     return [
@@ -78,8 +84,10 @@ def _attack(settings: PercentileSettings) -> list[Step]:
     return [
         Step(
             "The attack roll", "post",
-            "The chance is the attacker's CR + the target's CP - the rating of any parry. A d100 at or under it hits.",
+            f"The chance is the attacker's CR{term(settings.base_chance)} + the target's CP - the rating of any parry. "
+            "A d100 at or under it hits.",
         ),
+        Step("The attack roll", "ours", f"A roll over {settings.most_chance} misses." * (settings.most_chance < 100)),
         Step(
             "The attack roll", "ours",
             f"Advantage is {settings.advantage:+}, and disadvantage {-settings.advantage}. Each point of a d20 bonus "
@@ -136,16 +144,22 @@ def _tables(settings: PercentileSettings) -> list[Grid]:
 
 
 def _suit(wearer: Creature, settings: PercentileSettings) -> dict[str, str]:
-    return {"AC": str(armor_class(wearer, settings)[0]), "Pounds": str(wearer.worn.suit.pounds if wearer.worn else 0)}
+    figures = {
+        "AC": str(armor_class(wearer, settings)[0]),
+        "Pounds": str(wearer.worn.suit.pounds if wearer.worn else 0),
+    }
+    for bonus in (1, 2, 3) if wearer.worn and settings.protection_percent != 100 else ():
+        figures[f"+{bonus}"] = str(armor_class(wearer.edited(armor=f"+{bonus} {wearer.armor}"), settings)[0])
+    return figures
 
 
 def _rating(creature: Creature, stats: PercentileStats) -> int:
     return creature.hp if stats.rating == FROM_HIT_POINTS else stats.rating
 
 
-def _choices(creature: Creature, stats: PercentileStats) -> list[str]:
+def _choices(creature: Creature, stats: PercentileStats, settings: PercentileSettings) -> list[str]:
     """Each stance and parry that is open to it, with the figures that it then has."""
-    rating, dex = _rating(creature, stats), stats.dex_bonus
+    rating, dex = _rating(creature, stats) * settings.parry_rating_percent // 100, stats.dex_bonus
     stances = {ATTACK: f"attack, {dex:+} to hit", DODGE: f"dodge, Combat Penalty {max(0, stats.penalty - dex)}"}
     stances = {key: text for key, text in stances.items() if key == ATTACK or stats.penalty}
     parries = {
@@ -176,8 +190,10 @@ def _card(creature: Creature, settings: PercentileSettings) -> Card:
     rows = [["Blow", *map(str, ON_A_CARD)], ["Takes", *(str(chart(stats.column, n)) for n in ON_A_CARD)]]
     if stats.allowed_parries >> SHIELD & 1:
         rows.append(["Shielded", *(str(chart(stats.column, after_shield(stats, n))) for n in ON_A_CARD)])
-    rolling = "It hits on a d100 at or under its Combat Rating + the target's Combat Penalty."
-    return Card(figures, [rolling] * creature.is_character + _choices(creature, stats), rows)
+    rolling = (
+        f"It hits on a d100 at or under its Combat Rating{term(settings.base_chance)} + the target's Combat Penalty."
+    )
+    return Card(figures, [rolling] * creature.is_character + _choices(creature, stats, settings), rows)
 
 
 def _blow(creature: Creature, attack: Attack, settings: PercentileSettings) -> dict[str, str]:

@@ -22,6 +22,9 @@ class PercentileRules:
     stun_bonus: int
     no_guard: int
     helpless_penalty: int
+    base_chance: int
+    most_chance: int
+    parry_rating_percent: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,13 @@ STUDY = Study(
         "stun_bonus=0..40/10", "combat_rating=maximum,current",
     ),
     choices={"percentile.stance": {"attack": "the attack stance", "dodge": "the dodge stance"}},
+    remedies={
+        "heavy armor stops too much": {"protection_percent": 50},
+        "a parry cancels an equal's whole attack": {"parry_rating_percent": 0},
+        "creatures with few hit points rarely hit": {"base_chance": 40},
+        "the chance to hit has no cap": {"most_chance": 95},
+        "a shield costs its bearer too much": {"shield_hand_penalty": 0},
+    },
     styles={style: {"percentile.parry": parry} for style, parry in _PARRY_BY_STYLE.items()},
     options=_options,
     by_averages=True,
