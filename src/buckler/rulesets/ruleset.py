@@ -74,11 +74,17 @@ class RuleSet:
         return tuple("{}={}..{}/{}".format(key, *span) for key, span in spans.items()) or tuple(self.system.study.knobs)
 
     @cached_property
+    def structure(self) -> str:
+        """The same for any two rule sets that differ only in their settings."""
+        return " ".join([self.code.module if self.code else self.system_name, *(rule.essence for rule in self.house)])
+
+    @cached_property
     def fingerprint(self) -> str:
         """The same for any two rule sets that play alike."""
-        system = self.code.module if self.code else self.system_name
-        settings = json.dumps(self.settings.model_dump(mode="json"), sort_keys=True)
-        return " ".join([system, settings, *(rule.essence for rule in self.house)])
+        return self.structure + json.dumps(self.settings.model_dump(mode="json"), sort_keys=True)
+
+    def agrees_with(self, settings: Mapping[str, Any]) -> bool:
+        return all(getattr(self.settings, name) == value for name, value in settings.items())
 
     def with_house(self, house: Iterable[HouseRule], changes: Mapping[str, Any]) -> "RuleSet":
         """A copy with these house rules in place of its own, and with the usual settings but for `changes`."""

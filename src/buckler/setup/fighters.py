@@ -1,15 +1,15 @@
 """A creature as a fighter."""
 
 from collections import deque
-from collections.abc import Hashable
-from copy import deepcopy
+from collections.abc import Hashable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from buckler.core.actions import Form
 from buckler.core.fields import declared
-from buckler.core.state import Counter, Fighter
+from buckler.core.state import Fighter
 from buckler.creatures import Creature
 from buckler.creatures.derived import hit_die_of, rank_of
 from buckler.creatures.editions import hit_points_from_dice
@@ -25,31 +25,22 @@ class Pattern:
 
     repertoire: Repertoire
     forms: tuple[Form, ...]
-    stats: tuple[Any, ...]
+    goes_by: Mapping[str, Any]  # the settings that went into those
     figures: dict[str, Any]
 
+    @property
+    def stats(self) -> tuple[Any, ...]:
+        """A fresh record for each form."""
+        rules = self.repertoire.rules
+        return tuple(rules.system.stats(form.creature, rules.settings) for form in self.forms)
+
     def fighter(self, name: str, number: int) -> Fighter:
-        stats = deepcopy(self.stats)
-        counters: tuple[Counter, ...] = tuple(map(replace, self.repertoire.counters.values()))
+        stats, counters = self.stats, tuple(map(copy, self.repertoire.counters.values()))
+        declared(stats[0].__class__)
         return Fighter(
             name=name, number=number, form=self.forms[0], forms=self.forms, stats=stats[0], all_stats=stats,
             counters=counters, slots=list(self.figures["full_slots"]), **self.figures,
         )  # fmt: skip
-
-
-class _Conversion:
-    """All that a pattern depends on, as a key. Studies set up one party thousands of times."""
-
-    def __init__(self, creature: Creature, rules: RuleSet, book: Book) -> None:
-        self.repertoire = Repertoire(creature, rules, Book(dict(book.own)))
-        self.of_creature = id(creature), tuple((name, id(each)) for name, (each, _) in book.own.items())
-        self.key = self.of_creature, rules.fingerprint
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Conversion) and self.key == other.key
 
 
 class _Watched:
@@ -62,37 +53,33 @@ class _Watched:
         return self.seen.setdefault(name, getattr(self._settings, name))
 
 
-@lru_cache(maxsize=512)
-def _made_before(key: Hashable) -> deque[tuple[dict[str, Any], Repertoire, tuple[Form, ...]]]:
+class _Lowered(NamedTuple):
+    repertoire: Repertoire  # it keeps the creature alive, and so its id unused
+    forms: tuple[Form, ...]
+    goes_by: dict[str, Any]
+
+
+@lru_cache(maxsize=1024)
+def _lowered_before(key: Hashable) -> deque[_Lowered]:
     return deque(maxlen=4)
 
 
-def _forms(conversion: _Conversion) -> tuple[Repertoire, tuple[Form, ...]]:
-    """They take long to make and read few settings, so most outlast a study's changes."""
-    rules = conversion.repertoire.rules
-    system = rules.code.module if rules.code else rules.system_name
-    earlier = _made_before((conversion.of_creature, system, *(rule.essence for rule in rules.house)))
-    for seen, repertoire, forms in tuple(earlier):
-        if all(getattr(rules.settings, name) == value for name, value in seen.items()):
-            return replace(repertoire, rules=rules), forms
+def _lowered(creature: Creature, rules: RuleSet, book: Book) -> _Lowered:
+    """Forms take long to make and read few settings, so most outlast a study's changes."""
+    conditions = tuple((name, id(each)) for name, (each, _) in book.own.items())
+    earlier = _lowered_before((id(creature), conditions, rules.structure))
+    for each in tuple(earlier):
+        if rules.agrees_with(each.goes_by):
+            return each
     settings = _Watched(rules.settings)
-    forms = replace(conversion.repertoire, rules=replace(rules, settings=cast(Any, settings))).forms()
-    earlier.append((settings.seen, conversion.repertoire, forms))
-    return conversion.repertoire, forms
+    repertoire = Repertoire(creature, replace(rules, settings=cast(Any, settings)), Book(dict(book.own)))
+    earlier.append(made := _Lowered(repertoire, repertoire.forms(), settings.seen))
+    return made
 
 
 def pattern_of(creature: Creature, rules: RuleSet, book: Book) -> Pattern:
-    pattern = _converted(_Conversion(creature, rules, book))
-    book.take_in(pattern.repertoire.book)
-    return pattern
-
-
-@lru_cache(maxsize=256)
-def _converted(conversion: _Conversion) -> Pattern:
-    repertoire, forms = _forms(conversion)
-    creature, rules = repertoire.creature, repertoire.rules
-    stats = tuple(rules.system.stats(form.creature, rules.settings) for form in forms)
-    declared(stats[0].__class__)
+    repertoire, forms, goes_by = _lowered(creature, rules, book)
+    book.take_in(repertoire.book)
     hp_dice = creature.hp_dice or (
         creature.hit_dice and hit_points_from_dice(creature.hit_dice, creature.hit_dice_plus)
     )
@@ -106,4 +93,4 @@ def _converted(conversion: _Conversion) -> Pattern:
         "full_slots": (0, *creature.slots) if any(creature.slots) else (), "level": level, "hit_dice": level,
         "hit_die": hit_die_of(creature), "hit_die_bonus": creature.modifier(creature.constitution),
     }  # fmt: skip
-    return Pattern(repertoire, forms, stats, figures)
+    return Pattern(replace(repertoire, rules=rules), forms, goes_by, figures)

@@ -83,8 +83,12 @@ class Image:
         size = len(self._words)
         memory = np.zeros(size + self.changing + 16, np.int64)  # padded: threads share no cache line
         memory[:size] = self._moved(memory.ctypes.data)
-        memory[size : size + self.changing] = memory[: self.changing]
+        self.start_from(memory)
         return memory
+
+    def start_from(self, memory: NDArray[np.int64]) -> None:
+        """Have each run begin as this memory now stands."""
+        memory[len(self._words) :][: self.changing] = memory[: self.changing]
 
     def addresses(self, memory: NDArray[np.int64]) -> tuple[int, int, int, int]:
         """Of the root, the block that changes and its copy; and that block's size."""
@@ -92,9 +96,9 @@ class Image:
         return base + self.root * WORD, base, base + len(self._words) * WORD, self.changing * WORD
 
     def numbers(self, memory: NDArray[np.int64], value: Any) -> NDArray[np.int64]:
-        """The words of a list of integers, or of a record."""
+        """The words of a list or tuple of integers, or of a record."""
         start = self._starts[id(value)]
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             return memory[start + 1 : start + 1 + len(value)]
         return memory[start : start + len(words_of(value.__class__))]
 

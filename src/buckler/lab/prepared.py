@@ -1,0 +1,186 @@
+"""A day that is set up once, and then run under any settings by writing them into its memory."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckler.core.actions import Form
+from buckler.core.fields import Room, words_of
+from buckler.core.settings import Settings
+from buckler.core.state import Fighter, Tally
+from buckler.creatures import Creature
+from buckler.features.book import Book
+from buckler.rulesets import RuleSet
+from buckler.setup import Stage, set_up_day
+from buckler.setup.fighters import pattern_of
+from buckler.simulator import simulate_day
+from buckler.simulator.kernel import kernel
+from buckler.simulator.layout import Image
+from buckler.simulator.runs import CHUNK_SECONDS
+
+FIRST_CHUNK = 2_000  # runs times fighters
+Numbers = NDArray[np.int64]
+
+
+class Totals(NamedTuple):
+    """Over all the runs."""
+
+    endings: Numbers  # by fight of the day: the party's wins, its losses, and stalemates
+    rounds: int
+    tallies: Numbers  # by member of the party, then by figure of a `Tally`
+    durability: list[int]  # of each member's suit, when whole
+
+    def tally(self, figure: str) -> Numbers:
+        return self.tallies[:, Tally.__slots__.index(figure)]
+
+
+def _parts(value: Any) -> Iterator[tuple[Any, Sequence[Any]]]:
+    """A record or row with its words, and then all that it holds."""
+    words = value if isinstance(value, list | tuple) else [getattr(value, name) for name in words_of(value.__class__)]
+    yield value, words
+    for word in words:
+        if not isinstance(word, int):
+            yield from _parts(word)
+
+
+class _Flat(NamedTuple):
+    shape: list[int]
+    numbers: list[int]
+
+    @classmethod
+    def of(cls, record: Any) -> "_Flat":
+        parts = list(_parts(record))
+        shape = [holder.room if holder.__class__ is Room else len(words) for holder, words in parts]
+        return cls(shape, [word for _, words in parts for word in words if isinstance(word, int)])
+
+
+class _Conversions:
+    """What one rule set's settings make of each form."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self._system, self._settings = rules.system, rules.settings
+        self._known: dict[Form, tuple[_Flat, int]] = {}
+        self.rules = _Flat.of(self._system.rules(self._settings))
+
+    def of(self, form: Form) -> tuple[_Flat, int]:
+        """Its stats, and its durability."""
+        if form not in self._known:
+            given = form.creature, self._settings
+            self._known[form] = _Flat.of(self._system.stats(*given)), self._system.durability(*given)
+        return self._known[form]
+
+
+@lru_cache(maxsize=16)
+def _slot(fingerprint: str) -> list[_Conversions]:
+    return []
+
+
+def _conversions(rules: RuleSet) -> _Conversions:
+    if not (slot := _slot(rules.fingerprint)):
+        slot.append(_Conversions(rules))
+    return slot[0]
+
+
+class _Prepared:
+    def __init__(self, party: Sequence[Creature], stages: Sequence[Stage], rules: RuleSet) -> None:
+        self.day = set_up_day(party, stages, rules)
+        self.fights = [encounter.fight for encounter in self.day.encounters]
+        for fight in self.fights:
+            fight.silent = True
+        self.fighters: list[Fighter] = list(dict.fromkeys(each for fight in self.fights for each in fight.listed))
+        self.fixed = {name: getattr(rules.settings, name) for name in Settings.model_fields}
+        for creature in {id(each.creature): each.creature for each in self.fighters}.values():
+            self.fixed |= pattern_of(creature, rules, Book()).goes_by
+        self.image, self.fingerprint = Image(self.day), rules.fingerprint
+        self._places: tuple[Numbers, list[int]] | None = None
+
+    def _find_places(self, size: int) -> tuple[Numbers, list[int]]:
+        """Where each of the numbers that follow from the settings lies, and the shape of their records."""
+        index, image = np.arange(size), self.image
+        records = [fight.rules for fight in self.fights] + [s for each in self.fighters for s in each.all_stats]
+        places = [
+            place
+            for record in records
+            for holder, words in _parts(record)
+            for place, word in zip(image.numbers(index, holder).tolist(), words, strict=True)
+            if isinstance(word, int)
+        ]
+        places += [image.field(index, f, name)[0] for f in self.fighters for name in ("durability", "full_durability")]
+        return np.array(places), [size for record in records for size in _Flat.of(record).shape]
+
+    def memory_for(self, rules: RuleSet) -> Numbers | None:
+        """Nothing, if these settings change more than numbers."""
+        if rules.fingerprint == self.fingerprint:
+            return self.image.copy()
+        if rules.outside or not rules.agrees_with(self.fixed):  # its own records may be shared in ways unknown
+            return None
+        memory, made = self.image.copy(), _conversions(rules)
+        places, shape = self._places = self._places or self._find_places(len(memory))
+        flats = [made.rules] * len(self.fights) + [made.of(form)[0] for each in self.fighters for form in each.forms]
+        if [size for flat in flats for size in flat.shape] != shape:
+            return None
+        numbers = [number for flat in flats for number in flat.numbers]
+        numbers += [made.of(each.forms[0])[1] for each in self.fighters for _ in range(2)]
+        memory[places] = wanted = np.array(numbers)
+        if (memory[places] != wanted).any():  # two fighters share a record, and would now differ
+            return None
+        self.image.start_from(memory)
+        return memory
+
+    def run(self, memory: Numbers, rules: RuleSet, runs: int, seed: int, progress: Callable[[int], None]) -> bool:
+        """Whether all went well."""
+        run, addresses = kernel(rules.outside), self.image.addresses(memory)
+        halted = self.image.field(memory, self.fights[0].halt, "now")
+        done, chunk = 0, 1 + FIRST_CHUNK // len(self.fighters)
+        while done < runs and not halted[0]:
+            progress(done)
+            started, count = perf_counter(), min(chunk, runs - done)
+            try:
+                run(*addresses, seed, done, count)
+            except (IndexError, ValueError, ZeroDivisionError):
+                return False
+            done, chunk = done + count, 1 + int(count * min(8, CHUNK_SECONDS / (perf_counter() - started + 1e-9)))
+        return not halted[0]
+
+    def totals(self, memory: Numbers) -> Totals:
+        image, encounters = self.image, self.day.encounters
+        lengths = np.sum([image.numbers(memory, each.lengths) for each in encounters], axis=0)
+        return Totals(
+            np.array([image.numbers(memory, each.endings) for each in encounters]),
+            int(lengths @ np.arange(len(lengths))),
+            np.sum([[image.numbers(memory, tally) for tally in each.first.tallies] for each in self.fights], axis=0),
+            [int(image.field(memory, each, "full_durability")[0]) for each in self.fights[0].first.members],
+        )
+
+
+@lru_cache(maxsize=512)
+def _prepared_before(key: Hashable) -> deque[_Prepared]:
+    """Each keeps its creatures alive, and so their ids unused."""
+    return deque(maxlen=2)
+
+
+def run_days(
+    party: Sequence[Creature],
+    stages: Sequence[Stage],
+    rules: RuleSet,
+    runs: int,
+    seed: int,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Totals:
+    """The runs of `simulate_day`, in this thread."""
+    fights = tuple((tuple(map(id, stage.foes)), stage.rest, stage.surprised) for stage in stages)
+    earlier = _prepared_before((tuple(map(id, party)), fights, rules.structure))
+    for prepared in tuple(earlier):
+        if (memory := prepared.memory_for(rules)) is not None:
+            break
+    else:
+        earlier.appendleft(prepared := _Prepared(party, stages, rules))
+        memory = prepared.image.copy()
+    if not prepared.run(memory, rules, runs, seed, progress):
+        simulate_day(party, stages, rules, runs, seed, 1)  # which fails too, and can say why
+    return prepared.totals(memory)
