@@ -88,6 +88,40 @@ def test_a_planted_fault_is_found_and_was_not_there_before(lab, tmp_path, rules,
     assert headline in found(fault) and headline not in found("")
 
 
+def test_findings_with_one_cause_share_a_fix_whose_file_removes_them(lab, audited, tmp_path):
+    cause = audited("orc").causes[0]
+    assert cause.title.startswith("armor") and len(cause.outcomes) >= 4
+    assert "Full plate is all but immune to a longsword" in [each.finding.headline for each in cause.outcomes]
+    (tmp_path / "fix.toml").write_text(cause.file)
+    again = audit(lab, str(tmp_path / "fix.toml"), encounters=8, fights_each=40)
+    assert "immune" not in headlines(again)
+    assert {each.left.headline for each in cause.outcomes if each.left} <= set(headlines(again).splitlines())
+    assert again.overall["length"].ours.figures == pytest.approx(cause.effects[0][1].ours.figures, rel=0.25, abs=0.15)
+
+
+def test_a_setting_that_went_too_far_is_named_and_taken_back_no_further_than_need_be(lab):
+    found = audit(lab, "percentile", {"most_chance": 95, "shield_hand_penalty": 90}, 4, 20, days=0)
+    assert any("shield_hand_penalty" in cause.changes for cause in found.causes)
+    (cap,) = (cause for cause in audit(lab, "percentile", {}, 4, 20, days=0).causes if "most_chance" in cause.changes)
+    assert cap.changes == {"most_chance": 99}
+
+
+def test_an_authors_own_option_is_tried(audited):
+    (option,) = (each for each in audited("orc").rulings if each.setting.key == "natural_armor")
+    assert option.values == ("dice", "ac") and option.length_change < -0.1
+
+
+def test_a_rule_that_favours_one_class_is_said_to(cli, tmp_path):
+    gift = '[[feature]]\nfor = "monk"\non = "damage roll"\ndo = "damage += 8"'
+    (tmp_path / "monks.toml").write_text(gift)
+    words = "--party", "monk-4, fighter-4, ranger-4", "--encounters", 4, "-n", 40, "--json"
+    found = json.loads(cli("audit", tmp_path / "monks.toml", *words)[1])
+    by_name, by_style = found["who_gains"]["character"], found["who_gains"]["style"]
+    assert (by_name[0]["who"], by_name[0]["verdict"]) == ("Monk 4", "gains")
+    assert by_name[-1]["verdict"] == "loses" and by_style[0]["who"] == "one weapon, or fists"
+    assert found["days"]["overall"]["cleared"] > found["days"]["baseline"]["cleared"]
+
+
 def test_the_report_is_one_file_with_every_finding_and_chart(audited):
     page = audit_report([audited("weapon-class")])
     assert all(finding.command.replace('"', "&#34;") in page for finding in audited("weapon-class").findings)

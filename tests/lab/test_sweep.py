@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 
 import buckler
 from buckler.lab.axes import parse_axis
+from buckler.lab.bench import open_bench
 from buckler.lab.commands import as_typed, typed
 from buckler.lab.edits import edited, edited_side
-from buckler.lab.encounters import KINDS, Strengths, draw_encounters, monsters
+from buckler.lab.encounters import KINDS, monsters
+from buckler.lab.jobs import outcome
+from buckler.lab.sweep import Lab
 from buckler.library import find, read_side
 from buckler.rulesets import load_rules
 
@@ -92,10 +95,40 @@ def test_edits_keep_the_rest_of_the_creature():
     ]
 
 
-def test_encounters_cover_every_level_and_kind_and_can_be_typed():
-    drawn = draw_encounters(monsters("5e"), 16, "5e", 3, Strengths())
-    assert {(each.level, each.kind) for each in drawn} == {(level, kind) for level in (1, 3, 5, 10) for kind in KINDS}
-    assert all(read_side(each.words) == each.foes for each in drawn)
+def test_encounters_cover_every_level_kind_and_class_and_can_be_typed():
+    with open_bench() as bench:
+        drawn, few = Lab(bench).encounters(16, 3), Lab(bench).encounters(5, 3)
+    assert list(map(str, few)) == list(map(str, drawn[:5]))
+    assert {(e.party.level, e.kind) for e in drawn} == {(level, kind) for level in (1, 3, 5, 10) for kind in KINDS}
+    assert len({(each.class_, each.level) for e in drawn for each in e.party.members}) == 4 * 12
+    for each in drawn:
+        assert [read_side(each.party.words), read_side(each.words[0])] == [each.party.members, *each.foes]
+
+
+@pytest.mark.parametrize("days", [False, True])
+def test_what_is_drawn_is_close_under_classic(days):
+    with open_bench() as bench:
+        drawn = Lab(bench).encounters(12, 3, days=days)
+        won = map(outcome, bench.run([each.bout(load_rules(), 200, 9) for each in drawn]))
+    assert sum(0.15 < each < 0.9 for each in won) >= 10
+
+
+def test_a_day_of_one_fight_is_that_day_file(cli, tmp_path):
+    rests = ("none", "short", "short", "none")
+    fights = "".join(f'[[encounter]]\nfoes = "2 ogre"\nrest = "{rest}"\n' for rest in rests)
+    (tmp_path / "day.toml").write_text(f'party = "party-3"\nrules = "orc-balanced"\n{fights}')
+    day = json.loads(cli("day", tmp_path / "day.toml", "-n", 100, "--seed", 1, "--json")[1])
+    result = sweep_result(cli, "--days", "party-3", "vs", "2 ogre", "-r", "orc-balanced", "-n", 100)
+    assert 0 < result["rows"][1]["cleared"] == day["cleared"][-1] < 1
+    assert sweep_result(cli, *shlex.split(result["command"])[2:])["rows"] == result["rows"]
+
+
+@pytest.mark.parametrize("party", [["paladin-6, 2 bard-6"], ["paladin-6 2 bard-6"], ["paladin-6", "2 bard-6"]])
+def test_a_party_of_ones_own_meets_days_made_for_it(cli, party):
+    words = [word for each in party for word in ("--party", each)]
+    result = sweep_result(cli, *words, "--days", 4, "-r", "classic", "-n", 50, "--vary", "level=all")
+    assert '--party paladin-6 --party "2 bard-6"' in result["command"] and "--days 4" in result["command"]
+    assert [0.3 < row["cleared"] < 0.85 for row in result["rows"]] == [True]
 
 
 def test_all_is_every_monster(cli):
@@ -137,7 +170,15 @@ def test_csv_and_charts_keep_names_as_text(cli, tmp_path, vary):
         ("orc vs ogre --chart a.pdf", ".png or .svg"),
         ("orc vs ogre -n 0", "at least 1"),
         ("--show hit", "name an attacker"),
-        ("--vary kind=swarm", "single,band,mob,mixed"),
+        ("--vary kind=swarm --encounters 4", "single,band,mob,mixed"),
+        ("orc vs ogre --party party-3", "name the party as the first"),
+        ("orc vs ogre --days 9", "takes no number"),
+        ("orc vs ogre --days --show hit", "whole fights"),
+        ("--days -3", "whole number"),
+        ("--days 20000", "from 1 to 10,000"),
+        ("--show cleared", "Add --days"),
+        ("--party nobody", "no creature or file"),
+        ("--party ,", "--party needs"),
     ],
 )
 def test_bad_input_is_explained(cli, words, message):

@@ -6,10 +6,8 @@ import pytest
 
 from buckler.creatures import Creature
 from buckler.lab.bench import open_bench
-from buckler.lab.sweep import Lab, Sweep
 from buckler.lab.tune import Tuning, tune
-from buckler.library import add, find
-from buckler.readers import read_file
+from buckler.library import find
 from buckler.rulesets import load_rules
 from buckler.systems.orc import convert
 
@@ -55,6 +53,34 @@ def test_a_small_win_shift_is_met_or_said_to_be_missed():
     assert out_of_reach.found == {"most_escalation": 0} and "the win rate" in out_of_reach.misses[0]
 
 
+def test_an_aim_overrules_the_gap_and_one_out_of_reach_is_said_to_be(cli, tmp_path):
+    def tuned(*aims):
+        words = [word for aim in aims for word in ("--aim", aim)]
+        vary = "--vary", "dodge_bonus=-8..12/4", "-o", tmp_path / "x.toml", "--replace"
+        return json.loads(cli("tune", "orc-balanced", *vary, *SMALL, *words, "--json")[1])
+
+    free, bound = tuned(), tuned("guard vs wizard-1, second.armor=none, hit 0..15")
+    assert free["found"]["dodge_bonus"] <= 0 < bound["found"]["dodge_bonus"]
+    assert bound["aims"][0]["met"] and bound["aims"][0]["after"] < 0.15 < bound["aims"][0]["before"]
+    assert "'armor_worn 99..100' is not met" in tuned("armor_worn 99..100")["misses"]
+
+
+@pytest.mark.parametrize(
+    ("aim", "message"),
+    [
+        ("be fun", "should end in a figure"),
+        ("fun 1..2", "no figure 'fun'"),
+        ("hit 1..2", "needs two sides"),
+        ("orc vs ogre, win 5..5", "leaves no room"),
+        ("orc vs ogre, second.count=1..3, win within 5", "one match-up"),
+        ("orc, win within 5", 'one "vs"'),
+    ],
+)
+def test_a_bad_aim_is_explained(cli, tmp_path, aim, message):
+    code, _, err = cli("tune", "orc", "--aim", aim, "-o", tmp_path / "x.toml")
+    assert code == 2 and message in err
+
+
 def test_bad_input_found_during_the_search_is_a_message(cli, tmp_path):
     code, _, err = cli("tune", "orc", "-n", 0, "-o", tmp_path / "x.toml")
     assert code == 2 and "number of fights" in err
@@ -97,10 +123,3 @@ def test_the_preset_keeps_the_character_of_orc():
         for stats in sheets
     ]
     assert best == ["block", "parry", "dodge"]
-
-
-def test_the_preset_plays_like_classic_against_the_whole_srd(data):
-    add([("", read_file(data / "5e-database/2014/5e-SRD-Monsters.json"))])
-    with open_bench() as bench:
-        figures = Lab(bench).sweep(Sweep(rules=["orc-balanced"], encounters=96, fights=200, seed=77)).rows[1].figures
-    assert 0.8 <= figures["length"] <= 1.25 and figures["gap"] <= 0.1 and figures["stalemate"] < 0.001

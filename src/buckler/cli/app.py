@@ -6,6 +6,7 @@ from buckler.cli.audit import audit
 from buckler.cli.day import day
 from buckler.cli.encounter import encounter
 from buckler.cli.fight import fight
+from buckler.cli.lab_options import WithDays
 from buckler.cli.library import import_files, library
 from buckler.cli.new import new
 from buckler.cli.odds import odds
@@ -38,9 +39,9 @@ app.command()(compare)
 app.command()(odds)
 app.command()(day)
 app.command()(encounter)
-app.command()(sweep)
-app.command()(audit)
-app.command()(tune)
+app.command(cls=WithDays)(sweep)
+app.command(cls=WithDays)(audit)
+app.command(cls=WithDays)(tune)
 app.command()(rules)
 app.command()(serve)
 app.command(context_settings=TAKES_MINUS)(roll)

@@ -1,20 +1,21 @@
 """`buckler audit`: what is wrong with a rule set, worst first."""
 
-from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from buckler.cli import lab_options, options
-from buckler.cli.output import console, print_json, table
+from buckler.cli.output import console, print_json
 from buckler.lab import usual
 from buckler.systems import BASELINE
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from buckler.lab.audit import Audit
 
+MOST_LINES = 12  # of a fix's file, to print
 _STYLES = ("cyan", "yellow", "dark_orange", "red")
 
 
@@ -24,18 +25,23 @@ def audit(
     settings: options.Settings = None,
     report: lab_options.Report = None,
     charts: lab_options.Charts = None,
+    fixes: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write each fix there, as a house-rule file.")
+    ] = None,
     replace: options.Replace = False,
     edition: options.Edition = "5e",
     encounters: lab_options.Encounters = usual.ENCOUNTERS,
     fights: Annotated[
-        int, typer.Option("--fights", "-n", help="Fights in each encounter.")
+        int, typer.Option("--fights", "-n", help="Runs of each fight and day.")
     ] = usual.FIGHTS_AN_ENCOUNTER,
+    party: lab_options.Party = None,
+    days: lab_options.Days = lab_options.USUAL,
     seed: lab_options.Seed = usual.SEED,
     threads: options.Threads = None,
     scheduler: lab_options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find what is broken in a rule set, against classic. With none named, audit the three posts.
+    """Find what is broken in a rule set, and what would mend it. With none named, audit the three posts.
 
     Example: buckler audit orc --report orc.html
     """
@@ -43,16 +49,20 @@ def audit(
     from buckler.lab.sweep import Lab
     from buckler.library.lookup import edition_named
     from buckler.rulesets import SYSTEM_NAMES, load_each, parse_settings
+    from buckler.words import file_stem
 
     lab_options.check_page_name(report, replace)
     name, changes = lab_options.one_name(name, chosen), parse_settings(settings)
     names = [name] if name else [each for each in SYSTEM_NAMES if each != BASELINE]
-    audits = []
+    audits, side, how_many = [], lab_options.party_of(party, edition), lab_options.days_of(days, encounters)
     with lab_options.bench_for(threads, scheduler) as bench:
         lab = Lab(bench, edition_named(edition))
         for each, rules in zip(names, load_each(names, changes), strict=True):
             own = {key: value for key, value in changes.items() if rules.has(key)}
-            audits.append(audit(lab, each, own, encounters, fights, seed))
+            audits.append(audit(lab, each, own, encounters, fights, seed, side, how_many))
+            for number, cause in enumerate(audits[-1].causes if fixes else (), 1):
+                path = Path(fixes or "", f"{file_stem(rules.name)}-fix-{number}.toml")
+                lab_options.write_file(path, cause.file, replace)
             if not (as_json or report or charts):
                 _print(audits[-1])
     if report or charts:  # before any printing, which a closed pipe would cut short
@@ -68,27 +78,33 @@ def audit(
         print_json(audits[0].as_json() if name else [each.as_json() for each in audits])
 
 
-def _grid(rows: Sequence[Sequence[str]], words: int = 1) -> "Table":
-    grid = table(*rows[0], words=words)
-    for row in rows[1:]:
-        grid.add_row(*row)
-    return grid
-
-
 def _print(audit: "Audit") -> None:
     from rich.padding import Padding
     from rich.text import Text
 
     screen = console()
     screen.print(f"An audit of {audit.rules.name}, against {BASELINE}\n", style="bold")
-    screen.print(_grid(audit.summary()))
-    for number, finding in enumerate(audit.findings, 1):
-        grade = (f"[{finding.grade}]", _STYLES[int(finding.severity)])
-        screen.print("", Text.assemble(f"{number:2}. ", (finding.headline, "bold"), " ", grade), sep="\n")
-        screen.print(Padding(finding.text, (0, 0, 0, 4), expand=False))
-        screen.print(f"    {finding.command}", style="dim", soft_wrap=True)
+    screen.print(lab_options.grid(audit.summary()))
+    numbers = count(1)
+    for cause, findings in audit.groups():
+        screen.print(f"\n{audit.heading(cause)}", style="bold underline")
+        for finding, outcome in findings:
+            grade = (f"[{finding.grade}]", _STYLES[int(finding.severity)])
+            screen.print("", Text.assemble(f"{next(numbers):2}. ", (finding.headline, "bold"), " ", grade), sep="\n")
+            screen.print(Padding(Text.assemble(finding.text, " ", (outcome, "green")), (0, 0, 0, 4), expand=False))
+            screen.print(f"    {finding.command}", style="dim", soft_wrap=True)
+        if cause:
+            screen.print(f"\n    Fix: {cause.options}", style="bold green", soft_wrap=True)
+            short = len(cause.file.splitlines()) <= MOST_LINES
+            file = f"As a house-rule file, which --fixes FOLDER writes:\n\n{indent(cause.file.strip(), '    ')}"
+            told = f"{cause.effect} {file if short else '--fixes FOLDER writes it as a house-rule file.'}"
+            screen.print(Padding(told, (0, 0, 0, 4), expand=False))
     if not audit.findings:
         screen.print(f"\nNo check found a difference from {BASELINE} that matters.")
+    screen.print("\nWho gains and who loses", style="bold underline")
+    screen.print("", audit.who_gains, sep="\n")
+    for rows in audit.fortune_tables():
+        screen.print("", lab_options.grid(rows, 2))
     if audit.rulings:
-        screen.print("", _grid(audit.ruling_rows(), 3))
+        screen.print("", lab_options.grid(audit.ruling_rows(), 3))
     screen.print("", *audit.notes(), "", sep="\n", style="dim")

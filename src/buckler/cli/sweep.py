@@ -36,8 +36,9 @@ def sweep(
         list[str] | None,
         typer.Option(
             metavar="FIGURES",
-            help="Of fights: win, stalemate, rounds, length, gap, dropped, hp_lost, armor_lost. Of one attack, exact: "
-            "hit, hurts, damage, wear, hit_damage, hit_wear, swings, durability. Of dice: rolls, dice.",
+            help="Of fights: win, stalemate, rounds, length, gap, dropped, hp_lost, armor_lost; with --days also "
+            "cleared, armor_worn. Of one attack, exact: hit, hurts, damage, wear, hit_damage, hit_wear, "
+            "swings, durability. Of dice: rolls, dice.",
         ),
     ] = None,
     measure: Annotated[str | None, typer.Option(help="fights, attack or dice, with its usual figures.")] = None,
@@ -54,6 +55,11 @@ def sweep(
         ),
     ] = None,
     encounters: lab_options.Encounters = usual.ENCOUNTERS,
+    party: lab_options.Party = None,
+    days: Annotated[
+        str,
+        lab_options.days_option("Whole days in place of single fights: N drawn ones, or the named fight four times."),
+    ] = "0",
     seed: lab_options.Seed = usual.SEED,
     threads: options.Threads = None,
     scheduler: lab_options.Scheduler = None,
@@ -81,10 +87,12 @@ def sweep(
     check_free(chart, replace)
     check_free(csv, replace)
     first, second = split_sides(sides) if sides else ([], [])
+    if sides and days not in ("0", lab_options.USUAL):
+        raise BucklerError("with two sides there is one day, so --days takes no number. -n says how often it is run.")
     how, shown = measure_of(show or (), measure)
     plan = Sweep(
         first, second, vary or (), rules or (), parse_settings(settings), how, shown, fights, encounters, seed,
-        edition_named(edition),
+        edition_named(edition), lab_options.party_of(party, edition), lab_options.days_of(days, encounters),
     )  # fmt: skip
     with lab_options.bench_for(threads, scheduler) as bench:
         sweep_result = Lab(bench, plan.edition).sweep(plan)

@@ -9,7 +9,6 @@ from buckler.cli import lab_options, options
 from buckler.cli.output import console, print_json, table
 from buckler.errors import BucklerError
 from buckler.lab import usual
-from buckler.systems import BASELINE
 
 if TYPE_CHECKING:
     from buckler.lab.tune import Tuned
@@ -26,6 +25,14 @@ def tune(
             metavar="KEY=VALUES", help="A setting to search: a,b,c or -6..0. Default: the system's usual ones."
         ),
     ] = None,
+    aim: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOUND",
+            help='A figure of sweep to keep in a range, or near classic\'s: "armor_worn 25..50", or '
+            '"fighter-5 vs fighter-5, first.style=two-handed, win within 10". Repeat it.',
+        ),
+    ] = None,
     settings: options.Settings = None,
     length: Annotated[float, typer.Option(help="The fight length to aim for, as a multiple of classic's.")] = 1,
     win_shift: Annotated[float, typer.Option(help="Points to add to the party's win rate under classic.")] = 0,
@@ -35,8 +42,12 @@ def tune(
     description: Annotated[str, typer.Option(help="A line about the new rules, for the file.")] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file if there is one.")] = False,
     trials: Annotated[int, typer.Option(help="The most combinations to try.")] = usual.TUNING_TRIALS,
-    encounters: lab_options.Encounters = usual.TUNING_ENCOUNTERS,
-    fights: Annotated[int, typer.Option("--fights", "-n", help="Fights in each encounter.")] = usual.TUNING_FIGHTS,
+    encounters: lab_options.Encounters = usual.ENCOUNTERS,
+    fights: Annotated[
+        int, typer.Option("--fights", "-n", help="Runs of each fight and day.")
+    ] = usual.FIGHTS_AN_ENCOUNTER,
+    party: lab_options.Party = None,
+    days: lab_options.Days = lab_options.USUAL,
     bundled: Annotated[bool, typer.Option("--bundled", help="Use only the monsters that come with Buckler.")] = False,
     edition: options.Edition = "5e",
     seed: lab_options.Seed = usual.SEED,
@@ -62,7 +73,8 @@ def tune(
         raise BucklerError(f"{label_of(out)} already exists. Name another file with --out, or add --replace.")
     tuning = Tuning(
         name, vary or (), parse_settings(settings), length, win_shift, trials, encounters, fights, seed,
-        edition_named(edition), bundled,
+        edition_named(edition), bundled, lab_options.party_of(party, edition),
+        lab_options.days_of(days, encounters), aim or (),
     )  # fmt: skip
     with lab_options.bench_for(threads, scheduler) as bench:
         tuned = tune(tuning, bench)
@@ -76,24 +88,19 @@ def tune(
 
 
 def _print(tuned: "Tuned", out: Path) -> None:
+    from buckler.lab.aims import HEADER
     from buckler.lab.commands import typed
-    from buckler.lab.figures import FIGURES, written
     from buckler.words import counted
 
-    screen, tuning = console(), tuned.tuning
+    screen = console()
     ending = ", stopped early" * tuned.stopped
     screen.print(f"{tuned.rules.name}: the best of {counted(tuned.trials, 'trial')}{ending}\n", style="bold")
     found = table("Setting", "Value", "")
     for key, value in tuned.found.items():
         found.add_row(key, str(value), "the end of its range: try a wider one" * (key in tuned.at_edge))
     screen.print(found)
-    parts = (("Tuned on", tuned.tuned_on), ("Not tuned on", tuned.held_out))
-    for (heading, fit), monsters in zip(parts, tuned.monsters, strict=True):
-        about = f"{heading}: {tuning.encounters} encounters, of {counted(len(monsters), 'monster')}"
-        grid = table(about, BASELINE, "before", "after")
-        for name in ("win", "gap", "length", "stalemate"):
-            grid.add_row(FIGURES[name].meaning, *(written(name, each[name]) for each in vars(fit).values()))
-        screen.print("", grid)
+    for rows in tuned.tables() + [[HEADER, *(each.row() for each in tuned.aims)]] * bool(tuned.aims):
+        screen.print("", lab_options.grid(rows))
     screen.print(
         "",
         *filter(None, ["Lengths are medians over the encounters; the rest are means.", tuned.rules.caveat]),

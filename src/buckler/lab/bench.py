@@ -1,5 +1,6 @@
 """Where the lab's work is done: any `concurrent.futures.Executor`, with progress and a clean stop."""
 
+import gc
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, ThreadPoolExecutor, wait
@@ -101,8 +102,20 @@ def open_bench(
         raise BucklerError(f"The number of threads should be from 1 to {limits.THREADS}, not {quoted(threads)}.")
     kernel()  # here, where Ctrl-C can stop a first compilation
     stop = threading.Event()
-    with ThreadPoolExecutor(threads or usable_cores(), initializer=lambda: setattr(_worker, "stop", stop)) as pool:
+    pool = ThreadPoolExecutor(threads or usable_cores(), initializer=lambda: setattr(_worker, "stop", stop))
+    with _few_sweeps(), pool:
         yield Bench(pool, progress, stop)
+
+
+@contextmanager
+def _few_sweeps() -> Iterator[None]:
+    """A study keeps a million objects, and Python would look through them all again and again for garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], 200_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _dask_client(address: str) -> Any:

@@ -105,7 +105,7 @@ def _scale(axes: Axes, which: str, figure: str, series: Series) -> None:
         axis.set_major_formatter("{x:,g}")
         axis.set_minor_formatter("")
     else:
-        top = 1 if figure == "win" else max(values) or 1
+        top = 1 if figure in ("win", "cleared") else max(values) or 1
         getattr(axes, f"set_{which}lim")(min(0, *values) - 0.03 * top, 1.05 * top)
         if FIGURES[figure].is_share:
             axis.set_major_formatter(PercentFormatter(1, symbol="" if figure == "gap" else "%"))
@@ -189,7 +189,7 @@ def bars(name: str, title: str, panels: Mapping[str, Series], note: str = "") ->
             lengths = [value if isfinite(value) else 0 for value in values]
             drawn = axes.barh(range(len(names)), lengths, color=[_look(n)["color"] for n in range(len(names))])
             axes.bar_label(drawn, list(map(FIGURES[figure].written, values)), padding=3)
-            axes.set(xticks=[], xlim=(0, 1.3 * (1 if figure == "win" else max(lengths) or 1)))
+            axes.set(xticks=[], xlim=(0, 1.3 * (1 if figure in ("win", "cleared") else max(lengths) or 1)))
             axes.set(ylim=(len(names) - 0.5, -0.5), yticks=range(len(names)), yticklabels=_short(names))
             axes.spines["bottom"].set_visible(False)
 

@@ -53,6 +53,10 @@ def as_typed(rules: RuleSet) -> tuple[str, dict[str, Any]]:
     return base.name, entries if base.changed(entries).settings.model_dump(mode="json") == ours else whole
 
 
+def days_words(days: int, usual: int) -> list[str]:
+    return ["--days", str(days)] * (days != usual)
+
+
 def rules_words(rules: Sequence[str], settings: Mapping[str, Any], edition: str) -> list[str]:
     pairs = (
         f"{key}={','.join(value) if isinstance(value, list | tuple) else value}"

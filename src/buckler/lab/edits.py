@@ -83,7 +83,7 @@ def _at_level(creature: Creature, level: str) -> Creature:
     name = f"{creature.name.rpartition(' ')[0]} {level}"
     if found := starter.named(name, creature.edition):
         return found[0]
-    from buckler.lab.encounters import party_levels
+    from buckler.lab.parties import party_levels
 
     levels = ",".join(map(str, party_levels(creature.edition)))
     raise BucklerError(f"level: there is no bundled {quoted(name)}. The parties' levels are {levels}.")

@@ -8,6 +8,7 @@ from buckler.systems import BASELINE
 from buckler.words import percent
 
 MeasureName = Literal["fights", "attack", "dice"]
+OF_DAYS = ("cleared", "armor_worn")
 
 
 def number(value: float) -> str:
@@ -56,6 +57,8 @@ FIGURES = {
     "dropped": Figure("fights", "Dropped", "Members of the first side dropped a fight", number),
     "hp_lost": Figure("fights", "HP lost", "Hit points lost by the first side", percent),
     "armor_lost": Figure("fights", "Armor lost", "Durability lost by the first side a fight", tenths),
+    "cleared": Figure("fights", "Cleared", "Days on which the first side wins every fight", percent),
+    "armor_worn": Figure("fights", "Armor worn", "Share of a front-rank suit's durability lost a day", percent),
     "hit": Figure("attack", "Hits", "Chance that an attack hits", percent),
     "hurts": Figure("attack", "Hurts", "Chance that an attack takes any hit points", percent),
     "damage": Figure("attack", "Damage", "Hit points lost an attack", number),

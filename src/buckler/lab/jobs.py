@@ -5,17 +5,36 @@ from dataclasses import dataclass
 from math import inf
 from statistics import fmean, median
 
+from buckler import limits
 from buckler.creatures import Creature
+from buckler.dice import Pool, Throw
+from buckler.errors import BucklerError, quoted
+from buckler.fight.rests import NO_REST, SHORT
 from buckler.lab.bench import Figures, check_for_stop
-from buckler.lab.figures import MeasureName
+from buckler.lab.figures import FIGURES, MeasureName
+from buckler.lab.prepared import Totals, run_days
 from buckler.play import play_day
+from buckler.play.log import Log
 from buckler.rulesets import RuleSet
-from buckler.setup import set_up_fight
-from buckler.simulator import Simulation, simulate_fight
+from buckler.setup import Stage, set_up_fight
 from buckler.solver.lineup import drawn_up
 from buckler.solver.results import opening_attack
 
 PLAYED_ROUNDS = 10  # dice are counted over no more than these, so that stalemates do not swamp the count
+RESTS = (NO_REST, SHORT, SHORT, NO_REST)  # after each fight of a day
+FIGHTS_A_DAY = len(RESTS)
+OF_MEMBERS = "dealt", "hp_lost", "dropped"  # a run's, for each of the first side, as in "dealt 0"
+
+
+class _Unread(Log):
+    def thrown(self, pool: Pool, throws: Sequence[Throw]) -> None:
+        pass
+
+    def rolled(self, count: int, sides: int, keep: int, faces: Sequence[int]) -> None:
+        pass
+
+    def note(self, template: str, values: Sequence[object]) -> None:
+        pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,19 +47,42 @@ class Bout:
     measure: MeasureName
     fights: int
     seed: int
+    later: Sequence[Sequence[Creature]] = ()  # the foes in the rest of a day
 
     @property
     def key(self) -> Hashable:
-        sides = tuple(map(id, self.first)), tuple(map(id, self.second))
+        sides = tuple(tuple(map(id, side)) for side in (self.first, self.second, *self.later))
         return sides, self.rules.fingerprint, self.measure, self.fights, self.seed
 
     def run(self) -> Figures:
         return {"fights": self._fights, "attack": self._attack, "dice": self._dice}[self.measure]()
 
+    def _totals(self) -> Totals:
+        if not 1 <= self.fights <= limits.FIGHTS:
+            raise BucklerError(
+                f"The number of fights should be from 1 to {limits.FIGHTS:,}, not {quoted(self.fights)}."
+            )
+        stages = [Stage("", foes, rest) for foes, rest in zip((self.second, *self.later), RESTS, strict=False)]
+        return run_days(self.first, stages, self.rules, self.fights, self.seed, check_for_stop)
+
     def _fights(self) -> Figures:
-        return figures_of(
-            simulate_fight(self.first, self.second, self.rules, self.fights, self.seed, 1, check_for_stop)
+        totals = self._totals()
+        won, _, stalemates = endings = totals.endings.sum(axis=0).tolist()
+        dropped, lost, left, worn = (
+            int(totals.tally(name).sum()) for name in ("dropped", "hp_lost", "hp_left", "armor_lost")
         )
+        a_fight = {"win": won, "stalemate": stalemates, "rounds": totals.rounds, "dropped": dropped}
+        figures = {name: total / sum(endings) for name, total in a_fight.items()}
+        figures |= {"hp_lost": lost / (lost + left), "armor_lost": worn / sum(endings)}
+        for name in OF_MEMBERS:
+            each = enumerate(totals.tally(name).tolist())
+            figures |= {f"{name} {place}": total / self.fights for place, total in each}
+        if self.later:
+            figures["cleared"] = int(totals.endings[-1, 0]) / self.fights
+            suits = zip(self.first, totals.tally("armor_lost").tolist(), totals.durability, strict=True)
+            shares = [wear / whole / self.fights for each, wear, whole in suits if whole and each.rank != "back"]
+            figures |= {"armor_worn": fmean(shares)} if shares else {}
+        return figures
 
     def _attack(self) -> Figures:
         target = self.second[0]
@@ -68,28 +110,24 @@ class Bout:
         rounds = rolls = dice = 0
         for number in range(self.fights):
             check_for_stop()
-            played = play_day(set_up_fight(self.first, self.second, rules), self.seed, number)
+            day = set_up_fight(self.first, self.second, rules)
+            day.encounters[0].fight.silent = True
+            played = play_day(day, self.seed, number, _Unread())
             rounds, rolls, dice = rounds + played.rounds, rolls + played.rolls, dice + played.dice
         return {"rolls": rolls / rounds, "dice": dice / rounds}
 
 
-def figures_of(result: Simulation) -> Figures:
-    lost = result.total("hp_lost")
-    return {
-        "win": result.wins[0],
-        "stalemate": result.stalemate,
-        "rounds": result.mean_rounds,
-        "dropped": result.total("dropped"),
-        "hp_lost": lost / (lost + result.total("hp_left")),
-        "armor_lost": result.total("armor_lost"),
-    }
+def outcome(figures: Figures) -> float:
+    """The share of days cleared, or of single fights won."""
+    return figures.get("cleared", figures["win"])
 
 
 def overall(results: Sequence[Figures], baseline: Sequence[Figures]) -> Figures:
     """Several match-ups as one: the mean of each figure, the median of their lengths, and the mean of their gaps."""
-    figures = {name: fmean(result[name] for result in results) for name in results[0]}
+    names = [*(name for name in results[0] if name in FIGURES), *["armor_worn"] * ("cleared" in results[0])]
+    figures = {name: fmean([result[name] for result in results if name in result] or [0]) for name in names}
     if "win" in figures:
         pairs = list(zip(results, baseline, strict=True))
         figures["length"] = median(ours["rounds"] / usual["rounds"] for ours, usual in pairs)
-        figures["gap"] = fmean(abs(ours["win"] - usual["win"]) for ours, usual in pairs)
+        figures["gap"] = fmean(abs(outcome(ours) - outcome(usual)) for ours, usual in pairs)
     return figures

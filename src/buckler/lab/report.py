@@ -8,9 +8,10 @@ from buckler.lab import charts
 from buckler.lab.audit import Audit
 from buckler.lab.charts import Chart
 from buckler.lab.comparison import Comparison
-from buckler.lab.jobs import Bout, figures_of
+from buckler.lab.jobs import Bout
 from buckler.lab.pages import page
 from buckler.lab.plots import chart_of, note_on
+from buckler.simulator import Simulation
 from buckler.systems import BASELINE
 
 MOST_KINDS = 12  # of creature on a side, in a heat map
@@ -23,14 +24,14 @@ FIRST_ATTACKS = (
 def audit_charts(audit: Audit) -> list[Chart]:
     prefix = "".join(letter if letter.isalnum() else "-" for letter in audit.rules.name.lower())[:60]
     drawn = [chart_of(each.sweep_result, f"{prefix}-{each.name}", each.title, each.figures) for each in audit.exhibits]
-    sweep_result = audit.overall["win"].sweep_result
-    if len(sweep_result.rules) > 1:
-        panels = {
-            figure: {row.rules: [each[figure] for each in row.each] for row in sweep_result.rows}
-            for figure in ("win", "rounds")
-        }
-        title = f"Each encounter, against the same one under {BASELINE}"
-        drawn.insert(1, charts.against_baseline(f"{prefix}-encounters", title, panels, note_on(sweep_result)))
+    for place, (name, pair) in enumerate(audit.wholes.items(), 1):
+        if len((sweep_result := pair.sweep_result).rules) > 1:
+            panels = {
+                figure: {row.rules: [each[figure] for each in row.each] for row in sweep_result.rows}
+                for figure in (pair.outcome, "rounds")
+            }
+            title = f"Each {name.removesuffix('s')}, against the same one under {BASELINE}"
+            drawn.insert(place, charts.against_baseline(f"{prefix}-{name}", title, panels, note_on(sweep_result)))
     return drawn
 
 
@@ -42,8 +43,8 @@ def audit_report(audits: Sequence[Audit]) -> str:
 def comparison_charts(comparison: Comparison) -> list[Chart]:
     title, names, rulesets, results = comparison.title, comparison.names, comparison.rulesets, comparison.results
     note = " ".join([comparison.method, *comparison.caveats])
-    figures = dict(zip(names, map(figures_of, results), strict=True))
-    shown = ("win", "rounds", "dropped", "hp_lost")
+    figures = dict(zip(names, map(_figures_of, results), strict=True))
+    shown = figures[names[0]]
     panels = {name: {rules: [each[name]] for rules, each in figures.items()} for name in shown}
     ended = {
         name: {n: share - result.stalemate * (n == rules.settings.max_rounds) for n, share in result.lengths.items()}
@@ -64,6 +65,12 @@ def comparison_charts(comparison: Comparison) -> list[Chart]:
             keys = "attacker", "target"
             drawn.append(charts.heat_maps(f"damage-{name}", about, rows, columns, keys, {"damage": cells}, exact))
     return drawn
+
+
+def _figures_of(result: Simulation) -> dict[str, float]:
+    lost = result.total("hp_lost")
+    share = lost / (lost + result.total("hp_left"))
+    return {"win": result.wins[0], "rounds": result.mean_rounds, "dropped": result.total("dropped"), "hp_lost": share}
 
 
 def _kinds(side: Iterable[Creature]) -> list[Creature]:

@@ -17,9 +17,10 @@ from buckler.lab.axes import Axis, parse_axes, with_values
 from buckler.lab.bench import Bench
 from buckler.lab.comparison import names_apart
 from buckler.lab.edits import NO_SECOND_WEAPON, STYLES, USUAL_WEAPONS, edited_side
-from buckler.lab.encounters import KINDS, Encounter, Strengths, draw_encounters, monsters, party_levels
-from buckler.lab.figures import FIGURES, MeasureName
-from buckler.lab.jobs import Bout, overall
+from buckler.lab.encounters import KINDS, Drawing, Encounter, Strengths, monsters
+from buckler.lab.figures import FIGURES, OF_DAYS, MeasureName
+from buckler.lab.jobs import FIGHTS_A_DAY, Bout, overall
+from buckler.lab.parties import Party, mixed_parties, party_levels
 from buckler.lab.sweep_result import ALL, Point, Row, Sweep, SweepResult
 from buckler.library import read_side
 from buckler.library.names import key_for
@@ -68,7 +69,8 @@ class Lab:
     strengths: Strengths = field(default_factory=Strengths)
     files: Mapping[str, RuleSet] = field(default_factory=dict)  # house rules that are not on disk, by a file's name
     _sides: dict[tuple[tuple[str, ...], Edits, Study | None], list[Creature]] = field(default_factory=dict)
-    _encounters: dict[tuple[int, int], list[Encounter]] = field(default_factory=dict)
+    _drawings: dict[tuple[int, tuple[str, ...]], Drawing] = field(default_factory=dict)
+    _not_modelled: dict[int, list[str]] = field(default_factory=dict)  # by the id of one of those sides' creatures
 
     @cached_property
     def monsters(self) -> dict[str, Creature]:
@@ -77,14 +79,23 @@ class Lab:
     def rulesets(self, names: Sequence[str], settings: Mapping[str, Any]) -> list[RuleSet]:
         return load_with_baseline([self.files.get(name, name) for name in names], settings)
 
-    def encounters(self, count: int, seed: int) -> list[Encounter]:
-        if (count, seed) not in self._encounters:
-            drawn = draw_encounters(list(self.monsters.values()), count, self.edition, seed, self.strengths)
-            self._encounters[count, seed] = drawn
-            for each in drawn:
-                self._sides.setdefault(((f"party-{each.level}",), (), None), list(each.party))
-                self._sides.setdefault((each.words, (), None), each.foes)
-        return self._encounters[count, seed]
+    def drawing(self, among: Sequence[Creature], seed: int, party: Sequence[str] = ()) -> Drawing:
+        own = [Party(tuple(party), self.side(party))] if party else []
+        return Drawing(
+            self.bench, among, lambda chance: own or mixed_parties(self.edition, chance), seed, self.strengths
+        )
+
+    def encounters(self, count: int, seed: int, party: Sequence[str] = (), days: bool = False) -> list[Encounter]:
+        if (key := (seed, tuple(party))) not in self._drawings:
+            self._drawings[key] = self.drawing(list(self.monsters.values()), seed, party)
+        drawn = self._drawings[key].take(count, days)
+        for each in drawn:
+            for words, side in ((each.party.words, each.party.members), *zip(each.words, each.foes, strict=True)):
+                self._sides.setdefault((words, (), None), list(side))
+        return drawn
+
+    def _drawn_for(self, sweep: Sweep) -> list[Encounter]:
+        return self.encounters(sweep.days or sweep.encounters, sweep.seed, sweep.party, bool(sweep.days))
 
     def side(self, words: Sequence[str], edits: Edits = (), study: Study | None = None) -> list[Creature]:
         key = tuple(words), edits, study if "style" in dict(edits) else None  # no other edit goes by the system
@@ -100,28 +111,35 @@ class Lab:
         axes, rulesets = self._plan(sweep)
         bouts: list[Bout] = []
         spans: list[tuple[Point, str, slice]] = []
+        drawn = [] if sweep.first else self._drawn_for(sweep)
         changed: dict[tuple[str, Edits], RuleSet] = {}
         for values in product(*(axis.values for axis in axes)):
             point = dict(zip((axis.key for axis in axes), values, strict=True))
             of_sides = {k: v for k, v in point.items() if not any(r.has(k) for r in rulesets)}
             for ruleset in rulesets:
-                pairs = self._matchups(sweep, of_sides, ruleset.system.study)
+                pairs = self._matchups(sweep, drawn, of_sides, ruleset.system.study)
                 key = ruleset.name, tuple((k, v) for k, v in point.items() if ruleset.has(k))
                 if key not in changed:
                     changed[key] = with_values(ruleset, dict(key[1]))
                 shown = {axis.key: point[axis.key] for axis in axes if axis.varies}
                 spans.append((shown, ruleset.name, slice(len(bouts), len(bouts) + len(pairs))))
-                bouts += [Bout(*pair, changed[key], sweep.measure, sweep.fights_each, sweep.seed) for pair in pairs]
+                how = changed[key], sweep.measure, sweep.fights_each, sweep.seed
+                bouts += [Bout(first, second, *how, later) for first, second, *later in pairs]
         results = self.bench.run(bouts, label)
         rows = [
-            Row(point, name, overall(results[span], results[spans[n - n % len(rulesets)][2]]), results[span])
+            Row(
+                point,
+                name,
+                overall(results[span], results[spans[n - n % len(rulesets)][2]]),
+                results[span],
+                bouts[span],
+            )
             for n, (point, name, span) in enumerate(spans)
         ]
-        every = {id(each): each for bout in bouts for each in (*bout.first, *bout.second)}.values()
-        fought = {each.name: each for each in every}
-        missing = {
-            name: gaps for name, each in fought.items() if sweep.measure != "attack" and (gaps := not_modelled(each))
-        }
+        every = {id(each): each for b in bouts for side in (b.first, b.second, *b.later) for each in side}.values()
+        fought = every if sweep.measure != "attack" else ()
+        self._not_modelled |= {id(each): not_modelled(each) for each in fought if id(each) not in self._not_modelled}
+        missing = {each.name: gaps for each in fought if (gaps := self._not_modelled[id(each)])}
         caveats = list(filter(None, dict.fromkeys(ruleset.caveat for ruleset in changed.values())))
         caveats += [NO_SECOND_WEAPON] * any(NO_SECOND_WEAPON in each.no_effect for each in every)
         if sweep.first and sweep.second and sweep.measure != "attack":
@@ -132,6 +150,12 @@ class Lab:
     def _plan(self, sweep: Sweep) -> tuple[list[Axis], list[RuleSet]]:
         if sweep.measure == "attack" and not sweep.first:
             raise BucklerError("to measure one attack, name an attacker and a target, as in: fighter-3 vs ogre")
+        if sweep.party and sweep.first:
+            raise BucklerError("--party is for the drawn encounters. With two sides, name the party as the first.")
+        if sweep.days and sweep.measure != "fights":
+            raise BucklerError(f"--days measures whole fights, not {sweep.measure}. Leave one out.")
+        if not sweep.days and (daily := [name for name in sweep.show if name in OF_DAYS]):
+            raise BucklerError(f"--show: {daily[0]} is a figure of whole days. Add --days.")
         whole = [f"{name}={ALL}" for name in SIDES if [key_of(word) for word in getattr(sweep, name)] == [ALL]]
         axes = [self._filled(axis, sweep) for axis in parse_axes([*whole, *sweep.vary])]
         rulesets = self.rulesets(sweep.rules or SYSTEM_NAMES, sweep.settings)
@@ -150,7 +174,11 @@ class Lab:
                 )
                 hint = hint or " `buckler sweep --help` lists what can vary."
                 raise BucklerError(f"--vary: {quoted(axis.key)} is not a setting of these rules.{hint}")
-        size = prod(len(axis.values) for axis in axes) * len(rulesets) * (1 if sweep.first else sweep.encounters)
+        size = (
+            prod(len(axis.values) for axis in axes)
+            * len(rulesets)
+            * (1 if sweep.first else sweep.days or sweep.encounters)
+        )
         if size > MOST_BOUTS:
             raise BucklerError(f"This sweep has {size:,} match-ups to run: the limit is {MOST_BOUTS:,}. Vary less.")
         return axes, rulesets
@@ -164,31 +192,34 @@ class Lab:
             able = {name: each for name, each in self.monsters.items() if not attacks or routine(each)}
             self._sides |= {((name,), (), None): [each] for name, each in able.items()}
             return Axis(axis.key, tuple(able))
+        drawn = () if sweep.first or axis.key not in ("level", "kind") else self._drawn_for(sweep)
+        levels = sorted({each.party.level for each in drawn}) or party_levels(self.edition)
+        kinds = [kind for kind in KINDS if any(each.kind == kind for each in drawn)]
         every = {
-            "level": map(str, party_levels(self.edition)), "kind": KINDS, "armor": ("none", *SUITS),
+            "level": map(str, levels), "kind": kinds, "armor": ("none", *SUITS),
             "weapon": USUAL_WEAPONS, "style": STYLES,
         }  # fmt: skip
         return Axis(axis.key, tuple(every.get(axis.key.rpartition(".")[2], axis.values)))
 
-    def _matchups(self, sweep: Sweep, point: Point, study: Study) -> list[tuple[list[Creature], list[Creature]]]:
+    def _matchups(self, sweep: Sweep, drawn: list[Encounter], point: Point, study: Study) -> list[list[list[Creature]]]:
+        """Each is the first side, and then its foes in each fight."""
+
         def edits(side: str) -> Edits:
             given = [(key.partition(".")[2], value) for key, value in point.items() if key.startswith(f"{side}.")]
             return tuple(sorted(given, key=lambda edit: edit[0] != "level"))  # a new level is a new creature
 
         if not sweep.first:
-            chosen = [
-                each
-                for each in self.encounters(sweep.encounters, sweep.seed)
-                if point.get("level", str(each.level)) == str(each.level) and point.get("kind", each.kind) == each.kind
-            ]
+            level, kind = point.get("level"), point.get("kind")
+            chosen = [each for each in drawn if level in (None, str(each.party.level)) and kind in (None, each.kind)]
             if not chosen:
-                levels = ",".join(map(str, party_levels(self.edition)))
+                levels = ",".join(map(str, sorted({each.party.level for each in drawn})))
                 raise BucklerError(
                     f"No encounter fits {quoted(point)}. Levels are {levels}; kinds are {','.join(KINDS)}."
                 )
+            ours, theirs = map(edits, SIDES)
             return [
-                (self.side([f"party-{e.level}"], edits("first"), study), self.side(e.words, edits("second"), study))
-                for e in chosen
+                [self.side(each.party.words, ours, study), *(self.side(words, theirs, study) for words in each.words)]
+                for each in chosen
             ]
         words = [[point[side]] if side in point else getattr(sweep, side) for side in SIDES]
         levelled = ["level" in point and all(each.is_character for each in self.side(side)) for side in words]
@@ -200,7 +231,7 @@ class Lab:
         )
         if sweep.measure == "attack" and len({*map(id, first)}) + len({*map(id, second)}) > 2:
             raise BucklerError("one attack is between two creatures. Name one on each side, as in: fighter-3 vs ogre")
-        return [(first, second)]
+        return [[first, *[second] * (FIGHTS_A_DAY if sweep.days else 1)]]
 
 
 def _unmoved_by(axis: Axis, rulesets: list[RuleSet], rows: list[Row]) -> list[str]:

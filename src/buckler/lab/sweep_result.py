@@ -1,17 +1,18 @@
 """A sweep as it was asked for, and what it found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isfinite
 from typing import Any, NamedTuple
 
 from buckler.lab.axes import Axis
-from buckler.lab.bench import Figures
-from buckler.lab.commands import repeated, rules_words, typed
-from buckler.lab.figures import MeasureName
-from buckler.lab.jobs import Bout
+from buckler.lab.bench import Bench, Figures
+from buckler.lab.commands import days_words, repeated, rules_words, typed
+from buckler.lab.figures import MeasureName, written
+from buckler.lab.jobs import FIGHTS_A_DAY, Bout, overall
 from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
+from buckler.rulesets import RuleSet
 from buckler.solver.lineup import drawn_up, left_out_of_attack
 from buckler.words import counted
 
@@ -36,6 +37,8 @@ class Sweep:
     encounters: int = ENCOUNTERS
     seed: int = SEED
     edition: str = "5e"
+    party: Sequence[str] = ()  # in the usual encounters, in place of the usual parties
+    days: int = 0  # whole days in place of single fights. With sides, any number makes a day of that fight
 
     @property
     def fights_each(self) -> int:
@@ -48,10 +51,14 @@ class Sweep:
         words += (
             ["--show", ",".join(self.show)] if self.show else ["--measure", self.measure] * (self.measure != "fights")
         )
+        words += repeated("--party", self.party)
         if self.measure != "attack":
             words += ["-n", self.fights] * (self.fights_each != usual_fights(self.measure, bool(self.first)))
-            words += ["--encounters", self.encounters] * (not self.first and self.encounters != ENCOUNTERS)
+            words += ["--encounters", self.encounters] * (
+                not (self.first or self.days) and self.encounters != ENCOUNTERS
+            )
             words += ["--seed", self.seed] * (self.seed != SEED)
+            words += ["--days"] if self.days and self.first else days_words(self.days, 0)
         return typed(words)
 
 
@@ -60,6 +67,7 @@ class Row(NamedTuple):
     rules: str
     figures: Figures
     each: list[Figures]  # by encounter
+    bouts: Sequence[Bout] = ()  # the same
 
 
 @dataclass(frozen=True)
@@ -104,21 +112,26 @@ class SweepResult:
     def title(self) -> str:
         sweep = self.sweep
         if not sweep.first:
-            return f"The bundled parties in {sweep.encounters:,} encounters"
+            drawn = counted(sweep.days, "hard day") if sweep.days else counted(sweep.encounters, "close fight")
+            return f"{', '.join(sweep.party) or 'Mixed parties'} in {drawn}"
         sides = (side if side != ALL else "each monster" for side in (", ".join(sweep.first), ", ".join(sweep.second)))
-        return (" attacks " if sweep.measure == "attack" else " vs ").join(sides)
+        return (" attacks " if sweep.measure == "attack" else " vs ").join(
+            sides
+        ) + f", {FIGHTS_A_DAY} times a day" * bool(sweep.days)
 
     @property
     def method(self) -> str:
         sweep, fixed = self.sweep, [f"{axis.key}={axis.values[0]}" for axis in self.axes if not axis.varies]
-        how = "exact" if sweep.measure == "attack" else f"{counted(sweep.fights_each, 'fight')} each, seed {sweep.seed}"
+        runs = counted(sweep.fights_each, "run" if sweep.days else "fight")
+        how = "exact" if sweep.measure == "attack" else f"{runs} each, seed {sweep.seed}"
         return "; ".join([*fixed, *(f"{key}={value}" for key, value in sweep.settings.items()), how])
 
     @property
     def shown(self) -> list[str]:
         """The figures asked for, or else the usual ones of those that are not all zero."""
+        won = "cleared" if self.sweep.days else "win"
         usual = {
-            "fights": ["win", "rounds", "stalemate"] if self.sweep.first else ["win", "gap", "length", "stalemate"],
+            "fights": [won, "rounds", "stalemate"] if self.sweep.first else [won, "gap", "length", "stalemate"],
             "attack": ["hit", "damage", "wear"],
             "dice": ["rolls", "dice"],
         }[self.sweep.measure]
@@ -127,6 +140,9 @@ class SweepResult:
     def under(self, rules: int) -> list[Row]:
         """One rule set's rows: 0 is the baseline and -1 the last named."""
         return self.rows[rules % len(self.rules) :: len(self.rules)]
+
+    def pairs(self) -> list["Pair"]:
+        return [Pair(self, usual, ours) for usual, ours in zip(self.under(0), self.under(-1), strict=True)]
 
     def as_json(self) -> dict[str, Any]:
         rows = [
@@ -150,3 +166,44 @@ class SweepResult:
             for row in self.rows
         ]
         return [[*self.rows[0].point, "rules", *self.rows[0].figures], *body]
+
+
+class Pair(NamedTuple):
+    """One point of a sweep, under the baseline and under the rules being studied."""
+
+    sweep_result: SweepResult
+    usual: Row
+    ours: Row
+
+    @property
+    def point(self) -> Point:
+        return self.ours.point
+
+    @property
+    def outcome(self) -> str:
+        return "cleared" if self.sweep_result.sweep.days else "win"
+
+    def ratio(self, figure: str) -> float:
+        usual = self.usual.figures[figure]
+        return self.ours.figures[figure] / usual if usual else 1
+
+    def change(self, figure: str) -> float:
+        return self.ours.figures[figure] - self.usual.figures[figure]
+
+    def told(self, figure: str) -> str:
+        return written(figure, self.ours.figures[figure])
+
+    def told_usual(self, figure: str) -> str:
+        return written(figure, self.usual.figures[figure])
+
+
+def measured_again(bench: Bench, pairs: Sequence[Pair], rules: RuleSet, fewer: int = 1) -> list[Pair]:
+    """With other rules as ours, in so many times fewer fights."""
+    bouts = [
+        [replace(each, rules=rules, fights=-(-each.fights // fewer)) for each in pair.ours.bouts] for pair in pairs
+    ]
+    results, again = iter(bench.run([each for some in bouts for each in some])), []
+    for pair, some in zip(pairs, bouts, strict=True):
+        each = [next(results) for _ in some]
+        again.append(pair._replace(ours=Row(pair.point, rules.name, overall(each, pair.usual.each), each, some)))
+    return again

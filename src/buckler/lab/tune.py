@@ -2,35 +2,35 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from heapq import nsmallest
-from itertools import product
-from math import log, prod
-from statistics import fmean
-from typing import Any
+from functools import cached_property
+from math import log
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import Bounds, OptimizeResult, differential_evolution
 
+from buckler import limits
 from buckler.errors import BucklerError, quoted
 from buckler.files import toml_text
+from buckler.lab.aims import Aim, Reached, parse_aim
 from buckler.lab.axes import Axis, parse_axes, with_values
 from buckler.lab.bench import Bench, Figures
-from buckler.lab.commands import repeated, rules_words, typed
-from buckler.lab.encounters import Encounter, Strengths, draw_encounters, monsters
-from buckler.lab.figures import written
-from buckler.lab.jobs import Bout, overall
-from buckler.lab.usual import SEED, TUNING_ENCOUNTERS, TUNING_FIGHTS, TUNING_TRIALS
+from buckler.lab.commands import days_words, repeated, rules_words, typed
+from buckler.lab.encounters import MOST_ENCOUNTERS, Encounter, monsters
+from buckler.lab.figures import FIGURES, written
+from buckler.lab.jobs import outcome, overall
+from buckler.lab.search import Choice, Search, Table
+from buckler.lab.sweep import SIDES, Lab
+from buckler.lab.sweep_result import Pair, measured_again
+from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, TUNING_TRIALS, usual_days
 from buckler.play import checked_seed
+from buckler.play.seeded import SEEDS
 from buckler.rulesets import RuleSet, load_each, whole_document
 from buckler.systems import BASELINE
-from buckler.words import one_line
+from buckler.words import counted, one_line
 
 MOST_TRIALS = 100_000
-EVOLVED = 0.8  # the share of the trials that evolution may take
-HEATS = ((1 / 8, 1.6), (1 / 4, 1.25), (1 / 2, 1.1))  # after this share of the encounters, how far behind is too far
-SMALLEST_HEAT = 12  # encounters
-LEADERS = 5  # stepping from the best alone stops short where two settings must move together
-GOLDEN = 0.6180339887
+FEWER = 8  # times fewer runs in a trial, since the search pools them all
+FINALISTS = 5
 HELD_OUT = 3  # one monster in so many is kept for the check
 
 NEAR_LENGTH = 1.25  # a result within this factor of the target has met it
@@ -41,8 +41,9 @@ LENGTH_WEIGHT = 0.4
 STALEMATE_WEIGHT = 5
 SHIFT_WEIGHT = 3  # no rule moves every encounter alike, so by their gaps alone a small shift loses to none
 CHANGE_WEIGHT = 0.001  # for each setting changed, so that one which makes no difference is left alone
-
-Choice = tuple[int, ...]  # which value of each axis
+AIM_WEIGHT = 0.2  # for missing an aim by half the width of its range
+NEVER = 1e6  # stands for a figure that is infinite
+AIM_MARGIN = 0.75  # of that range, so that other dice do not take it outside
 
 
 def _shifted(win: float, points: float) -> float:
@@ -57,16 +58,24 @@ class Tuning:
     length: float = 1  # the target, as a multiple of the baseline's
     win_shift: float = 0  # the target: points added to the party's win rate under the baseline
     trials: int = TUNING_TRIALS
-    encounters: int = TUNING_ENCOUNTERS
-    fights: int = TUNING_FIGHTS
+    encounters: int = ENCOUNTERS
+    fights: int = FIGHTS_AN_ENCOUNTER
     seed: int = SEED
     edition: str = "5e"
     bundled: bool = False
+    party: Sequence[str] = ()  # in place of the mixed parties
+    days: int | None = None  # how many, beside the single fights
+    aims: Sequence[str] = ()
+
+    @property
+    def day_count(self) -> int:
+        return usual_days(self.encounters) if self.days is None else self.days
 
     @property
     def words(self) -> list[object]:
         words: list[object] = ["tune", *rules_words([self.rules], self.settings, self.edition)]
-        words += repeated("--vary", self.vary) + ["--bundled"] * self.bundled
+        words += repeated("--vary", self.vary) + repeated("--aim", self.aims) + repeated("--party", self.party)
+        words += ["--bundled"] * self.bundled + days_words(self.day_count, usual_days(self.encounters))
         for name in ("length", "win_shift", "trials", "encounters", "fights", "seed"):
             if getattr(self, name) != getattr(Tuning, name):
                 words += [f"--{name.replace('_', '-')}", getattr(self, name)]
@@ -81,6 +90,11 @@ class Fit:
     before: Figures
     after: Figures
 
+    def rows(self, heading: str) -> list[list[str]]:
+        names = ("cleared" if "cleared" in self.after else "win", "gap", "length", "stalemate")
+        rows = [[FIGURES[name].meaning, *(written(name, each[name]) for each in vars(self).values())] for name in names]
+        return [[heading, BASELINE, "before", "after"], *rows]
+
 
 @dataclass(frozen=True)
 class Tuned:
@@ -93,27 +107,39 @@ class Tuned:
     tuned_on: Fit
     held_out: Fit
     monsters: tuple[list[str], list[str]]  # in each of those
+    days: tuple[Fit, Fit] | None  # tuned on, and not
+    aims: list[Reached]
+
+    def tables(self) -> list[list[list[str]]]:
+        tuning, tables = self.tuning, []
+        for place, (heading, fit) in enumerate((("Tuned on", self.tuned_on), ("Not tuned on", self.held_out))):
+            kinds = counted(len(self.monsters[place]), "monster")
+            tables.append(fit.rows(f"{heading}: {counted(tuning.encounters, 'close fight')}, from {kinds}"))
+            if self.days:
+                tables.append(self.days[place].rows(f"{heading}: {counted(tuning.day_count, 'hard day')}"))
+        return tables
 
     @property
     def misses(self) -> list[str]:
         """Where it falls well short of the target, on the monsters that it was not tuned on."""
-        target, after = self.tuning, self.held_out.after
-        wanted = {"length": target.length, "win": _shifted(self.held_out.baseline["win"], target.win_shift)}
+        target, missed = self.tuning, []
         near_win = min(NEAR_WIN, abs(target.win_shift) / 100 / 2) or NEAR_WIN
-        missed = {
-            "length": abs(log(after["length"] / wanted["length"])) > log(NEAR_LENGTH),
-            "win": abs(after["win"] - wanted["win"]) > near_win,
-        }
-        return [
-            f"{what} is {written(key, after[key])}, not {written(key, wanted[key])}"
-            for key, what in (("length", "the fight length"), ("win", "the win rate"))
-            if missed[key]
-        ]
+        if abs(log((length := self.held_out.after["length"]) / target.length)) > log(NEAR_LENGTH):
+            missed.append(f"the fight length is {written('length', length)}, not {written('length', target.length)}")
+        for what, fit in (("the win rate", self.held_out), ("the share of days cleared", self.days and self.days[1])):
+            if (
+                fit
+                and abs(outcome(fit.after) - (wanted := _shifted(outcome(fit.baseline), target.win_shift))) > near_win
+            ):
+                missed.append(f"{what} is {written('win', outcome(fit.after))}, not {written('win', wanted)}")
+        return missed + [f"{quoted(each.aim.text)} is not met" for each in self.aims if not each.met]
 
     def as_json(self) -> dict[str, Any]:
         figures = {"tuned_on": asdict(self.tuned_on), "held_out": asdict(self.held_out)}
         monsters = dict(zip(figures, self.monsters, strict=True))
-        how = {"trials": self.trials, "stopped": self.stopped, "at_edge": self.at_edge, "monsters": monsters}
+        days = self.days and dict(zip(figures, map(asdict, self.days), strict=True))
+        more = {"days": days, "aims": [each.as_json() for each in self.aims]}
+        how = more | {"trials": self.trials, "stopped": self.stopped, "at_edge": self.at_edge, "monsters": monsters}
         return {"found": self.found, "settings": self.rules.changes(), "misses": self.misses, **figures, **how}
 
     def house_rules(self, name: str, description: str = "", more_words: Iterable[object] = ()) -> str:
@@ -121,116 +147,101 @@ class Tuned:
         fit = {key: written(key, self.held_out.after[key]) for key in ("length", "gap", "stalemate")}
         notes = [
             f"Made by{' (and stopped early)' * self.stopped}: {typed([*self.tuning.words, *more_words])}",
-            f"In {self.tuning.encounters} encounters with monsters that it was not tuned on: fights {fit['length']} as "
+            f"In {self.tuning.encounters} close fights that it was not tuned on: fights {fit['length']} as "
             f"long as {BASELINE}'s, a mean win-rate gap of {fit['gap']} points, and {fit['stalemate']} stalemates.",
         ]
+        if self.days:
+            notes.append(f"In {self.tuning.day_count} days, the gap is {written('gap', self.days[1].after['gap'])}.")
         about = description or f"{self.rules.system.title}, tuned against {BASELINE}"
         document = whole_document(self.rules, name=name, description=about)
         return "".join(f"# {one_line(note)}\n" for note in notes) + "\n" + toml_text(document)
 
 
+class _Ground(NamedTuple):
+    """What rules are judged on."""
+
+    fights: list[Encounter]
+    days: list[Encounter]
+
+    @property
+    def monsters(self) -> list[str]:
+        return sorted({foe.name for each in (*self.fights, *self.days) for foes in each.foes for foe in foes})
+
+
 @dataclass
-class _Search:
+class _Judge:
+    """Turns settings into figures, and figures into a loss."""
+
     tuning: Tuning
     bench: Bench
     start: RuleSet
-    axes: list[Axis]
     baseline: RuleSet
-    encounters: list[Encounter]
-    losses: dict[Choice, float] = field(default_factory=dict)
+    axes: list[Axis]
+    ground: _Ground
+    aims: dict[str, tuple[Aim, Pair | None]]  # each with its match-up, if it has one
 
     def rules(self, choice: Choice) -> RuleSet:
         return with_values(self.start, {axis.key: axis.values[n] for axis, n in zip(self.axes, choice, strict=True)})
 
-    def fight(self, rules: RuleSet, encounters: Sequence[Encounter], label: str = "") -> list[Figures]:
-        """Every rule set meets the same dice in each encounter, so that chance does not choose between them."""
-        how = self.tuning
-        bouts = [Bout(e.party, e.foes, rules, "fights", how.fights, how.seed + n) for n, e in enumerate(encounters)]
-        return self.bench.run(bouts, label)
+    def play(self, rules: RuleSet, encounters: Sequence[Encounter], trial: int = 0, label: str = "") -> list[Figures]:
+        """A trial has fewer runs, and dice of its own. In full, all rules meet the same dice."""
+        runs, seed = -(-self.tuning.fights // (FEWER if trial else 1)), self.tuning.seed + trial * MOST_ENCOUNTERS * 2
+        return self.bench.run([each.bout(rules, runs, (seed + n) % SEEDS) for n, each in enumerate(encounters)], label)
 
-    def miss(self, rules: RuleSet, most: int | None = None) -> float:
-        """How far the first encounters fall from the target."""
-        target, encounters = self.tuning, self.encounters[:most]
-        pairs = list(zip(self.fight(rules, encounters), self.fight(self.baseline, encounters), strict=True))
-        misses = (
-            abs(ours["win"] - _shifted(usual["win"], target.win_shift))
-            + LENGTH_WEIGHT * abs(log(ours["rounds"] / usual["rounds"] / target.length))
-            + STALEMATE_WEIGHT * ours["stalemate"]
-            for ours, usual in pairs
-        )
-        changes = sum(ours != theirs for ours, theirs in zip(rules.settings, self.start.settings, strict=True))
-        win, usual_win = (fmean(figures["win"] for figures in each) for each in zip(*pairs, strict=True))
-        off_shift = abs(win - _shifted(usual_win, target.win_shift)) if target.win_shift else 0
-        return fmean(misses) + SHIFT_WEIGHT * off_shift + CHANGE_WEIGHT * changes
+    def whole(self, rules: RuleSet, encounters: Sequence[Encounter], trial: int = 0, label: str = "") -> Figures:
+        return overall(self.play(rules, encounters, trial, label), self.play(self.baseline, encounters, 0, label))
 
-    def loss(self, choice: Choice) -> float:
-        if choice not in self.losses:
-            self.losses[choice] = self._raced(self.rules(choice))
-        return self.losses[choice]
-
-    def _raced(self, rules: RuleSet) -> float:
-        """A trial that falls far behind the best in a heat is spared the rest."""
-        if self.losses:
-            best = self.rules(self.best)
-            for share, too_far in HEATS:
-                heat = int(share * len(self.encounters))
-                leader = self.miss(best, heat) if heat >= SMALLEST_HEAT else 0
-                if leader and (behind := self.miss(rules, heat) / leader) > too_far:
-                    return behind * self.losses[self.best]
-        return self.miss(rules)
-
-    @property
-    def leaders(self) -> list[Choice]:
-        return nsmallest(LEADERS, self.losses, key=self.losses.__getitem__)
-
-    @property
-    def best(self) -> Choice:
-        return self.leaders[0]
-
-    def run(self) -> None:
-        """Every combination if they are few. Else differential evolution, then single steps from its best few."""
-        sizes = [len(axis.values) for axis in self.axes]
-        budget = min(self.tuning.trials, prod(sizes))
-        with self.bench.progress("Tuning", budget) as tell:
-
-            def tried(point: Iterable[Any], most: float = EVOLVED * budget) -> float:
-                choice = tuple(round(float(place)) for place in point)
-                if choice not in self.losses and len(self.losses) >= most:
-                    return np.inf
-                tell(len(self.losses))
-                return self.loss(choice)
-
-            def stop_when_spent(intermediate_result: OptimizeResult) -> None:
-                if len(self.losses) >= EVOLVED * budget:
-                    raise StopIteration
-
-            if budget == prod(sizes):
-                for each in np.ndindex(*sizes):
-                    tried(each, budget)
-                return
-            differential_evolution(
-                tried,
-                Bounds(np.zeros(len(sizes)), np.array(sizes, float) - 1),
-                integrality=np.ones(len(sizes), bool),
-                popsize=max(3, budget // (20 * len(sizes))),
-                maxiter=budget,
-                tol=0,
-                polish=False,
-                rng=self.tuning.seed,
-                callback=stop_when_spent,
-            )
-            left: set[Choice] = set()  # those already stepped from
-            while start := next((each for each in self.leaders if each not in left), None):
-                left.add(start)
-                for (place, size), step in product(enumerate(sizes), (-1, 1)):
-                    if 0 <= start[place] + step < size:
-                        tried((*start[:place], start[place] + step, *start[place + 1 :]), budget)
-
-    def fit(self, encounters: Sequence[Encounter]) -> Fit:
-        each = [
-            self.fight(rules, encounters, "Checking") for rules in (self.baseline, self.start, self.rules(self.best))
+    def aimed(self, rules: RuleSet, ground: _Ground, trial: int = 0) -> list[float]:
+        return [
+            measured_again(self.bench, [pair], rules)[0].ours.figures[aim.figure]
+            if pair
+            else self.whole(rules, ground.days if aim.sweep.days else ground.fights, trial)[aim.figure]
+            for aim, pair in self.aims.values()
         ]
-        return Fit(*(overall(results, each[0]) for results in each))
+
+    def figures(self, rules: RuleSet, trial: int = 0) -> list[float]:
+        """Each encounter's outcome, the log of its rounds and its stalemates; then each aim's figure."""
+        results = [each for some in self.ground for each in self.play(rules, some, trial)]
+        columns = [map(outcome, results), (log(each["rounds"]) for each in results), (e["stalemate"] for e in results)]
+        aimed = np.nan_to_num(self.aimed(rules, self.ground, trial), posinf=NEVER).tolist()
+        return [*(figure for column in columns for figure in column), *aimed]
+
+    @cached_property
+    def _usual(self) -> Table:
+        return np.array(self.figures(self.baseline))
+
+    @cached_property
+    def _weights(self) -> Table:
+        """The days count for as much as the fights."""
+        weights = np.array([1 / len(some) for some in self.ground for _ in some])
+        return np.asarray(weights / weights.sum())
+
+    @cached_property
+    def _changed(self) -> list[list[bool]]:
+        """Whether each value of each axis is a change."""
+        start = self.start
+        return [
+            [with_values(start, {a.key: value}).settings != start.settings for value in a.values] for a in self.axes
+        ]
+
+    def losses(self, choices: Sequence[Choice], figures: Table) -> Table:
+        target, weights = self.tuning, self._weights
+        ends = [len(weights) * n for n in (1, 2, 3)]
+        wins, rounds, stalemates, aimed = np.split(figures, ends, axis=1)
+        usual_wins, usual_rounds, _, usual_aimed = np.split(self._usual, ends)
+        gaps = np.clip(wins, 0, 1) - np.clip(usual_wins + target.win_shift / 100, 0, 1)
+        lengths = abs(rounds - usual_rounds - log(target.length))
+        losses = (abs(gaps) + LENGTH_WEIGHT * lengths + STALEMATE_WEIGHT * np.maximum(stalemates, 0)) @ weights
+        if target.win_shift:
+            losses += SHIFT_WEIGHT * abs((wins - usual_wins) @ weights - target.win_shift / 100)
+        for (aim, _), ours, usual in zip(self.aims.values(), aimed.T, usual_aimed, strict=True):
+            low, high = aim.span(usual)
+            losses += AIM_WEIGHT * np.maximum(0, abs(2 * ours - low - high) / (high - low) - AIM_MARGIN)
+        changes = [sum(changed[n] for changed, n in zip(self._changed, each, strict=True)) for each in choices]
+        return np.asarray(losses + CHANGE_WEIGHT * np.array(changes))
+
+    def fit(self, tuned: RuleSet, encounters: Sequence[Encounter]) -> Fit:
+        return Fit(*(self.whole(each, encounters, 0, "Checking") for each in (self.baseline, self.start, tuned)))
 
 
 def _checked_axes(tuning: Tuning, start: RuleSet) -> list[Axis]:
@@ -243,6 +254,8 @@ def _checked_axes(tuning: Tuning, start: RuleSet) -> list[Axis]:
     for axis in axes:
         for value in axis.values:
             with_values(start, {axis.key: value})
+    if not 1 <= tuning.fights <= limits.FIGHTS:
+        raise BucklerError(f"The number of fights should be from 1 to {limits.FIGHTS:,}, not {quoted(tuning.fights)}.")
     for name, low, high in (("trials", 1, MOST_TRIALS), ("length", 0.05, 20), ("win_shift", -100, 100)):
         if not low <= getattr(tuning, name) <= high:
             option = name.replace("_", "-")
@@ -250,43 +263,57 @@ def _checked_axes(tuning: Tuning, start: RuleSet) -> list[Axis]:
     return axes
 
 
-def tune(tuning: Tuning, bench: Bench) -> Tuned:
-    """Ctrl-C ends the search early, and the best so far is checked and returned."""
-    seed = checked_seed(tuning.seed)
-    baseline, start = load_each([BASELINE, tuning.rules], tuning.settings)
+def _with_matchup(aim: Aim, tuning: Tuning, lab: Lab) -> tuple[Aim, Pair | None]:
+    if not aim.sweep.first:
+        if aim.sweep.days and not tuning.day_count:
+            raise BucklerError(f"--aim {quoted(aim.text)} is about days, and --days is 0.")
+        return aim, None
+    pairs = lab.sweep(aim.under(tuning.rules, tuning.settings, tuning.seed, tuning.edition), "").pairs()
+    if len(pairs) > 1 or any(not axis.key.startswith((*SIDES, "level")) for axis in pairs[0].sweep_result.axes):
+        raise BucklerError(f"--aim {quoted(aim.text)} should be one match-up, with each KEY of a side and one value.")
+    return aim, pairs[0]
+
+
+def tune(tuning: Tuning, bench: Bench, lab: Lab | None = None) -> Tuned:
+    """Ctrl-C ends the search early, and the best so far is checked and returned. `lab` may know more rules."""
+    seed, lab = checked_seed(tuning.seed), lab or Lab(bench, tuning.edition)
+    baseline, start = load_each([BASELINE, lab.files.get(tuning.rules, tuning.rules)], tuning.settings)
     axes = _checked_axes(tuning, start)
-    strengths = Strengths()
-    ranked = sorted(monsters(tuning.edition, tuning.bundled), key=lambda monster: strengths.of([monster]))
+    aims = {text: _with_matchup(parse_aim(text), tuning, lab) for text in tuning.aims}
+    ranked = sorted(monsters(tuning.edition, tuning.bundled), key=lambda monster: lab.strengths.of([monster]))
     pools = [each for n, each in enumerate(ranked) if n % HELD_OUT != 1], ranked[1::HELD_OUT]
     ours, others = (
-        draw_encounters(pool, tuning.encounters, tuning.edition, seed + n, strengths) for n, pool in enumerate(pools)
+        _Ground(drawing.take(tuning.encounters), drawing.take(tuning.day_count, True) if tuning.day_count else [])
+        for drawing in (lab.drawing(pool, seed + n, tuning.party) for n, pool in enumerate(pools))
     )
-    ours = [ours[n] for n in sorted(range(len(ours)), key=lambda n: n * GOLDEN % 1)]  # any first few are a fair spread
-    search, stopped = _Search(tuning, bench, start, axes, baseline, ours), False
+    judge, stopped = _Judge(tuning, bench, start, baseline, axes, ours, aims), False
+    search: Search = Search(axes, lambda at: judge.figures(judge.rules(at), 1 + len(search.tried)), judge.losses, seed)
     try:
-        search.run()
-    except RuntimeError as error:  # SciPy wraps what a trial raises
-        if isinstance(error.__cause__, BucklerError):
-            raise error.__cause__ from None
-        raise
+        with bench.progress("Tuning", min(tuning.trials, search.size)) as tell:
+            search.run(tuning.trials, tell)
     except KeyboardInterrupt:
-        if not search.losses:
+        if not search.tried:
             raise
         stopped = True
-    chosen = list(zip(axes, search.best, strict=True))
-    names = [sorted({foe.name for each in encounters for foe in each.foes}) for encounters in (ours, others)]
+    finalists = search.finalists(FINALISTS)
+    in_full = np.array([judge.figures(judge.rules(each)) for each in finalists])
+    best = finalists[int(np.argmin(judge.losses(finalists, in_full)))]
+    rules, chosen = judge.rules(best), list(zip(axes, best, strict=True))
+    reached = (judge.aimed(each, others) for each in (baseline, start, rules))
     return Tuned(
         tuning=tuning,
-        rules=search.rules(search.best),
+        rules=rules,
         found={axis.key: int(axis.values[n]) if axis.is_numeric else axis.values[n] for axis, n in chosen},
         at_edge=[
             a.key
             for a, n in chosen
             if a.is_numeric and len(a.values) > 3 and n in (0, len(a.values) - 1) and int(a.values[n])
         ],
-        trials=len(search.losses),
+        trials=len(search.tried),
         stopped=stopped,
-        tuned_on=search.fit(ours),
-        held_out=search.fit(others),
-        monsters=(names[0], names[1]),
+        tuned_on=judge.fit(rules, ours.fights),
+        held_out=judge.fit(rules, others.fights),
+        monsters=(ours.monsters, others.monsters),
+        days=(judge.fit(rules, ours.days), judge.fit(rules, others.days)) if ours.days else None,
+        aims=[Reached(aim, *figures) for (aim, _), *figures in zip(aims.values(), *reached, strict=True)],
     )

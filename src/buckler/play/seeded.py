@@ -106,11 +106,11 @@ def _state(fighter: Fighter) -> str:
     return "down" if status == "stable" and fighter.flags & REVIVES else "dead" if status == "slain" else status
 
 
-def play_day(day: Day, seed: int, number: int = 0) -> Played:
+def play_day(day: Day, seed: int, number: int = 0, log: Log | None = None) -> Played:
     """Play run `number` of the simulation that has this seed. `day` must not have been played before."""
     if not 0 <= number < limits.FIGHTS:
         raise BucklerError(f"A fight's number is from 0 to {limits.FIGHTS - 1:,}, not {quoted(number)}.")
-    log = Log()
+    log = log or Log()
     narrators = [Narrator(encounter.fight, log) for encounter in day.encounters]
     for narrator in narrators:
         narrator.fight.driver = narrator

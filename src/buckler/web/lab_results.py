@@ -196,14 +196,24 @@ def audit(rules: RuleSet, edition: str, progress: Progress) -> Draw:
                 ui.label(f"The commands below need {file} in the folder where you run them.").classes("muted")
                 button("Save it", partial(ui.download.content, text, file), icon="download").props("dense flat")
         figure_table(found.summary())
-        for finding in found.findings:
-            with ui.element("div").classes(f"finding grade-{int(finding.severity)}"):
-                ui.label(f"{finding.grade} · {finding.kind}").classes("part-title")
-                ui.label(finding.headline).classes("name")
-                ui.label(finding.text)
-                ui.label(finding.command).classes("command")
+        for cause, findings in found.groups():
+            ui.label(found.heading(cause)).classes("part-title")
+            if cause:
+                with line():
+                    ui.label(f"Fix: {cause.options}. {cause.effect}")
+                    save = partial(ui.download.content, cause.file, f"{file_stem(cause.title)}.toml")
+                    button("Save these rules", save, icon="download").props("dense flat")
+            for finding, outcome in findings:
+                with ui.element("div").classes(f"finding grade-{int(finding.severity)}"):
+                    ui.label(f"{finding.grade} · {finding.kind}").classes("part-title")
+                    ui.label(finding.headline).classes("name")
+                    ui.label(f"{finding.text} {outcome}")
+                    ui.label(finding.command).classes("command")
         if not found.findings:
             ui.label(f"No check found a difference from {BASELINE} that matters.")
+        ui.label(found.who_gains)
+        for rows in found.fortune_tables():
+            figure_table(rows, 2)
         if found.rulings:
             figure_table(found.ruling_rows(), 3)
         _charts_and_notes(stem, pictures, found.notes())

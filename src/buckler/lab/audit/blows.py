@@ -3,7 +3,7 @@
 from itertools import chain, permutations
 from statistics import median
 
-from buckler.lab.audit.finding import BREAKS, ODDITY, SERIOUS, Findings, Pair, Probe, listed
+from buckler.lab.audit.finding import BREAKS, ODDITY, SERIOUS, Evidence, Findings, Pair, Probe, listed
 from buckler.lab.figures import number
 from buckler.lab.sweep import ALL
 from buckler.systems import BASELINE
@@ -13,6 +13,10 @@ LARGEST = 40  # if none of this many is sure to hit, the rest of a bestiary is n
 SURE = 1 - 1e-9
 NO_SHIELD = "second.shield=0"
 NO_SHIELDS = ("first.shield=0", NO_SHIELD)
+
+
+def _is_immune(*pairs: Pair) -> bool:
+    return any(pair.ratio("damage") < IMMUNE for pair in pairs)
 
 
 def armor_immunities(probe: Probe) -> Findings:
@@ -44,6 +48,7 @@ def armor_immunities(probe: Probe) -> Findings:
         f"under {BASELINE}), for {at.told('damage')} hit points an attack against {at.told_usual('damage')}."
         f"{wear * bool(at.ours.figures['durability'])} In {len(immune)} of {len(grid)} pairings of weapon and armor, "
         f"under a tenth of {BASELINE}'s damage gets through: with {listed(suits)}.",
+        Evidence([at], _is_immune),
     )  # fmt: skip
 
 
@@ -65,6 +70,7 @@ def monster_immunities(probe: Probe) -> Findings:
         f"Under a tenth of {BASELINE}'s damage reaches {listed([pair.point['second'] for pair in immune])}. The "
         f"{at.point['second']} loses {at.told('damage')} hit points an attack, against {at.told_usual('damage')}. "
         f"The median monster takes {number(ours)} swings to drop, against {number(usual)}.",
+        Evidence([at], _is_immune),
     )  # fmt: skip
 
 
@@ -84,6 +90,7 @@ def harmless_monsters(probe: Probe) -> Findings:
         f"under a tenth of the damage that it does under {BASELINE}"
         f"{f', and for {never:,} of them it cannot hit at all' * bool(never)}. The strongest is the "
         f"{at.point['first']}: {at.told('damage')} hit points an attack, against {at.told_usual('damage')}.",
+        Evidence([at], _is_immune),
     )  # fmt: skip
 
 
@@ -105,8 +112,15 @@ def sure_hits(probe: Probe) -> Findings:
                 f"They are {listed([pair.point['first'] for pair in sure])}; the smallest has {smallest:,} hit "
                 f"points. The {at.point['first']} hits {at.told('hit')} of the time, against "
                 f"{at.told_usual('hit')} under {BASELINE}.",
+                Evidence([at], lambda pair: pair.ours.figures["hit"] >= SURE),
             )  # fmt: skip
             return
+
+
+def _is_outclassed(*pairs: Pair) -> bool:
+    """The first half of them, by the second."""
+    hits = [pair.ours.figures["hit"] for pair in pairs]
+    return all(round(high - low, 9) >= 0 for low, high in zip(hits, hits[len(hits) // 2 :], strict=False))
 
 
 def dominated_weapons(probe: Probe) -> Findings:
@@ -136,4 +150,5 @@ def dominated_weapons(probe: Probe) -> Findings:
             f"{'; '.join(f'{listed(others)} over {name}' for name, others in beaten.items())}. Against {armor}, "
             f"{weak} hits {low.told('hit')} of the time and {strong} {high.told('hit')}. "
             "This leaves aside damage dice, price, and the shield that a two-handed weapon costs.",
+            Evidence([*rows[weak], *rows[strong]], _is_outclassed),
         )  # fmt: skip

@@ -1,12 +1,14 @@
 """Checks on a player's options: those that are never the best, and those that always are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import product
+from operator import ge, le
 from statistics import fmean
 from typing import NamedTuple
 
 from buckler.creatures.derived import routine
-from buckler.lab.audit.finding import BREAKS, ODDITY, SERIOUS, Findings, Pair, Probe, listed
+from buckler.lab.audit.finding import BREAKS, ODDITY, SERIOUS, Evidence, Findings, Pair, Probe, listed
 from buckler.lab.figures import points
 from buckler.lab.sweep import ALL
 from buckler.library.names import key_for
@@ -24,6 +26,7 @@ NOISE = 0.04  # win rates this close count as level
 LEAD = 0.05
 NEARLY_ALWAYS = 0.85
 DECISIVE = 0.9
+WITNESSES = 4  # duels to try a fix on
 
 
 class Duel(NamedTuple):
@@ -40,6 +43,17 @@ class Duel(NamedTuple):
     def told(self, names: Mapping[str, str]) -> str:
         wins = [f"{pair.told('win')} with {names[name]}" for name, pair in self.options.items()]
         return f"At level {self.level} against the {self.foe}, the fighter wins {listed(wins)}."
+
+
+def _evidence(duels: Sequence[Duel], option: str, holds: Callable[[float], bool], subject: str) -> Evidence:
+    """`holds` is of the option's mean lead, in some of the duels."""
+    some = duels[:: -(-len(duels) // WITNESSES)]
+
+    def still(*pairs: Pair) -> bool:
+        again = iter(pairs)
+        return holds(fmean(each._replace(options={n: next(again) for n in each.options}).lead(option) for each in some))
+
+    return Evidence([pair for each in some for pair in each.options.values()], still, subject)
 
 
 def duels_of(probe: Probe, key: str, options: Sequence[str], show: str = "win") -> list[Duel]:
@@ -84,6 +98,7 @@ def _always_best(probe: Probe, duels: list[Duel], names: Mapping[str, str]) -> F
                     f"{names[option]} is {'nearly ' * (best < len(part))}always the best choice{where}",
                     f"It comes first in {best} of the {len(part)} duels where the choice matters, on average "
                     f"{points(lead)} points of win rate ahead of the next best{beside}. {duel.told(names)}",
+                    _evidence(part, option, partial(le, LEAD + 2 * max(usual, 0)), f"best {names[option]}"),
                 )  # fmt: skip
 
 
@@ -98,6 +113,7 @@ def _never_best(probe: Probe, duels: list[Duel], names: Mapping[str, str]) -> Fi
                 f"{names[option]} is never the best choice",
                 f"In the {len(duels)} duels where the choice matters, it is on average {points(-lead)} points "
                 f"of win rate behind the best. {duel.told(names)}",
+                _evidence(duels, option, partial(ge, min(usual, 0) - LEAD), f"worst {names[option]}"),
             )  # fmt: skip
 
 
@@ -120,6 +136,7 @@ def backfiring_choices(probe: Probe) -> Findings:
                 f"at level {level}, {names[option]} is worse than {names[plain]}",
                 f"Over {len(part)} duels with monsters it costs {points(-lead)} points of win rate; under {BASELINE} "
                 f"it gains {points(usual)}. {duel.told(names)}",
+                _evidence(part, option, partial(ge, -2 * LEAD), ""),
             )  # fmt: skip
             return
 
@@ -129,6 +146,10 @@ def _twins(probe: Probe, vary: Sequence[str], show: str) -> list[Pair]:
     return probe.sweep([fighter, fighter], [*vary, f"level={ALL}"], show, fights=2 * DUELS)
 
 
+def _is_decisive(pair: Pair) -> bool:
+    return pair.ours.figures["win"] > DECISIVE and pair.change("win") > 4 * LEAD
+
+
 def decisive_choices(probe: Probe) -> Findings:
     """Between twins, nothing but the choice tells them apart."""
     plain = "free hand"
@@ -136,7 +157,7 @@ def decisive_choices(probe: Probe) -> Findings:
     grid = _twins(probe, [f"second.style={plain}", f"first.style={','.join(n for n in names if n != plain)}"], "win")
     for option, name in names.items():
         levels = [pair for pair in grid if pair.point["first.style"] == option]
-        decisive = [pair for pair in levels if pair.ours.figures["win"] > DECISIVE and pair.change("win") > 4 * LEAD]
+        decisive = list(filter(_is_decisive, levels))
         if len(decisive) > 1:
             at = max(decisive, key=lambda pair: pair.change("win"))
             yield probe.finding(
@@ -145,6 +166,7 @@ def decisive_choices(probe: Probe) -> Findings:
                 f"Against its twin with {names[plain]}, at levels {listed([pair.point['level'] for pair in levels])}, "
                 f"a fighter with {name} wins {listed([pair.told('win') for pair in levels])}. Under {BASELINE} it wins "
                 f"{listed([pair.told_usual('win') for pair in levels])}.",
+                Evidence(decisive, lambda *again: sum(map(_is_decisive, again)) > 1, option),
             )  # fmt: skip
 
 
@@ -161,4 +183,5 @@ def stalemated_duels(probe: Probe) -> Findings:
             f"a level {level} fighter's duel with {foe} is a stalemate {at.told('stalemate')} of the time",
             f"Both still stand after {probe.rules.settings.max_rounds} rounds; under {BASELINE} it takes "
             f"{at.told_usual('rounds')}. Of {len(duels)} duels tried, {len(stuck)} can end this way.",
+            Evidence([at], lambda again: again.change("stalemate") > NOISE),
         )  # fmt: skip

@@ -1,50 +1,27 @@
 """What an audit's checks share: the way that they probe the rules, and the form of what they find."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from math import isfinite
 from typing import Any, NamedTuple
 
-from buckler.lab.encounters import party_levels
-from buckler.lab.figures import FIGURES, written
+from buckler.lab.figures import FIGURES
+from buckler.lab.parties import party_levels
 from buckler.lab.sweep import Lab
-from buckler.lab.sweep_result import Point, Row, Sweep, SweepResult
+from buckler.lab.sweep_result import Pair as Pair
+from buckler.lab.sweep_result import Point, Sweep, SweepResult
 from buckler.rulesets import RuleSet
 
 NOTE, ODDITY, SERIOUS, BREAKS = range(4)
 GRADES = ("note", "oddity", "serious", "breaks play")
 
 
-class Pair(NamedTuple):
-    """One point of a sweep, under the baseline and under the rules being audited."""
+class Evidence(NamedTuple):
+    """The least that shows a fault, to try fixes on quickly."""
 
-    sweep_result: SweepResult
-    usual: Row
-    ours: Row
-
-    @property
-    def point(self) -> Point:
-        return self.ours.point
-
-    def ratio(self, figure: str) -> float:
-        usual = self.usual.figures[figure]
-        return self.ours.figures[figure] / usual if usual else 1
-
-    def change(self, figure: str) -> float:
-        return self.ours.figures[figure] - self.usual.figures[figure]
-
-    def told(self, figure: str) -> str:
-        return written(figure, self.ours.figures[figure])
-
-    def told_usual(self, figure: str) -> str:
-        return written(figure, self.usual.figures[figure])
-
-
-def pairs_of(sweep_result: SweepResult) -> list[Pair]:
-    return [
-        Pair(sweep_result, usual, ours)
-        for usual, ours in zip(sweep_result.under(0), sweep_result.under(-1), strict=True)
-    ]
+    pairs: Sequence[Pair]
+    holds: Callable[..., bool]  # of those, under any rules
+    subject: str = ""  # tells it from its check's other findings
 
 
 @dataclass(frozen=True)
@@ -61,6 +38,8 @@ class Finding:
     point: Point
     command: str
     reconstructed: bool  # it rests on a table that we had to reconstruct
+    at: Pair = field(repr=False, compare=False)
+    evidence: Evidence | None = field(repr=False, compare=False)
 
     @property
     def grade(self) -> str:
@@ -71,8 +50,12 @@ class Finding:
         return self.detail + " †" * self.reconstructed
 
     def as_json(self) -> dict[str, Any]:
-        plain = {key: None if isinstance(v, float) and not isfinite(v) else v for key, v in asdict(self).items()}
-        return {"grade": self.grade} | plain
+        shown = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return {"grade": self.grade} | {key: in_json(value) for key, value in shown.items()}
+
+
+def in_json(value: Any) -> Any:
+    return None if isinstance(value, float) and not isfinite(value) else value
 
 
 class Exhibit(NamedTuple):
@@ -93,6 +76,8 @@ class Probe:
     encounters: int
     fights: int
     seed: int
+    days: int = 0
+    party: Sequence[str] = ()
     step: str = ""  # for the progress bar
     exhibits: list[Exhibit] = field(default_factory=list)
 
@@ -107,8 +92,9 @@ class Probe:
         plan = Sweep(
             first, second, vary, [self.typed], self.settings, FIGURES[figures[0]].measure, figures,
             how.get("fights"), how.get("encounters", self.encounters), self.seed, self.lab.edition,
+            () if sides else self.party, how.get("days", 0),
         )  # fmt: skip
-        return pairs_of(self.lab.sweep(plan, f"Auditing {self.rules.name}{self.step}"))
+        return self.lab.sweep(plan, f"Auditing {self.rules.name}{self.step}").pairs()
 
     def attack(self, attacker: str, target: str, vary: Sequence[str], show: str) -> list[Pair]:
         return self.sweep([[attacker], [target]], vary, show)
@@ -116,18 +102,29 @@ class Probe:
     def exhibit(self, name: str, title: str, pairs: Sequence[Pair], *figures: str) -> None:
         self.exhibits.append(Exhibit(name, title, pairs[0].sweep_result, figures))
 
-    def finding(self, kind: str, grade: int, size: float, at: Pair, figure: str, headline: str, detail: str) -> Finding:
+    def finding(
+        self,
+        kind: str,
+        grade: int,
+        size: float,
+        at: Pair,
+        figure: str,
+        headline: str,
+        detail: str,
+        evidence: Evidence | None = None,
+    ) -> Finding:
         """`size`, from 0 to 1, orders the findings of one grade."""
         reconstructed = bool(self.rules.caveat) and figure not in ("hit", "rolls", "dice")
         headline, detail = (text[0].upper() + text[1:] for text in (headline, detail))
         return Finding(
             kind, grade + 0.99 * min(max(size, 0), 1), headline, detail,
             figure, at.ours.figures[figure], at.usual.figures[figure], at.point,
-            at.sweep_result.sweep.command, reconstructed,
+            at.sweep_result.sweep.command, reconstructed, at, evidence,
         )  # fmt: skip
 
 
 Findings = Iterator[Finding]
+Check = Callable[[Probe], Findings]
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

@@ -1,16 +1,18 @@
-"""How much the results hang on each ruling of ours."""
+"""How much the results hang on each ruling of ours, and on each option that an author offers."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
 from buckler.core.settings import Settings
 from buckler.lab.audit.finding import NOTE, Findings, Pair, Probe
+from buckler.lab.encounters import FEWEST_ENCOUNTERS
 from buckler.lab.figures import points
 from buckler.rulesets.ruleset import Setting
+from buckler.systems import BASELINE
 
-FEWER = 2  # times fewer encounters, since there are many rulings to try
-MATTERS = 0.02
-LENGTH_WEIGHT = 0.25  # so a fight 8% longer counts as two points of win rate
+FEWER = 2  # times fewer encounters and fights, since there are many rulings to try
+MATTERS = 0.05
+LENGTH_WEIGHT = 0.5  # so a fight 10% longer counts as five points of win rate
 MOST_TOLD = 3
 
 
@@ -33,7 +35,7 @@ class Alternative:
 
     @property
     def length_change(self) -> float:
-        return self.other.ours.figures["rounds"] / self.ours.ours.figures["rounds"] - 1
+        return self.other.ours.figures["length"] / self.ours.ours.figures["length"] - 1
 
     @property
     def size(self) -> float:
@@ -42,16 +44,22 @@ class Alternative:
     def as_json(self) -> dict[str, Any]:
         changes = {"win_change": self.win_change, "length_change": self.length_change}
         values = dict(zip(("value", "instead"), self.values, strict=True))
-        return {"setting": self.setting.key, **values, **changes, "command": self.other.sweep_result.sweep.command}
+        return {
+            "setting": self.setting.key,
+            "origin": self.setting.origin,
+            **values,
+            **changes,
+            "command": self.other.sweep_result.sweep.command,
+        }
 
 
 def our_rulings(probe: Probe) -> list[Setting]:
-    """Those of the system itself, and the house rules' settings. Tactics and the like bear on the baseline too."""
+    """Ours, the house rules' settings, and the author's options. Tactics and the like bear on the baseline too."""
     listing = (each for each in probe.rules.listing() if each.key not in Settings.model_fields)
-    return [each for each in listing if each.origin in ("ours", "house rule")]
+    return [each for each in listing if each.origin in ("ours", "house rule") or isinstance(each.value, bool | str)]
 
 
-def _values(probe: Probe, setting: Setting) -> list[str]:
+def values_of(probe: Probe, setting: Setting) -> list[str]:
     """Its own value first, then others that a table might choose. A whole table has none."""
     value, field = setting.value, type(probe.rules.settings).model_fields[setting.key]
     kind, limits = (
@@ -71,30 +79,30 @@ def _values(probe: Probe, setting: Setting) -> list[str]:
 def alternatives(probe: Probe) -> list[Alternative]:
     """One for each ruling that can be varied, the weightiest first."""
     found = []
-    encounters = max(probe.encounters // FEWER, len(probe.levels))
+    how = {"encounters": max(probe.encounters // FEWER, FEWEST_ENCOUNTERS), "fights": -(-probe.fights // FEWER)}
     for setting in our_rulings(probe):
-        if len(values := _values(probe, setting)) > 1:
+        if len(values := values_of(probe, setting)) > 1:
             vary = [f"{setting.key}={','.join(values)}"]
-            ours, *others = probe.sweep((), vary, "win,rounds", encounters=encounters, fights=probe.fights)
+            ours, *others = probe.sweep((), vary, "win,length", **how)
             found.append(max((Alternative(setting, ours, other) for other in others), key=lambda each: each.size))
     return sorted(found, key=lambda each: -each.size)
 
 
-def weighty_rulings(probe: Probe) -> Findings:
-    for each in alternatives(probe)[:MOST_TOLD]:
+def weighty_rulings(probe: Probe, tried: list[Alternative]) -> Findings:
+    for each in tried[:MOST_TOLD]:
         if each.size >= MATTERS:
             ours, other = each.values
-            whose = "our ruling on" if each.setting.origin == "ours" else "the setting"
-            figure = "win" if each.size == abs(each.win_change) else "rounds"
+            whose = {"ours": "our ruling on", "house rule": "the setting"}.get(each.setting.origin, "the option")
+            figure = "win" if each.size == abs(each.win_change) else "length"
             actions = (
                 f"the win rate by {points(each.size)} points"
                 if figure == "win"
                 else f"fight length by {abs(each.length_change):.0%}"
             )
             yield probe.finding(
-                "our ruling", NOTE, each.size, each.other, figure,
+                "our ruling" if each.setting.origin == "ours" else "option", NOTE, each.size, each.other, figure,
                 f"{whose} {each.setting.key} moves {actions}",
                 f"With {other} in place of {ours}, the party wins {each.other.told('win')}, not "
-                f"{each.ours.told('win')}, in {each.other.told('rounds')} rounds, not {each.ours.told('rounds')}. "
-                f"The setting: {each.setting.meaning}",
+                f"{each.ours.told('win')}, in fights {each.other.told('length')} as long as {BASELINE}'s, not "
+                f"{each.ours.told('length')}. The setting: {each.setting.meaning}",
             )  # fmt: skip

@@ -1,0 +1,209 @@
+"""Findings grouped by cause, each with the smallest change of settings that removes them.
+
+A cause is a guess, from the system or from a setting that someone changed. It is kept only if its fix works.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from buckler.core.settings import Settings
+from buckler.errors import BucklerError
+from buckler.files import toml_text
+from buckler.lab.audit.fights import all_days, all_fights
+from buckler.lab.audit.finding import Check, Finding, Pair, Probe, in_json
+from buckler.lab.audit.rulings import values_of
+from buckler.lab.commands import leaves, repeated, typed
+from buckler.lab.figures import FIGURES, written
+from buckler.lab.sweep_result import measured_again
+from buckler.rulesets import RuleSet, whole_document
+from buckler.schema import key_of
+from buckler.systems import BASELINE
+
+MOST_CAUSES = 5
+STEPS = (0.25, 0.5, 0.75, 0.9, 1)  # of the way to the furthest change
+NARROW = 0.2
+AS_GOOD = 0.6  # a guess explains a finding only if it does this share of what the best guess does
+FEWER = 4  # times fewer fights, while a fix is only being screened
+
+Changes = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    """What a fix does to one finding."""
+
+    finding: Finding
+    after: float  # its figure
+    left: Finding | None  # what its check still reports
+
+    @property
+    def helps(self) -> bool:
+        return self.left is None or int(self.left.severity) < int(self.finding.severity) or self.shrinks
+
+    @property
+    def shrinks(self) -> bool:
+        return self.left is not None and self.left.severity % 1 < self.finding.severity % 1 / 2
+
+    @property
+    def text(self) -> str:
+        figure, left = self.finding.figure, self.left
+        before, after, usual = (
+            written(figure, each) for each in (self.finding.value, self.after, self.finding.baseline)
+        )
+        moved = f" {FIGURES[figure].meaning}: {before} → {after} ({BASELINE}: {usual})." * (before != after)
+        return f"The fix eases it.{moved} What is left: {left.headline}." if left else f"The fix removes it.{moved}"
+
+
+@dataclass(frozen=True)
+class Cause:
+    title: str
+    changes: Changes
+    rules: RuleSet  # with those
+    outcomes: list[Outcome]  # worst first
+    effects: list[tuple[Pair, Pair]]  # on the fights and the days: before, and after
+
+    @property
+    def options(self) -> str:
+        pairs = (
+            f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in self.changes.items()
+        )
+        return typed(repeated("--set", pairs)).partition(" ")[2]
+
+    @property
+    def file(self) -> str:
+        """The text of a house-rule file."""
+        return toml_text(whole_document(self.rules, description=f"Mends: {self.title}"))
+
+    @property
+    def effect(self) -> str:
+        told = (
+            f"{'hard days' if before.outcome == 'cleared' else 'close fights'}, the gap from {BASELINE} goes from "
+            f"{before.told('gap')} points to {after.told('gap')}, and length from {before.told('length')} to "
+            f"{after.told('length')}."
+            for before, after in self.effects
+        )
+        return " ".join(f"In {each}" for each in told)
+
+    def as_json(self) -> dict[str, Any]:
+        findings = [
+            {"headline": each.finding.headline, "removed": each.left is None, "after": in_json(each.after)}
+            | {"left": each.left and each.left.headline}
+            for each in self.outcomes
+        ]
+        overall = dict(zip(("overall", "days"), (after.ours.figures for _, after in self.effects), strict=False))
+        return {"cause": self.title, "settings": self.changes, "findings": findings, **overall, "file": self.file}
+
+
+def _guesses(probe: Probe) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Each cause, with the furthest that settings should go."""
+    rules, usual = probe.rules, type(probe.rules.settings)().model_dump(mode="json")
+    spans = {key_of(key): each.range_ for rule in rules.house for key, each in rule.given.own_settings.items()}
+    for setting in rules.listing():
+        key, value = setting.key, setting.value
+        if span := spans.get(key):
+            yield from ((f"{key} is too {word}", {key: end}) for word, end in zip(("high", "low"), span, strict=True))
+        elif key in spans:
+            yield from ((f"{key} is {value}", {key: other}) for other in values_of(probe, setting)[1:])
+        elif setting.changed and not (key in probe.settings and key in Settings.model_fields):
+            yield f"{key} was changed too far", leaves({key: usual[key]})
+    yield from rules.system.study.remedies.items()
+
+
+def _steps(probe: Probe, furthest: Mapping[str, Any]) -> list[Changes]:
+    """From the smallest change to the largest."""
+    now = leaves(probe.rules.settings.model_dump(mode="json"))
+    steps: list[Changes] = []
+    for share in STEPS:
+        step = {key: _between(now.get(key), end, share) for key, end in furthest.items()}
+        step = {key: value for key, value in step.items() if value != now.get(key)}
+        steps += [step] * (bool(step) and step not in steps)
+    return steps
+
+
+def _between(start: Any, end: Any, share: float) -> Any:
+    if type(start) is not int or type(end) is not int or share == 1:
+        return end
+    grain = 5 if abs(end - start) >= 40 else 1
+    return grain * round((start + share * (end - start)) / grain)
+
+
+def _with(probe: Probe, changes: Changes) -> Probe:
+    settings = {**probe.settings, **changes}
+    return replace(probe, settings=settings, rules=probe.lab.rulesets([probe.typed], settings)[-1], exhibits=[])
+
+
+def _cured(probe: Probe, findings: Sequence[Finding]) -> list[Finding]:
+    """Those whose evidence is gone under its rules."""
+    shown = [(each, each.evidence) for each in findings if each.evidence]
+    again = iter(measured_again(probe.lab.bench, [p for _, each in shown for p in each.pairs], probe.rules, FEWER))
+    return [finding for finding, each in shown if not each.holds(*[next(again) for _ in each.pairs])]
+
+
+def _mended(probe: Probe, findings: Sequence[Finding]) -> list[float]:
+    """The share of its way to the baseline that each one's figure has gone."""
+    again = measured_again(probe.lab.bench, [each.at for each in findings], probe.rules, FEWER)
+    return [
+        min(max((pair.ours.figures[each.figure] - each.value) / (each.baseline - each.value or 1), 0), 1)
+        for each, pair in zip(findings, again, strict=True)
+    ]
+
+
+def _left(probe: Probe, finding: Finding, check: Check) -> Finding | None:
+    def subject(each: Finding) -> str | None:
+        return each.evidence and each.evidence.subject
+
+    return next((each for each in check(probe) if subject(each) == subject(finding)), None)
+
+
+def _smallest(steps: Sequence[Probe], found: list[tuple[Finding, Check]]) -> tuple[int, list[Outcome]]:
+    """The first step past which nothing more is mended. Evidence says which are worth running the checks on."""
+    pending, outcomes, place = [finding for finding, _ in found], [], 0
+    for place, step in enumerate(steps):
+        if place + 1 < len(steps) and len(_cured(step, pending)) < len(pending):
+            continue
+        after = measured_again(step.lab.bench, [finding.at for finding, _ in found], step.rules)
+        outcomes = [
+            Outcome(finding, pair.ours.figures[finding.figure], _left(step, finding, check))
+            for (finding, check), pair in zip(found, after, strict=True)
+        ]
+        if not (pending := _cured(steps[-1], [each.left for each in outcomes if each.left])):
+            break
+    return place, [each for each in outcomes if each.helps]
+
+
+def _effect(before: Pair, probe: Probe) -> tuple[Pair, Pair]:
+    """Luck widens a gap, so a narrow one is measured in full."""
+    (after,) = measured_again(probe.lab.bench, [before], probe.rules, FEWER)
+    if after.ours.figures["gap"] < NARROW:
+        (after,) = measured_again(probe.lab.bench, [before], probe.rules)
+    return before, after
+
+
+def causes(probe: Probe, found: Sequence[tuple[Finding, Check]]) -> list[Cause]:
+    """`found` is worst first, and so are they. Each finding goes to the cause that explains most."""
+    findings, guesses = [finding for finding, _ in found], {}
+    for title, furthest in _guesses(probe) if any(each.evidence for each in findings) else ():
+        with suppress(BucklerError):  # a value that these rules cannot take
+            if steps := _steps(probe, furthest):
+                cured = _cured(last := _with(probe, steps[-1]), findings)
+                guesses[title] = steps, dict(zip(map(id, cured), _mended(last, cured), strict=True))
+    kept: list[Cause] = []
+    while guesses and len(kept) < MOST_CAUSES:
+        taken = [each.finding for cause in kept for each in cause.outcomes]
+        best = {id(each): max(shares.get(id(each), 0) for _, shares in guesses.values()) for each in findings}
+        open_ = {
+            title: [e for e in findings if e not in taken and shares.get(id(e), -1) >= AS_GOOD * best[id(e)]]
+            for title, (_, shares) in guesses.items()
+        }
+        title = max(open_, key=lambda title: sum(each.severity**2 for each in open_[title]))
+        if not open_[title]:
+            break
+        steps, _ = guesses.pop(title)
+        tried = [_with(probe, step) for step in steps]
+        place, outcomes = _smallest(tried, [each for each in found if each[0] in open_[title]])
+        if outcomes:
+            wholes = (all_fights, all_days) if probe.days else (all_fights,)
+            effects = [_effect(whole(probe), tried[place]) for whole in wholes]
+            kept.append(Cause(title, steps[place], tried[place].rules, outcomes, effects))
+    return sorted(kept, key=lambda cause: -cause.outcomes[0].finding.severity)
