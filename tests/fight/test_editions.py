@@ -72,7 +72,7 @@ def test_half_of_the_hits_on_the_unseen_miss(attacker, target):
 
 
 def test_all_start_flat_footed_but_for_uncanny_dodge():
-    for rogue, first, later in (("Rogue 1", 12, 14), ("Rogue 5", 17, 17)):
+    for rogue, first, later in (("Rogue 1", 13, 16), ("Rogue 5", 18, 19)):  # later, with Dodge
         duel = Scripted(creature(**THIRD), bundled(rogue, "3.5"))
         assert bonus_and_ac(duel)[1] == first
         duel.turn(duel.b, MISS)
