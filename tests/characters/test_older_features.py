@@ -3,6 +3,7 @@
 import pytest
 from features.test_drivers_agree import assert_the_table_plays_as_narrated
 from scripted import Scripted, afflict, creature, left, state
+from table.seated import Seated
 
 import buckler
 from buckler.creatures.derived import routine
@@ -13,6 +14,7 @@ from buckler.library.levelling import levelled_up
 from buckler.library.lookup import find
 from buckler.library.progression import classes_of
 from buckler.readers import read_paste
+from buckler.table.views import master_view
 
 SYSTEMS = ("classic", "orc", "weapon-class", "percentile")
 
@@ -246,3 +248,11 @@ def test_every_class_in_every_driver(edition, system):
         assert [each.hp_left for each in simulated.creatures] == [max(0, each.hp) for each in played.fighters]
     few = [build_character(each, 6, edition=edition) for each in list(classes)[SYSTEMS.index(system) :: 4]]
     assert any(assert_the_table_plays_as_narrated(few, foes[5:7], system, seed) for seed in range(3))
+
+
+def test_the_board_offers_a_counter_for_power_attack_and_a_move_for_backstab():
+    table = Seated([built("fighter", 6), *find("thief-2", "old-school")], find("ogre", "3.5"))
+    table.do("begin")
+    fighter, thief, _ = master_view(table.campaign)["seats"]
+    assert [(each["left"], each["full"]) for each in fighter["budgets"] if each["name"] == "power attack"] == [(0, 6)]
+    assert "slip behind" in [move["name"] for move in thief["moves"]]

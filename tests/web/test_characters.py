@@ -158,3 +158,20 @@ def test_a_dropped_actor_is_filled_in_and_updated_and_a_plain_record_is_offered_
     close(page, "Party")
     button(page, "Edit Bren").click()
     expect(page.locator(".sheet .q-chip", has_text="reckless attack")).to_be_visible()
+
+
+def test_an_older_edition_offers_its_own_levels_and_feats(visit):
+    page = visit()
+    button(page, "New character").click()
+    sheet = page.locator(".sheet")
+    pick(page, "Level", "12")
+    pick(page, "Edition", "3.5")
+    button(page, "Fighter").click()
+    expect(sheet).to_contain_text("Fighter 12:")
+    expect(sheet).to_contain_text("power attack")
+    shot(page, "third")
+    pick(page, "Edition", "old-school")
+    button(page, "Halfling").click()
+    expect(sheet).to_contain_text("Halfling 8:")
+    button(page, "Add to the party").click()
+    expect(page.locator(".side.party")).to_contain_text("Halfling 8")
