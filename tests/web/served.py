@@ -117,6 +117,10 @@ class Tab:
             self.receive()
         return self.view
 
+    def receive_until(self, test):
+        while not test():
+            self.receive()
+
     def answered(self):
         """Wait for the server's word on an action: its refusal, or "" if it was done."""
         while True:

@@ -25,7 +25,8 @@ def test_inspiration_rage_smite_and_shield(visit):
     expect(row(page, "Grog")).to_contain_text("bardic inspiration")
 
     press(page, "n", "Grog’s turn")
-    act(page, "rage", "Grog")
+    page.get_by_role("switch", name="rage").click()
+    settle(page)
     expect(row(page, "Grog")).to_contain_text("rage · 10 rounds")
     act(page, "sword", "Ogre")
     answer(page, ("d20 for attack", "4"))
@@ -41,6 +42,6 @@ def test_inspiration_rage_smite_and_shield(visit):
 
     row(page, "Grog").locator(".who").click()
     page.get_by_label("Standing choice: divine smite").click()
-    page.get_by_role("option", name="no", exact=True).click()
-    expect(page.locator(".log")).to_contain_text("standing divine smite: no")
+    page.get_by_role("option", name="never", exact=True).click()
+    expect(page.locator(".log")).to_contain_text("standing divine smite: never")
     button(page, "Close").click()

@@ -52,7 +52,7 @@ def test_a_click_leaves_the_keys_with_the_board(visit):
     clicks = [undo, tabs, lambda: dismiss("Players' view", ".q-dialog"), lambda: dismiss("More", ".q-menu")]
     for blasts, click in enumerate([*clicks, page.get_by_label("either side").click], 1):
         click()
-        keys(page, "Escape", "ArrowRight", "ArrowDown", "Enter")
+        keys(page, "Escape", *["ArrowRight"] * (1 if blasts == 1 else 2), "ArrowDown", "Enter")  # it keeps the blast
         expect(row(page, "Ogre")).to_contain_text(f"{59 - 6 * blasts}/59")
         expect(page.locator(".board")).to_be_visible()
 

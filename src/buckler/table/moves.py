@@ -21,7 +21,7 @@ REMEMBERED = 4  # moves
 
 def family_of(name: str, action: Action) -> str:
     """The same for each casting of one spell."""
-    return action.family if action.recast else name
+    return action.family if action.recast or (action.slot and action.written.family) else name
 
 
 def within_reach(live: LiveScene, targets: list[int]) -> list[Fighter]:
@@ -148,8 +148,10 @@ def is_switch(action: Action) -> bool:
     return action.aim == SELF and action.written.lasts
 
 
-def is_running(action: Action, kept: Container[str]) -> bool:
-    return (action.concentration or is_switch(action)) and _bare(action.name) in kept
+def running(action: Action, kept: Container[str]) -> str:
+    """Which of what its user keeps up is this action's doing, if any."""
+    name = _bare(action.name) if kept and (action.concentration or is_switch(action)) else ""
+    return name if name in kept else ""
 
 
 def stop(live: LiveScene, command: commands.Stop) -> None:

@@ -66,7 +66,8 @@ class Move(TypedDict):
     family: str  # the same for each casting of one spell
     group: str  # "" but for a spell
     switch: bool  # it only turns something on, as a rage does
-    running: bool  # that, or the spell, is on already
+    running: str  # the name by which to stop that, or the spell, if it is on already
+    recent: int  # higher the more lately it was used, or 0
     tag: str  # its price in a word or two
     text: str
     cost: str
@@ -88,7 +89,6 @@ class Move(TypedDict):
 class SeatInFull(SeatSeen, Figures):
     hidden: bool
     alias: str  # what the players call it, if not its name
-    recent: list[str]  # families of moves, the last used first
     keeps_up: list[str]  # what it can end at will
     standing: dict[str, str]  # by question, the standing choices that it has been given
     initiative: int | None
@@ -113,7 +113,8 @@ class PromptSeen(TypedDict):
     reason: str
     dice: int  # how many to roll; 0 for a choice
     lowest: int  # that they can come to
-    highest: int  # unless they explode
+    highest: int
+    explodes: bool  # past that
     bonus: int | None  # that is added to them, if that is known. Then "=19" answers with a total
     optional: bool  # it is a feature, to use or not: the first option is "no"
 

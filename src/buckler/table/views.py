@@ -12,6 +12,7 @@ from buckler.creatures.spells import not_modelled
 from buckler.errors import BucklerError
 from buckler.fight import budget
 from buckler.fight.describe import fatal_conditions, names_in, status_of
+from buckler.fight.lasting import bears
 from buckler.play.log import OPENING, in_words
 from buckler.table import mobs, moves, turns
 from buckler.table.asking import is_private
@@ -115,7 +116,8 @@ def _group(fighter: Fighter, action: Action) -> str:
     if not action.slot:
         return "" if not action.spell or action.during else "limited" if action.prices else "at will"
     castings = (each.slot for each in fighter.form.actions if action.recast and each.family == action.family)
-    return f"level {min(castings, default=action.slot)}"
+    least = min(castings, default=action.slot)
+    return f"level {next((n for n, full in enumerate(fighter.full_slots) if full and n >= least), least)}"
 
 
 def _move(
@@ -127,13 +129,15 @@ def _move(
     going_on, cost = bool(made and left), action.written.cost
     attacks = {each.name: each for each in action.attacks if not left or each.name in left}
     needs = {name: each.needs for name, each in attacks.items()} if action.only_attacks else {"": action.needs}
+    family, recent = moves.family_of(name, action), live.asker.seats[fighter].recent
     slot = legal.slot if legal and not going_on else action.slot
     return {
         "name": name,
-        "family": moves.family_of(name, action),
+        "family": family,
         "group": _group(fighter, action),
         "switch": moves.is_switch(action),
-        "running": moves.is_running(action, kept),
+        "running": moves.running(action, kept),
+        "recent": len(recent) - recent.index(family) if family in recent else 0,
         "tag": " ".join([f"L{slot}"] * bool(slot) + [cost] * (action.cost != ACTION)),
         "text": action_text(live, action),
         "cost": "action" if action.cost == ACTION else f"{cost} action",
@@ -169,6 +173,7 @@ def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
         "dice": pool.count,
         "lowest": pool.kept * pool.lowest_face,
         "highest": pool.kept * pool.sides,
+        "explodes": pool.explodes,
         "bonus": prompt.bonus,
         "optional": prompt.options[:1] == ["no"],
     }
@@ -194,7 +199,8 @@ def moves_of(live: LiveScene, who: int) -> list[Move]:
     legal, due = {move.action: move for move in budget.legal_moves(fighter, over_budget=True)}, bursts_due(fighter)
     actions = {each.name: each for each in due[:1]} if fighter.flags & CANNOT_ACT else actions_of(fighter)
     kept = list(moves.kept_up(live, fighter))
-    return [_move(live, fighter, name, action, legal.get(action), kept) for name, action in actions.items()]
+    listed = ((name, each) for name, each in actions.items() if not each.during or bears(fighter, each.during))
+    return [_move(live, fighter, name, action, legal.get(action), kept) for name, action in listed]
 
 
 def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
@@ -204,7 +210,6 @@ def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
         **_figures(live, fighter),
         "hidden": seat.hidden,
         "alias": seat.alias and seat.known_as,
-        "recent": seat.recent,
         "keeps_up": list(moves.kept_up(live, fighter)),
         "standing": standing_choices(seat) if seat.side == "party" else {},
         "initiative": None if fighter.initiative == UNROLLED else fighter.initiative,

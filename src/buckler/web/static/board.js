@@ -3,8 +3,10 @@
 // `view` is a MasterView: see table/view_types.py.
 
 import { HOTKEYS, keyboard } from "buckler-keys";
-import { LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
-import { Circumstance, Key, MovePicker, PromptBox, choosing } from "buckler-turn";
+import { Key, LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
+import { PromptBox } from "buckler-prompt";
+import { DiceBox, StatText } from "buckler-text";
+import { Circumstance, MovePicker, choosing, lastUsed } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
 const SMALL = "(max-width: 700px), (max-height: 500px)"; // these two as in the styles
@@ -14,8 +16,8 @@ const template = `
 <div class="board" :aria-busy="!!sent" :data-mark="view.mark" :style="{'--desk': deskHeight + 'px'}" @click.capture="firstClickOnly">
   <div class="stack">
     <section ref="desk" class="panel desk" :class="{asking: view.prompt, tall}">
-      <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :mark="view.prompt.id" :refusal="refusal"
-                 :note="view.phones.includes(view.prompt.who) ? 'asked on their phone' : ''" @answer="act('answer', $event)" @cancel="act('cancel')" />
+      <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :prompts="view.prompts" :phones="view.phones"
+                 :busy="!!sent" :refusal="refusal" @answer="act('answer', $event)" @cancel="act('cancel')" />
       <template v-else>
         <div class="line no-wrap">
           <span v-if="view.round" class="round">Round {{ view.round }}</span>
@@ -30,13 +32,17 @@ const template = `
             </button>
           </div>
         </div>
-        <MovePicker v-if="actor && actor.moves.length" :actor="actor" :move="move" @move="moveName = $event" />
+        <MovePicker v-if="actor && actor.moves.length" ref="moves" :actor="actor" :move="move" :kept-up="actor.keeps_up"
+                    @move="moveName = $event" @start="start" @stop="stop" />
         <div v-if="actor" class="line hint">
           <button v-for="way in ways" type="button" class="move way" :aria-pressed="way.chosen" @click="way.choose()">
             {{ way.name }}
           </button>
           <span class="grow">{{ hint }}</span>
-          <Circumstance v-if="strike" v-model="granted" />
+          <button v-if="canMob" type="button" class="move way" :aria-pressed="mobbing" @click="mobbing = !mobbing">
+            All {{ view.mob.length }} together <kbd aria-hidden="true">G</kbd>
+          </button>
+          <Circumstance v-if="strike" v-model="granted" :called="move.attacks && !mob" />
           <label v-if="move && move.aim !== 'self'" class="muted"><input type="checkbox" v-model="anySide"> either side</label>
         </div>
         <div v-if="cues.length || yours.length" class="line cues">
@@ -59,11 +65,18 @@ const template = `
 
     <section class="panel seats">
       <SeatRow v-for="seat in view.seats" :key="seat.id" :seat="seat" :turn="seat.id === view.turn"
-               :class="{cursor: seat.id === cursor, asked: seat.id === view.prompt?.who}" @click="adjust(seat.id)">
+               :class="{cursor: seat.id === cursor, asked: seat.id === view.prompt?.who}" 
+               counts="true" @count="act('count', {who: seat.id, ...$event})" @click="adjust(seat.id)">
+        <template #marks>
+          <span v-if="seat.hidden" class="chip private">hidden</span>
+          <span v-if="seat.alias" class="chip private">known as {{ seat.alias }}</span>
+          <button v-for="(option, question) in seat.standing" type="button" class="chip" title="Click to be asked again" :disabled="!!view.prompt"
+                  @click.stop="act('standing', {targets: [seat.id], question, option: 'ask'})">{{ question }}: {{ option }} ×</button>
+        </template>
         <template #lead>{{ seat.initiative ?? (seat.id === view.turn ? "▶" : "") }}</template>
         <div class="aim" @click.stop>
           <button v-if="targets.includes(seat)" type="button" class="target" :class="{spent: move.spent || objection(seat)}"
-                  :aria-label="'Target ' + seat.name" :aria-pressed="move.several ? ticked.includes(seat.id) : null"
+                  :aria-label="'Target ' + seat.name" :aria-pressed="several ? ticked.includes(seat.id) : null"
                   @click="aim(seat)">
             <kbd v-if="hotkey(seat)">{{ hotkey(seat) }}</kbd>
             <span><b>{{ verb(seat) }}</b><small v-if="chances(seat)">{{ chances(seat) }}</small></span>
@@ -85,27 +98,36 @@ const template = `
     </section>
   </div>
 
+  <div class="aside">
+  <StatText v-if="text?.who === reads" :key="reads" :text="text" :open="!!lair || seat(reads).side === 'foes'"
+            @roll="(dice, about) => view.prompt || act('roll', {dice, about: seat(reads).name + ', ' + about + ', rolls'})" />
   <section class="panel story">
     <div class="line"><div class="panel-title grow">Log</div><span class="chip">{{ view.rules }}</span></div>
     <LogLines :lines="view.log" :fresh="view.fresh" />
+    <DiceBox ref="dice" :disabled="!!view.prompt" @roll="act('roll', $event)" />
     <input class="remark" v-model="remark" placeholder="Add a note to the log" maxlength="2000"
            @keydown.enter="remark.trim() && act('remark', {text: remark})" @keydown.esc="$event.target.blur()">
     <div class="muted keys">
       <kbd>1</kbd>–<kbd>9</kbd> target · <kbd>←</kbd><kbd>→</kbd> move · <kbd>↑</kbd><kbd>↓</kbd> creature, then
-      <kbd>Enter</kbd> target, <kbd>H</kbd> hurt or heal, <kbd>O</kbd> act out of turn · <kbd>Z</kbd> undo · <kbd>Y</kbd> redo
+      <kbd>Enter</kbd> target, <kbd>H</kbd> hurt or heal, <kbd>O</kbd> act out of turn · <kbd>Z</kbd> undo · <kbd>Y</kbd> redo ·
+      <kbd>/</kbd> dice · <kbd>T</kbd> hit for · <kbd>=</kbd> total
     </div>
   </section>
+  </div>
 </div>`;
 
 export default {
   template,
   mixins: [choosing, keyboard],
-  components: { Circumstance, Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow },
+  components: { Circumstance, DiceBox, Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow, StatText },
   props: ["shown"],
-  emits: ["act", "look", "adjust", "area", "prepare"],
+  emits: ["act", "look", "read", "adjust", "area", "prepare"],
   data: () => ({
     standIn: null, // who acts out of turn
     reading: "", // the unmodelled ability whose words are open
+    lair: null, // whose lair is being read
+    text: null, // of whoever acts
+    mobbing: false,
     anySide: false,
     granted: { edge: 0, bonus: 0 },
     ticked: [],
@@ -127,6 +149,23 @@ export default {
     actor() {
       const over = this.view.ending && !this.view.lingers;
       return this.bursting ?? this.seat(this.standIn ?? (over ? null : this.view.turn));
+    },
+    reads() {
+      return (this.seat(this.lair) ?? this.seat(this.standIn) ?? this.actor)?.id ?? 0;
+    },
+    // An edit or a change of form shows in its moves or its figures.
+    textKey() {
+      const seat = this.seat(this.reads);
+      return JSON.stringify([this.reads, seat?.guard, seat?.max_hp, seat?.moves.map((move) => [move.name, move.text])]);
+    },
+    canMob() {
+      return this.view.mob.length > 0 && this.actor?.id === this.view.turn && !!this.move?.attacks;
+    },
+    mob() {
+      return this.mobbing && this.canMob;
+    },
+    several() {
+      return this.mob || this.move.several;
     },
     aimedAt() {
       if (!this.move || this.view.prompt) return [];
@@ -155,7 +194,7 @@ export default {
       const end = { label: "End the fight", hotkey: "E", main: !lingers, run: () => this.act("end") };
       const begin = { label: "Start the fight", hotkey: "B", main: true, run: () => this.act("begin") };
       const prepare = { label: "Prepare a fight", main: true, run: () => this.$emit("prepare") };
-      const use = { label: `Use on ${this.ticked.length}`, hotkey: "Enter", main: true, run: () => this.use(this.ticked) };
+      const use = { label: `${this.mob ? "Attack" : "Use on"} ${this.ticked.length}`, hotkey: "Enter", main: true, run: () => this.use(this.ticked) };
       const others = this.ticked.length ? [use] : this.besidesMoves().filter(Boolean);
       if (!round) return this.actor ? others : [...others, ready ? begin : prepare];
       if (ending) return [...others, !this.bursting && end, lingers && next].filter(Boolean);
@@ -164,6 +203,8 @@ export default {
     hint() {
       const move = this.move;
       if (!move) return this.actor.moves.length ? "It has nothing left to use this round." : "It cannot act.";
+      if (move.switch && move.running) return `${move.running} is on. Use it again to end it.`;
+      if (this.mob) return `Tick those whom the ${this.view.mob.length} share out`;
       if (move.spent) return `Its ${move.cost} is spent. Another would be an extra one.`;
       const count = move.going_on || move.left > 1 ? `${move.left} attack${move.left > 1 ? "s" : ""} left` : "";
       const pick = move.several ? `Tick those it reaches (about ${move.targets})` : "Pick a target";
@@ -190,8 +231,9 @@ export default {
         ...(this.view.round ? fighting : resting)];
     },
     look() {
+      const { edge, bonus } = this.granted;
       const who = this.strike && !this.view.prompt ? this.actor.id : null;
-      return JSON.stringify({ mark: this.view.mark, who, move: this.move?.name ?? null, strike: this.strike ?? null, ...this.granted });
+      return JSON.stringify({ mark: this.view.mark, who, move: this.move?.name ?? null, strike: this.strike ?? null, edge, bonus });
     },
     turnKey() {
       return `${this.view.round} ${this.view.turn}`;
@@ -199,6 +241,10 @@ export default {
   },
   watch: {
     look: "askOdds",
+    textKey: "askText",
+    mobbing() {
+      this.ticked = [];
+    },
     "view.mark"() {
       this.refusal = "";
       this.ticked = [];
@@ -207,8 +253,8 @@ export default {
       if (!this.view.prompt && !this.move?.going_on) this.moveName = this.strikeName = null;
     },
     turnKey() {
-      this.standIn = this.cursor = null;
-      this.anySide = false;
+      this.standIn = this.cursor = this.lair = null;
+      this.anySide = this.mobbing = false;
       this.$nextTick(this.revealTurn);
     },
     standIn: {
@@ -224,6 +270,7 @@ export default {
   },
   mounted() {
     setTimeout(this.askOdds); // once the socket exists
+    setTimeout(this.askText);
     new ResizeObserver(this.measure).observe(this.$refs.desk);
   },
   methods: {
@@ -232,7 +279,7 @@ export default {
     },
     usualOf(moves) {
       const legendary = this.standIn && this.view.round && moves.find((move) => move.legendary);
-      return legendary || (this.view.ending && moves.find((move) => move.heals)) || moves[0];
+      return legendary || (this.view.ending && moves.find((move) => move.heals)) || lastUsed(moves);
     },
     besidesMoves() {
       const { actor, view } = this;
@@ -251,18 +298,34 @@ export default {
       ];
     },
     letGo() {
-      this.standIn = this.cursor = this.moveName = null;
+      this.standIn = this.cursor = this.moveName = this.lair = null;
+      this.mobbing = false;
       this.ticked = [];
     },
     follow(cue) {
+      if (!cue.move) return this.readLair(cue.who);
       this.standIn = cue.who === this.view.turn ? null : cue.who;
       this.moveName = cue.move;
+    },
+    readLair(who) {
+      this.lair = who;
+      this.$nextTick(this.revealLair);
+    },
+    revealLair() {
+      const passages = this.lair ? [...this.$el.querySelectorAll(".stat-text p")] : [];
+      passages.find((each) => /\blair\b/i.test(each.textContent.slice(0, 40)))?.scrollIntoView({ block: "nearest" });
+    },
+    start(move) {
+      this.act("use", { who: this.actor.id, move, targets: [this.actor.id] });
+    },
+    stop(name) {
+      this.act("stop", { who: this.actor.id, name });
     },
     objection(seat) {
       return this.move.objections[this.move.attacks ? this.strike : ""]?.[seat.id];
     },
     firstClickOnly(event) {
-      if (event.detail > 1 && event.target.tagName !== "INPUT") {
+      if (event.detail > 1 && !event.target.matches("input, .pip")) {
         event.stopPropagation();
         event.preventDefault();
       }
@@ -275,7 +338,7 @@ export default {
       const legendary = what === "legendary" || (what === "use" && this.move.legendary && this.move.left < 2);
       this.sent = { what, at: Date.now(), legendary };
       this.refusal = "";
-      this.$emit("act", { do: what, mark: this.view.mark, who: what === "answer" ? this.view.prompt?.who : undefined, ...fields });
+      this.$emit("act", { do: what, mark: this.view.mark, ...fields });
     },
     answered(refusal) {
       if (this.sent?.what === "remark" && !refusal) this.remark = "";
@@ -290,18 +353,28 @@ export default {
     showOdds(found) {
       this.odds = JSON.parse(found);
     },
+    askText() {
+      this.$emit("read", this.reads);
+    },
+    showText(found) {
+      this.text = JSON.parse(found);
+      this.$nextTick(this.revealLair);
+    },
     adjust(id) {
       if (id && !this.view.prompt) this.$emit("adjust", id);
     },
     aim(seat) {
       if (!this.targets.includes(seat)) return;
-      if (!this.move.several) this.use([seat.id]);
+      if (!this.several) this.use([seat.id]);
       else this.ticked = this.ticked.includes(seat.id) ? this.ticked.filter((id) => id !== seat.id) : [...this.ticked, seat.id];
     },
     use(targets) {
       if (this.bursting) return this.act("burst", { who: this.bursting.id, targets });
-      const strike = this.move.attacks ? this.strike : null;
-      this.act("use", { who: this.actor.id, move: this.move.name, strike, targets, ...this.granted });
+      if (this.move.switch && this.move.running) return this.stop(this.move.running);
+      const { edge, bonus, hit_for } = this.granted;
+      if (this.mob) return this.act("mob", { move: this.move.name, targets, edge, bonus });
+      const attack = this.move.attacks ? { strike: this.strike, hit_for } : {};
+      this.act("use", { who: this.actor.id, move: this.move.name, targets, edge, bonus, ...attack });
     },
     hotkey(seat) {
       const place = this.aimedAt.indexOf(seat);
@@ -312,14 +385,15 @@ export default {
       return (who === this.actor.id && move === this.move.name && strike === this.strike && this.odds.targets[seat.id]) || {};
     },
     verb(seat) {
-      if (this.move.several) return this.ticked.includes(seat.id) ? "✓ In" : "Include";
+      if (this.several) return this.ticked.includes(seat.id) ? "✓ In" : "Include";
       const { needs, hit } = this.oddsOn(seat);
       if (!this.move.attacks) return "Target";
+      if (this.granted.hit_for) return `Hit for ${this.granted.hit_for}`;
       return needs ? `Needs ${needs}` : hit == null ? "Attack" : `Hits ${percent(hit)}`;
     },
     chances(seat) {
       const { hurts, mean } = this.oddsOn(seat);
-      return this.objection(seat) ?? (hurts == null ? "" : `hurts ${percent(hurts)} · ${mean.toFixed(1)} hp`);
+      return this.objection(seat) ?? (hurts == null || this.granted.hit_for ? "" : `hurts ${percent(hurts)} · ${mean.toFixed(1)} hp`);
     },
     extrasFor(seat) {
       const delays = this.view.waiting.includes(seat.id) && !this.view.ending && this.actor && !this.standIn && !this.actor.acted;
@@ -327,6 +401,8 @@ export default {
         ["Hurt, heal or overrule…", () => this.adjust(seat.id)],
         seat !== this.actor && !this.bursting && seat.moves.length && ["Act now", () => (this.standIn = seat.id)],
         delays && [`${this.actor.name} waits until after this one`, () => this.act("delay", { after: seat.id })],
+        seat.side === "foes" && [seat.hidden ? "Reveal to the players" : "Hide from the players",
+          () => this.act("disguise", { targets: [seat.id], hidden: !seat.hidden })],
         ["Remove from the table", () => this.act("remove", { targets: [seat.id] })],
       ].filter(Boolean);
     },

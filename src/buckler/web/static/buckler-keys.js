@@ -1,5 +1,7 @@
 // The board's keyboard, as a mixin. Keys pressed while the server is answering are kept, in order.
 
+import { keyOf } from "buckler-prompt";
+
 export const HOTKEYS = 9;
 
 const step = (list, from, by) => list[(Math.max(list.indexOf(from), by < 0 ? 0 : -1) + by + list.length) % list.length];
@@ -28,19 +30,23 @@ export const keyboard = {
       this.reveal(".seat.cursor");
     },
     promptKeys(event) {
-      const prompt = this.view.prompt;
-      const keys = { r: () => this.act("answer", { rest: event.shiftKey, always: this.$refs.prompt.always }), escape: () => this.act("cancel") };
+      const [box, prompt] = [this.$refs.prompt, this.$refs.prompt.now];
+      const keys = { r: () => box.leave(event.shiftKey), escape: () => this.act("cancel") };
       if (prompt.dice) {
-        if (/^\d$/.test(event.key)) this.$refs.prompt.focus();
-        return keys;
+        if (/^[\dh=]$/.test(event.key) && !event.target.matches(".roll")) box.focus();
+        return prompt.bonus ? { ...keys, "=": () => box.focus("total") } : keys;
       }
-      for (const place of prompt.options.keys()) keys[place + 1] = () => this.$refs.prompt.choose(place);
-      return { ...keys, enter: () => this.$refs.prompt.choose(prompt.options.findIndex((each) => each.name === prompt.usual)) };
+      for (const place of prompt.options.keys()) keys[keyOf(prompt, place)] = () => box.choose(place);
+      return { ...keys, enter: () => box.choose(prompt.options.findIndex((each) => each.name === prompt.usual)) };
     },
     turnKeys() {
       const family = this.families.find((kin) => kin.includes(this.move));
       const keys = {
         c: () => this.cues.length && this.follow(this.cues[0]),
+        g: () => this.canMob && (this.mobbing = !this.mobbing),
+        m: () => this.$refs.moves?.find(),
+        t: () => this.$el.querySelector(".hit-for")?.focus(),
+        "/": () => this.$refs.dice.focus(),
         x: () => this.$emit("area"),
         h: () => this.adjust(this.cursor ?? this.actor?.id),
         o: () => (this.standIn = this.cursor === this.view.turn ? null : this.cursor),
@@ -70,11 +76,12 @@ export const keyboard = {
     pressed(event) {
       const [key, focused] = [event.key.toLowerCase(), event.target];
       if (key === "tab") this.tabbing = true;
-      const typing = focused.matches("textarea, input:not(#dice, [type=checkbox])");
+      const inWords = focused.matches(".roll") && /[a-z]/i.test(focused.value) && key !== "escape"; // as in "7 extra 2"
+      const typing = inWords || focused.matches("textarea, input:not(.roll, [type=checkbox])");
       const modified = event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key));
       if (!this.$el.offsetParent || typing || modified || document.querySelector(".q-dialog, .q-menu")) return;
       const run = this.bindingOf(event);
-      if (!focused.matches("body, #dice")) {
+      if (!focused.matches("body, .roll")) {
         if (this.tabbing && (!run || ownKeys(focused).includes(key))) return;
         event.stopPropagation();
         if (!run && ownKeys(focused).includes(key)) event.preventDefault();
@@ -85,7 +92,8 @@ export const keyboard = {
       if (!this.busy()) {
         this.typedAhead = [];
         run?.();
-      } else if (!this.view.prompt || /^[a-z]$/.test(key)) this.typedAhead.push(event);
+      } else if (key === "=") run?.();
+      else if (!this.view.prompt || /^[a-z]$/.test(key)) this.typedAhead.push(event);
     },
     async catchUp(refusal) {
       if (refusal || this.view.prompt) this.typedAhead = []; // those keys were not meant for this

@@ -16,15 +16,53 @@ export const headlineOf = ({ seats, turn, ending, round }) => {
 
 const MOST_PIPS = 6;
 
-export const SeatRow = {
-  props: ["seat", "turn"],
+export const Key = {
+  props: { label: String, hotkey: String, main: Boolean },
   template: `
-    <div class="seat" :class="[seat.side, {turn, out: !seat.up, gone: seat.gone, done: seat.done}]"
+    <button type="button" class="key" :class="{main}">{{ label }}<kbd v-if="hotkey" aria-hidden="true">{{ hotkey }}</kbd></button>`,
+};
+
+// Slots, uses and the like. If it `counts`, a click on a pip spends it or gives it back.
+const Budget = {
+  props: ["budget", "counts"],
+  emits: ["count"],
+  template: `
+    <span class="budget" :title="budget.left + (budget.full ? ' of ' + budget.full : '') + ' ' + budget.name">
+      {{ budget.short }} <b v-if="!counts">{{ pips.join("") || figure }}</b>
+      <b v-else-if="pips.length" @click.stop><button v-for="(pip, place) in pips" type="button" class="pip dot"
+        :aria-label="(place < budget.left ? 'Spend one of ' : 'Give back one of ') + budget.name"
+        @click="step(place < budget.left ? -1 : 1)">{{ pip }}</button></b>
+      <b v-else @click.stop><button type="button" class="pip" :disabled="budget.left < 1" :aria-label="'Spend one of ' + budget.name"
+        @click="step(-1)">−</button>{{ figure }}<button type="button" class="pip" :disabled="budget.full > 0 && budget.left >= budget.full"
+        :aria-label="'Give back one of ' + budget.name" @click="step(1)">+</button></b>
+    </span>`,
+  computed: {
+    pips() {
+      const { left, full } = this.budget;
+      return !full || left < 0 || Math.max(left, full) > MOST_PIPS ? [] : [..."●".repeat(left).padEnd(full, "○")];
+    },
+    figure() {
+      return this.budget.left + (this.budget.full ? `/${this.budget.full}` : "");
+    },
+  },
+  methods: {
+    step(by) {
+      this.$emit("count", { name: this.budget.name, left: this.budget.left + by });
+    },
+  },
+};
+
+export const SeatRow = {
+  components: { Budget },
+  props: ["seat", "turn", "counts"],
+  emits: ["count"],
+  template: `
+    <div class="seat" :class="[seat.side, {turn, out: !seat.up, gone: seat.gone, done: seat.done, unseen: seat.hidden}]"
          :data-name="seat.name" :aria-current="turn || null">
       <div class="initiative"><slot name="lead"></slot></div>
       <div class="who">
         <div class="name">{{ seat.name }}</div>
-        <div class="muted">{{ seat.guard }}</div>
+        <div v-if="seat.guard" class="guard"><template v-for="([words, figure], place) in guards">{{ place ? " " : "" }}<span>{{ words }}<b>{{ figure }}</b></span></template></div>
       </div>
       <div v-if="seat.looks" class="bars looks" :class="{hurt: seat.hurt, bloodied: seat.bloodied}">{{ seat.up ? seat.looks : "" }}</div>
       <div v-else class="bars">
@@ -47,14 +85,16 @@ export const SeatRow = {
           <span v-if="seat.concentrating" class="chip">concentrating</span>
           <span v-for="text in seat.choices" class="chip">{{ text }}</span>
           <span v-if="seat.armor?.left" class="budget" title="Armor Rating">absorbs <b>{{ seat.armor.rating }}</b></span>
-          <span v-for="each in seat.budgets" class="budget" :title="each.left + (each.full ? ' of ' + each.full : '') + ' ' + each.name">
-            {{ each.short }} <b>{{ each.full ? pips(each) : each.left }}</b>
-          </span>
+          <Budget v-for="each in seat.budgets" :budget="each" :counts="counts" @count="$emit('count', $event)" />
+          <slot name="marks"></slot>
         </template>
       </div>
       <slot></slot>
     </div>`,
   computed: {
+    guards() {
+      return this.seat.guard.split(" · ").map((part) => part.match(/^(.*?)([-+]?\d\S*|)$/).slice(1));
+    },
     health() {
       const share = this.seat.hp / this.seat.max_hp;
       return share > 0.5 ? "well" : share > 0.25 ? "hurt" : "low";
@@ -62,8 +102,6 @@ export const SeatRow = {
   },
   methods: {
     width: (left, full) => ({ width: `${Math.max(0, Math.min(100, (100 * left) / full))}%` }),
-    pips: ({ left, full }) =>
-      Math.max(left, full) > MOST_PIPS ? `${left}/${full}` : "●".repeat(left) + "○".repeat(Math.max(0, full - left)),
   },
 };
 

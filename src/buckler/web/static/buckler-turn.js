@@ -1,99 +1,12 @@
-// The parts of the board and of a phone that ask: a prompt, and the choice of a move.
+// The choice of a move, on the board or on a phone.
 
-import { percent, signed } from "buckler-parts";
+import { signed } from "buckler-parts";
 
-export const Key = {
-  props: { label: String, hotkey: String, main: Boolean },
-  template: `
-    <button type="button" class="key" :class="{main}">{{ label }}<kbd v-if="hotkey" aria-hidden="true">{{ hotkey }}</kbd></button>`,
-};
-
-export const PromptBox = {
-  components: { Key },
-  // A `player` answers only this question, and may cancel only if it `cancels`.
-  props: { prompt: Object, mark: String, refusal: String, note: String, player: Boolean, cancels: { default: true } },
-  emits: ["answer", "cancel"],
-  data: () => ({ typed: "", submitted: null, always: false }),
-  template: `
-    <div class="prompt">
-      <div v-for="[, text, arithmetic] in prompt.after" class="muted">
-        {{ text }}<template v-if="arithmetic">: {{ arithmetic }}</template>
-      </div>
-      <label for="dice" class="headline">{{ prompt.title }} <span class="reason">{{ prompt.reason }}</span></label>
-      <form class="line answers" @submit.prevent="submit">
-        <div v-if="prompt.dice" class="line no-wrap">
-          <input id="dice" ref="dice" v-model="typed" inputmode="numeric" autocomplete="off" maxlength="400"
-                 :placeholder="prompt.dice > 1 ? 'total or faces' : 'the face'" :class="{wrong: refusal}">
-          <button v-if="prompt.dice > 1" type="button" class="key next-die" @mousedown.prevent @click="nextDie">Next die</button>
-          <button class="key main">Enter</button>
-        </div>
-        <div v-else class="line options">
-          <button v-for="(option, place) in prompt.options" type="button" class="option"
-                  :class="{usual: option.name === prompt.usual}" @click="choose(place)">
-            <kbd aria-hidden="true">{{ place + 1 }}</kbd>
-            <span class="name">{{ option.name }}</span>
-            <span v-if="option.detail" class="detail">{{ option.detail }}</span>
-            <span v-if="option.chance != null" class="chance" :class="{none: !option.chance}">{{ percent(option.chance) }}</span>
-          </button>
-        </div>
-        <div class="line otherwise">
-          <span v-if="note" class="chip">{{ note }}</span>
-          <template v-if="prompt.dice">
-            <Key label="Roll for me" hotkey="R" @click="$emit('answer', {})" />
-            <Key v-if="!player" label="Roll all" title="Buckler makes this roll, and any like it that follow in this action" hotkey="⇧R"
-                 @click="$emit('answer', {rest: true})" />
-          </template>
-          <template v-else>
-            <label class="muted"><input type="checkbox" v-model="always"> keep this choice</label>
-            <Key label="Buckler decides" title="Buckler makes this choice, and any like it that follow in this action" hotkey="⇧R"
-                 @click="$emit('answer', player ? {always} : {rest: true, always})" />
-          </template>
-          <Key v-if="cancels" label="Cancel" hotkey="Esc" @click="$emit('cancel')" />
-        </div>
-      </form>
-    </div>`,
-  watch: {
-    mark() {
-      // What was typed while the last roll was on its way belongs to this one.
-      this.typed = this.submitted && this.typed.startsWith(this.submitted) ? this.typed.slice(this.submitted.length) : "";
-      this.submitted = null;
-      this.always = false;
-      this.$nextTick(this.focus);
-    },
-    refusal(text) {
-      if (!text) return;
-      this.submitted = null;
-      this.$refs.dice?.select();
-    },
-  },
-  mounted() {
-    this.focus();
-  },
-  methods: {
-    percent,
-    // A phone's numeric keypad has no space.
-    nextDie() {
-      this.typed = this.typed.trim() && `${this.typed.trim()} `;
-      this.focus();
-    },
-    submit() {
-      if (!this.typed.trim()) return;
-      this.submitted ??= this.typed;
-      this.$emit("answer", { text: this.typed });
-    },
-    focus() {
-      this.$refs.dice?.focus({ preventScroll: true });
-    },
-    choose(place) {
-      const option = this.prompt.options[place];
-      if (option) this.$emit("answer", { text: option.name, always: this.always });
-    },
-  },
-};
+const MANY = 12; // moves, above which they can be found by name
 
 // What the game master grants the next attack.
 export const Circumstance = {
-  props: ["modelValue"],
+  props: ["modelValue", "called"],
   emits: ["update:modelValue"],
   template: `
     <span class="circumstance">
@@ -103,6 +16,9 @@ export const Circumstance = {
               @change="change({bonus: +$event.target.value}); $event.target.blur()">
         <option v-for="bonus in bonuses" :value="bonus">{{ signed(bonus) }}</option>
       </select>
+      <input v-if="called" class="move way hit-for" placeholder="hit for" aria-label="Hit for" inputmode="numeric" maxlength="7" autocomplete="off"
+             title="Skip the roll: it hits for this much, before armor" :value="modelValue.hit_for"
+             @input="change({hit_for: $event.target.value.trim() || null})" @keydown.enter.esc="$event.target.blur()">
     </span>`,
   computed: {
     bonuses() {
@@ -120,8 +36,16 @@ export const Circumstance = {
 // A spell is one button, however many levels of slot it can be cast with.
 const familiesOf = (moves) => {
   const families = new Map();
-  for (const move of moves) families.set(move.family, [...(families.get(move.family) ?? []), move]);
+  for (const move of [...moves].sort((a, b) => a.group.localeCompare(b.group))) families.set(move.family, [...(families.get(move.family) ?? []), move]);
   return [...families];
+};
+
+// Its last-used move that it has time for: an action, or after that a bonus action that attacks at no price.
+export const lastUsed = (moves) => {
+  const latest = moves.filter((move) => !move.running).sort((a, b) => b.recent - a.recent);
+  const actions = latest.filter((move) => move.cost === "action");
+  const again = (move) => move.recent && move.aim === "foes" && !move.slot && !move.spent;
+  return actions.find((move) => !move.spent) ?? latest.find(again) ?? actions[0] ?? moves[0];
 };
 
 // A mixin: which of an `actor`'s moves is chosen, and in what way. `usualOf` picks one until someone does.
@@ -150,25 +74,71 @@ export const choosing = {
   },
 };
 
+// Spells are grouped by level. With `keptUp`, a rage or the like is a switch: one press turns it on or off.
 export const MovePicker = {
-  props: ["actor", "move"],
-  emits: ["move"],
+  props: ["actor", "move", "keptUp"],
+  emits: ["move", "start", "stop"],
+  data: () => ({ sought: "" }),
   template: `
     <div class="moves">
-      <button v-for="[name, kin] in families" type="button" class="move" :disabled="!first(kin)" :title="shown(kin).text"
-              :class="{spent: kin[0].spent}" :aria-pressed="kin.includes(move)" @click="$emit('move', shown(kin).name)">
-        {{ name }}<small v-if="shown(kin).tag">{{ shown(kin).tag }}</small>
-      </button>
+      <button v-for="name in othersOn" type="button" class="move switch" role="switch" aria-checked="true" @click="$emit('stop', name)">{{ name }}</button>
+      <template v-for="[group, members] in groups">
+        <span v-if="group" class="group">{{ group }}</span>
+        <button v-for="[name, kin] in members" type="button" class="move" :disabled="!first(kin) && !isOn(kin)" :title="shown(kin).text"
+                :class="{spent: kin[0].spent && !isOn(kin), switch: isSwitch(kin), dim: sought && !found.includes(kin)}"
+                v-bind="isSwitch(kin) ? {role: 'switch', 'aria-checked': isOn(kin)} : {}" :aria-pressed="kin.includes(move)" @click="press(kin)">
+          {{ name }}<small v-if="tagOf(kin)">{{ tagOf(kin) }}</small>
+        </button>
+      </template>
+      <input v-if="keptUp && families.length > ${MANY}" ref="find" v-model="sought" class="move find" placeholder="find (M)" aria-label="Find a move"
+             autocomplete="off" @keydown.enter.esc="$event.target.blur()" @blur="sought = ''">
     </div>`,
   computed: {
     families() {
       return familiesOf(this.actor.moves);
+    },
+    groups() {
+      const names = new Set(this.families.map(([, kin]) => kin[0].group));
+      return [...names].map((group) => [group, this.families.filter(([, kin]) => kin[0].group === group)]);
+    },
+    // What is on, and has no switch among these moves: a spell on others, or another form.
+    othersOn() {
+      return (this.keptUp ?? []).filter((name) => !this.actor.moves.some((move) => move.switch && move.running === name));
+    },
+    // Those that start with it come first.
+    found() {
+      const at = ([name]) => name.toLowerCase().indexOf(this.sought.toLowerCase());
+      return this.families.filter((family) => at(family) >= 0 && this.first(family[1])).sort((a, b) => !!at(a) - !!at(b)).map(([, kin]) => kin);
+    },
+  },
+  watch: {
+    sought(text) {
+      if (text && this.found.length) this.$emit("move", this.first(this.found[0]).name);
     },
   },
   methods: {
     first: (kin) => kin.find((move) => move.open),
     shown(kin) {
       return kin.includes(this.move) ? this.move : (this.first(kin) ?? kin[0]);
+    },
+    isSwitch(kin) {
+      return !!this.keptUp && kin[0].switch;
+    },
+    isOn(kin) {
+      return this.isSwitch(kin) && !!kin[0].running;
+    },
+    // Its group says its level, unless it would take a higher slot.
+    tagOf(kin) {
+      const { tag, slot, group } = this.shown(kin);
+      return group === `level ${slot}` ? tag.replace(/^L\d ?/, "") : tag;
+    },
+    press(kin) {
+      const move = this.shown(kin);
+      if (this.isOn(kin)) this.$emit("stop", move.running);
+      else this.$emit(this.isSwitch(kin) && !move.spent && kin.filter((each) => each.open).length < 2 ? "start" : "move", move.name);
+    },
+    find() {
+      this.$refs.find?.focus();
     },
   },
 };

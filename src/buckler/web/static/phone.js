@@ -1,8 +1,9 @@
 // A player's phone. It offers what the server sends, and the server checks it all again.
 // With a character, `view` is an OwnView and `table` a PlayersView: see table/view_types.py.
 
-import { LogLines, SeatRow, headlineOf } from "buckler-parts";
-import { Key, MovePicker, PromptBox, choosing } from "buckler-turn";
+import { Key, LogLines, SeatRow, headlineOf } from "buckler-parts";
+import { PromptBox } from "buckler-prompt";
+import { MovePicker, choosing, lastUsed } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking taps again
 const SETTLING = 350; // ms for which new buttons ignore a finger that was on its way to the old ones
@@ -39,7 +40,7 @@ const template = `
 
   <section v-show="tab === 'Play'" class="panel desk" :class="{asking: wanted}">
     <LogLines v-if="newest.length" class="newest" :lines="newest" />
-    <PromptBox v-if="view.prompt" :prompt="view.prompt" :mark="view.prompt.id" :refusal="refusal" player :cancels="may('cancel')"
+    <PromptBox v-if="view.prompt" :prompt="view.prompt" :busy="!!sent" :refusal="refusal" player :cancels="may('cancel')"
                @answer="act('answer', $event)" @cancel="act('cancel')" />
     <template v-else>
       <div class="line no-wrap">
@@ -159,7 +160,7 @@ export default {
     },
   },
   methods: {
-    usualOf: (moves) => moves[0],
+    usualOf: lastUsed,
     may(step) {
       return this.view.steps?.includes(step);
     },
