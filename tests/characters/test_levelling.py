@@ -8,12 +8,13 @@ from scripted import creature
 from table.seated import Seated
 from typer.testing import CliRunner
 
+import buckler
 from buckler import library
 from buckler.cli.app import app
 from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.library.builder import build_character
-from buckler.library.levelling import choices_of, levelled_up, with_features
+from buckler.library.levelling import choices_of, levelled_up, offered, with_features, written_out
 from buckler.library.progression import classes_of, has_classes
 from buckler.readers import read_paste
 from buckler.web.fill_in import filled_in
@@ -107,6 +108,7 @@ def test_a_feature_that_it_has_in_its_own_words_is_not_added_twice():
     attack = {"name": "rapier", "damage": "1d8", "rider": {"damage": "3d6", "when": "sneak attack"}}
     rogue = with_features(Creature.read(PLAIN | {"class": "rogue", "attack": attack}))
     assert {"sneak attack", "uncanny dodge"} & set(rogue.traits) == {"uncanny dodge"}
+    assert written_out(rogue) == ["sneak attack"]
 
 
 def test_a_new_export_updates_the_character_and_keeps_what_was_filled_in():
@@ -139,3 +141,21 @@ def test_a_filled_in_feature_is_asked_about_and_spends_its_uses():
     table.attack("Tamsin", "Ogre", *(f"Tamsin, {each}" for each in answers))
     uses = next(each for each in table["Tamsin"].counters if each.name == "terrible shout uses")
     assert (table["Ogre"].hp, table["Tamsin"].temp_hp, uses.left) == (99 - 7 - 4, 3, 1)
+
+
+def test_a_choice_whose_trait_has_a_number_is_kept():
+    usual = offered({"class_": "ranger", "level": 4, "edition": "3.5"})["favored enemy"][1]
+    old = build_character("ranger", 4, edition="3.5", options=[usual[-1]])
+    new = build_character("ranger", 5, edition="3.5", options=[usual[-1]])
+    assert {each for each in levelled_up(old).traits if "favored" in each} == {
+        each for each in new.traits if "favored" in each
+    }
+
+
+@pytest.mark.parametrize("edition", ["5e", "3.5", "old-school"])
+def test_the_bundled_characters_gain_levels_and_still_fight(edition):
+    for old in library.find("party-3", edition):
+        new = levelled_up(levelled_up(old))
+        assert not written_out(new)  # or its sneak attack would still be a level 3 one
+        assert (new.level, new.hp > old.hp, new.armor) == (5, True, old.armor)
+        assert buckler.narrate([new], "ogre", edition=edition, seed=1).rounds

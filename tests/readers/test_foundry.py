@@ -277,6 +277,16 @@ def test_only_mastered_weapons_have_a_mastery_and_nick_takes_no_bonus_action():
     assert [(each.count, each.mastery) for each in read(record).attacks] == [(1, None), (0, "nick"), (1, "nick")]
 
 
+def test_a_thrown_weapon_goes_by_strength_and_an_older_enchantment_applies():
+    keen = effect(
+        ("system.attack.bonus", ADD, "2"), ("system.critical.threshold", OVERRIDE, "19"), type="enchantment", origin="x"
+    )
+    spear = weapon("Spear", 6, "piercing", "simpleM", keen)
+    spear["system"]["activities"]["a"]["attack"] = {"type": {"value": "ranged"}}
+    (attack,) = read(actor(class_("Fighter", 1, 10), spear)).attacks
+    assert (attack.bonus, str(attack.damage), attack.ranged, attack.crit_range) == (2 + 3 + 2, "1d6+3", True, 19)
+
+
 def test_a_spell_outside_the_books_can_be_cast_by_hand():
     odd = spell("Gloom", 2, properties=["concentration"], activation={"type": "bonus"})
     assert read(paladin(5, odd)).spells == ("bless", "gloom (2nd level, concentration, bonus)")

@@ -63,7 +63,9 @@ def test_every_choice_reaches_the_character(visit):
     expect(sheet).to_contain_text("+1 maul")
     pick(page, "Armor", "full plate")
     pick(page, "Fighting style", "defense")
-    box(page, "Spells (type to search)").fill("heroi")
+    box(page, "Spells (type to search)").fill("Fireb")
+    box(page, "Spells (type to search)").press("Enter")
+    expect(sheet.locator(".q-chip", has_text="fireball")).to_be_visible()
     box(page, "Spells (type to search)").fill("magic miss")
     page.get_by_role("option", name="magic missile").click()
     expect(sheet).to_contain_text("Paladin 5: 39 hit points, AC 19")  # 10 + 4 x 6, and 5 for a dwarf

@@ -27,6 +27,7 @@ _DECIDES_FIGHTS = re.compile(
 )
 _DOES_HARM = re.compile(r"\dd\d+[^.]{0,30}damage|saving throw|\bsave\b|\bdc \d")
 _WARDS_OFF = re.compile(r"advantage on|immun|unaffected|bonus (on|to)|can.t be|cannot be")
+_IN_PART = re.compile(r"(?:feature|spell): ([^(]+) \((?!no slot|did you mean|it has no|[0-9]).*\)")
 _CASTING = re.compile(r"(innate )?spell(s|casting| like abilities)|psionics")
 _CASTERS = re.compile("wizard|magic user|mage|sorcerer|warlock|cleric|druid|bard")
 _TAKES_A_TURN = ("action", "attack", "bonus action", "legendary")
@@ -41,6 +42,12 @@ class Understated:
     share: float  # of its strength, roughly
     missing: dict[str, list[str]]  # by creature, the weightiest first
     text: str
+
+
+def modelled_in_part(creature: Creature) -> dict[str, str]:
+    """Those of its gaps that are only a detail of a bundled feature or spell, each with the name of that."""
+    gaps = (gap for gap in not_modelled(creature) if gap not in creature.not_modelled)
+    return {gap: found[1] for gap in gaps if (found := _IN_PART.fullmatch(gap))}
 
 
 def _weight(creature: Creature, gap: str) -> float:

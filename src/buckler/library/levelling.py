@@ -13,11 +13,13 @@ from buckler.creatures import Creature
 from buckler.creatures.classes import class_word
 from buckler.creatures.derived import routine
 from buckler.creatures.revising import is_imported, with_attacks_renamed
-from buckler.creatures.terms import CLASS_FEATURES, base_of
+from buckler.creatures.terms import CLASS_FEATURES, base_of, trait_parts
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError
+from buckler.library import starter
 from buckler.library.arming import UNARMED
 from buckler.library.builder import ABILITIES, HIGHEST_IMPROVED, build_character
+from buckler.library.names import key_for
 from buckler.library.progression import Choice, classes_of, counted_in, has_classes, options_of
 from buckler.words import folded
 
@@ -85,6 +87,7 @@ def choices_of(creature: Creature) -> Choices:
         raise BucklerError(f"{c.name} needs one class that Buckler can build, and a level.")
     shared = options_of(c.edition)
     has = [*c.traits, *(each.removeprefix("feature: ") for each in (*c.not_modelled, *c.no_effect)), *counted_in(c)]
+    has += [trait_parts(each)[0] for each in has]
     weapons = list(_held(c).values())
     choices = {
         "class_": class_,
@@ -96,7 +99,7 @@ def choices_of(creature: Creature) -> Choices:
         "armor": c.armor or "none",
         "shield": bool(c.shield) and not (weapons and weapons[0].lstrip("+0123456789 ") in shared.two_handed),
         "weapons": weapons,
-        "spells": [*c.spells, *(each for each in has if each in shared.gains and _is_spell(each, c))],
+        "spells": [*c.spells, *(each for each in dict.fromkeys(has) if each in shared.gains and _is_spell(each, c))],
     }
     return choices | {"options": [name for names in by_kind(choices, has).values() for name in names]}
 
@@ -134,6 +137,8 @@ def with_gains(own: Choices, wanted: Choices) -> Choices:
 
 def rebuilt(creature: Creature, choices: Choices) -> Creature:
     """With what these choices give over its own."""
+    if creature in starter.named(key_for(creature.name), creature.edition):
+        return build_character(**choices)  # a bundled one's features are written out for its own level
     mine = _record(creature)
     base, theirs = (_as_named(build_character(**each), creature) for each in (choices_of(creature), choices))
     changes = {key: _merged(key, mine[key], base[key], theirs[key]) for key in mine if base[key] != theirs[key]}
@@ -185,6 +190,11 @@ def _own_names(creature: Creature) -> set[str]:
     parts: list[Any] = [*creature.actions, *creature.features, *creature.counters, *riders]
     names = [each.name for each in parts]
     return {folded(name or "") for name in (*names, *(rider.when for rider in riders), *creature.traits)}
+
+
+def written_out(creature: Creature) -> list[str]:
+    """The class features that it has in its own words, which do not grow with its level."""
+    return sorted(_own_names(creature).intersection(_usual(choices_of(creature)).traits) - set(creature.traits))
 
 
 def with_features(creature: Creature) -> Creature:

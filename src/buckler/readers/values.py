@@ -101,7 +101,7 @@ class Data:
         found: Any = self.tables
         for key in path.split("."):
             found = table_of(found).get(key)
-        return found
+        return int(found) if isinstance(found, float) and found.is_integer() else found
 
     def __setitem__(self, path: str, value: Any) -> None:
         *parents, last = path.split(".")

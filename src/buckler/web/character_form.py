@@ -8,6 +8,7 @@ from nicegui import ui
 
 from buckler.creatures import Creature
 from buckler.creatures.gear import SUITS
+from buckler.creatures.omissions import modelled_in_part
 from buckler.creatures.revising import is_imported
 from buckler.creatures.spellbooks import spell_book
 from buckler.creatures.terms import EDITIONS, EditionName
@@ -21,7 +22,7 @@ from buckler.table import Stale
 from buckler.web.editor import edit_dialog, facts
 from buckler.web.frame import FIELD, button, dialog, line, reporting, say
 from buckler.web.open_campaign import OpenCampaign
-from buckler.words import counted
+from buckler.words import counted, folded
 
 _WEAPONS = ("Weapon in hand", "Second weapon", "Third weapon")
 _SHOWN = (
@@ -66,7 +67,7 @@ class CharacterForm:
 
     def _put(self, change: Callable[[Any], object], event: Any) -> None:
         if not self.showing:
-            change(event.value)
+            change(_completed(event.sender, event.value))
             self.show()
 
     def _field(self, field: Any, change: Callable[[Any], object], shown: Callable[..., Any] | None = None) -> Any:
@@ -121,7 +122,7 @@ class CharacterForm:
                     menu.on_value_change(lambda _, m=menu: m.run_method("hidePopup"))
             if classes_of(edition)[chosen["class_"]].casts:
                 book = spell_book(edition)
-                menu = _open_menu(
+                menu = _OpenMenu(
                     sorted({*(each.name for each in book.spells.values()), *book.by_hand}),
                     "Spells (type to search)",
                     multiple=True,
@@ -157,12 +158,12 @@ class CharacterForm:
 
     def _gear(self) -> None:
         with ui.element("div").classes("fields wide"):
-            armor = _open_menu(["none", *SUITS], "Armor")
+            armor = _OpenMenu(["none", *SUITS], "Armor")
             self._field(armor, lambda suit: self._choose("armor", suit or "none"), lambda made: made["armor"])
             self._field(ui.checkbox("Shield"), partial(self._choose, "shield"), lambda made: made["shield"])
         with ui.element("div").classes("fields wide"):
             self.weapons = [
-                _open_menu(
+                _OpenMenu(
                     sorted(options_of(self.chosen["edition"]).weapon_kinds), label, clearable=label != _WEAPONS[0]
                 )
                 for label in _WEAPONS
@@ -185,6 +186,8 @@ class CharacterForm:
             ui.label(f"{creature.name}: {creature.hp} hit points, AC {creature.ac}").classes("name")
             lines = _lines(creature)
             if self.old:
+                if own := levelling.written_out(creature):
+                    ui.label(f"Its own {' and '.join(own)} will not grow. Edit it afterwards.").classes("muted caveat")
                 ui.label("What changes").classes("part-title")
                 lines = [each for each in lines if each not in _lines(self.old)]
             facts([(label * (not n or lines[n - 1][0] != label), text) for n, (label, text) in enumerate(lines)])
@@ -202,17 +205,28 @@ class CharacterForm:
         self.showing = False
 
 
-def _open_menu(options: list[str], label: str, **how: Any) -> ui.select:
+class _OpenMenu(ui.select):
     """It can be searched, and takes what is not in it."""
-    return ui.select(options, label=label, with_input=True, new_value_mode="add-unique", **how)
+
+    def __init__(self, known: list[str], label: str, **how: Any) -> None:
+        super().__init__(list(known), label=label, with_input=True, new_value_mode="add-unique", **how)
+        self.known = known
+
+
+def _completed(field: Any, value: Any) -> Any:
+    """Enter after `fireb` takes `fireball`."""
+    if isinstance(value, list):
+        return [*dict.fromkeys(_completed(field, each) for each in value)]
+    known = field.known if value and isinstance(field, _OpenMenu) else []
+    return value if value in known else next((each for each in known if each.startswith(folded(value))), value)
 
 
 def _lines(creature: Creature) -> list[tuple[str, str]]:
     """Each with its label."""
-    lines, label = [], ""
+    lines, label, details = [], "", modelled_in_part(creature)
     for given, text in stat_block(creature):
         label = given or label
-        lines += [(label, text)] * (label in _SHOWN)
+        lines += [(label, text)] * (label in _SHOWN and text not in details)
     return lines
 
 

@@ -19,6 +19,9 @@ def filled_in(creature: Creature, name: str, when: str, given: dict[str, Any]) -
     effect = {key: value for key, value in given.items() if value}
     if not effect.keys() & {"damage", "heal", "temp_hp", "conditions"}:
         raise BucklerError("Give its damage, its healing, its temporary hit points or a condition.")
+    if uses := effect.pop("uses", None):
+        counter = {"name": uses_of(name), "most": uses}
+        creature = creature.edited(counter=[*creature.written().get("counter", ()), counter])
     spend, record = [each.name for each in creature.counters if each.name == uses_of(name)], creature.written()
     if when != "hit":
         action = {"name": name, "cost": when, "spend": spend, **effect}
@@ -56,6 +59,8 @@ def fill_in_dialog(name: str, creature: Callable[[], Creature], on_done: Callabl
                     "heal": ui.input("Healing"),
                     "temp_hp": ui.input("Temporary hit points"),
                 }
+                if all(each.name != uses_of(name) for each in creature().counters):
+                    fields["uses"] = ui.input("Uses a day", placeholder="any number")
             for field in fields.values():
                 field.props("dense" if isinstance(field, ui.checkbox) else f"{FIELD} stack-label")
             ui.label("For anything else, write a feature of this name under Text.").classes("muted")

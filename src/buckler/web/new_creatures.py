@@ -1,6 +1,5 @@
 """Creatures from outside the library: pasted, dropped as a file, improvised or made in the form."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from nicegui import ui
 from buckler import library
 from buckler.creatures import Creature
 from buckler.creatures.experience import usual_edition
+from buckler.creatures.omissions import modelled_in_part
 from buckler.creatures.revising import with_fill_ins
 from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import EDITIONS, EditionName
@@ -28,7 +28,6 @@ from buckler.web.review import review_dialog
 from buckler.words import counted, one_line
 
 MOST_REVIEWED = 100
-_IN_PART = re.compile(r"(?:feature|spell): ([^(]+) \((?!no slot|did you mean|it has no|[0-9]).*\)")
 PASTED = "the pasted text"
 
 
@@ -179,7 +178,7 @@ def creature_lines(creature: Creature, name: str) -> None:
     if creature.doubts:
         ui.label(f"In doubt: {'; '.join(creature.doubts)}").classes("trouble brief")
     gaps = not_modelled(creature)[len(creature.doubts) :]
-    slight = {gap: found[1] for gap in gaps if gap not in creature.not_modelled and (found := _IN_PART.fullmatch(gap))}
+    slight = modelled_in_part(creature)
     if missing := [gap for gap in gaps if gap not in slight]:
         ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat brief")
     if slight:

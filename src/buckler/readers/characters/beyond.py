@@ -186,6 +186,7 @@ class _Character(Data):
             weapons=list(self._weapons()),
             features=list(self._features()),
             casting=self._casting(),
+            doubts=["Its custom resistances and immunities were not read"] * bool(self["customDefenseAdjustments"]),
             mastered=[_kind(found[1]) for found in masteries if found],
         )
 
@@ -318,6 +319,8 @@ class _Character(Data):
                     counted=_identity(given) in counted - scores_only and not own,
                     burst=next(filter(None, map(self._burst, own)), None),
                 )
+        for each in data_in(self["customActions"]):
+            yield Feature(text_of(each["name"]) or "Custom action", _words(each))
         for item in data_in(self["inventory"]):
             given, spent = Data(item["definition"]), item["definition.isConsumable"]
             mods = data_in(given["grantedModifiers"])

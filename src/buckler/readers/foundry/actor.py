@@ -217,7 +217,8 @@ class Actor(Document):
             armor.shield = self.number(shield["armor.value"]) + self._magic(shield, "armor.magicalBonus")
         if suit:
             armor.base = self.number(suit["armor.value"] or 10) + self._magic(suit, "armor.magicalBonus")
-            armor.most_dex = 0 if suit["type.value"] == "heavy" else suit["armor.dex"]
+            most = 0 if suit["type.value"] == "heavy" else suit["armor.dex"]
+            armor.most_dex = None if most is None else self.number(most)
             armor.names = [] if suit["type.value"] == "natural" else [text_of(suit["type.baseItem"]), suit.name]
             armor.adamantine, armor.natural = suit.has("ada"), not armor.names
             dex = 0 if suit["type.value"] == "heavy" else min(dex, 99 if armor.most_dex is None else armor.most_dex)
@@ -254,12 +255,13 @@ class Actor(Document):
 
     def ability_for(self, item: Item, activity: Data) -> str:
         chosen = text_of(activity["attack.ability"])
-        able = ["dex" if self._is_ranged(item, activity) else "str"]
+        thrown = text_of(item["type.value"]).endswith("M")  # if a melee weapon makes a ranged attack
+        able = ["dex" if self._is_ranged(item, activity) and not thrown else "str"]
         if listed := list_of(activity["attack.abilities"]):
             able = listed
         elif activity["attack.type.classification"] == "spell":
             able = ["spellcasting"]
-        elif item.has("fin") or (self.type == "npc" and item["type.value"] in ("natural", None)):
+        elif item.has("fin") or item["type.value"] == "natural" or (self.type == "npc" and not item["type.value"]):
             able = ["str", "dex"]
         return chosen or max(able, key=self.modifier)
 
@@ -291,14 +293,17 @@ class Actor(Document):
                 parts.append((self.dice(formula, item, mod), harm))
         base, two_hands = self.damage(item["damage.base"], item, mod)[0], None
         if base != Dice() and activity["damage.includeBase"] is not False:
-            adds_mod = not item["damage.as_written"] and bool(base.pools or self.type != "npc")
+            adds_mod = bool(base.pools) and not (
+                item["damage.as_written"] or (spell and item["type.value"] == "natural")
+            )
             parts.insert(0, self.damage(item["damage.base"], item, mod, adds_mod))
             if item.has("ver") and (pools := parts[0][0].pools):
                 given = self.damage(item["damage.versatile"], item, mod)[0].pools
                 stepped = Pool(pools[0].count, min(12, pools[0].sides + 2))
-                stepped = (
-                    pools[0] if item["damage.base.denomination"] in ("8", "10", "12") else stepped
-                )  # set by a spell
+                if any(
+                    change[1] == "damage.base.denomination" for each in item.enchantments for change in each.changes
+                ):
+                    stepped = pools[0]  # a spell has set its die
                 two_hands = replace(parts[0][0], pools=(*(given or [stepped])[:1], *pools[1:])) + more
         (damage, harm), *riders = parts or [(Dice(), None)]
         ranges = (activity["attack.critical.threshold"], not spell and self["flags.dnd5e.weaponCriticalThreshold"])

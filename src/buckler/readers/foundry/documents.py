@@ -19,6 +19,11 @@ _MOVED = {
     r"^(abilities\.\w+)\.(save|check)\.roll\.bonus$": r"\1.bonuses.\2",
     r"^attributes\.init\.roll\.bonus$": "attributes.init.bonus",
 }
+_OF_AN_ATTACK = {
+    "attack.bonus": "attack.bonus",
+    "ability": "attack.ability",
+    "critical.threshold": "attack.critical.threshold",
+}
 _LISTS = re.compile(r"properties|types|parts|calcs|formulas|traits\.\w+\.(?:\w+\.)?value")
 
 
@@ -123,6 +128,7 @@ class Item(Document):
         if not self["uses.max"] and len(self.activities) == 1:
             self["uses"] = self.activities[0]["uses"]
         for _, key, mode, value in sorted((c for each in self.enchantments for c in each.changes), key=lambda c: c[0]):
+            key = f"activities[attack].{_OF_AN_ATTACK[key]}" if key in _OF_AN_ATTACK else key
             if found := re.fullmatch(r"activities\[(\w+)\]\.(.+)", key):
                 for activity in self.of_type(found[1]):
                     apply(activity, found[2], mode, value, number)
