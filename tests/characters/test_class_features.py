@@ -188,3 +188,8 @@ def test_the_laughing_do_not_stand_up():
     duel = against_a_post("bard", 1)
     duel.use("hideous laughter", "save 1d20 2")
     assert "cannot act" in duel.turn(duel.b, "save 1d20 2")
+
+
+def test_only_a_spell_with_one_target_is_twinned():
+    twinned = [each for each in moves(against_a_post("sorcerer", 3).a) if "twinned" in each]
+    assert twinned == ["fire bolt (twinned)", "ray of frost (twinned)"]

@@ -300,6 +300,7 @@ class Action(Effect):
     casts: Annotated[Casts, one_of(Casts)] | None = None  # any one of its `spells`, at this action's cost
     slotless: Annotated[int, Field(ge=0, le=9), NUMBER] = 0  # and then only those up to this level, with no slot
     among: Annotated[tuple[Name, ...], COMMAS] = ()  # with `casts`: only these, which may be innate
+    but: Annotated[tuple[Name, ...], COMMAS] = ()  # or none of these
     concentration: bool = False
     during: Name | None = None  # it can be taken only while the creature bears the effect of this name
     worth: Formula | None = None  # hit points that tactics expect of it, in place of their `usual` estimate

@@ -23,6 +23,7 @@ from buckler.features.lowering import Lowering
 from buckler.features.names import IN_ACTION, MOST, as_name, key_of_text
 from buckler.features.prices import read_price
 from buckler.features.terms import Term, combine, has_dice
+from buckler.words import folded
 from buckler.setup.attacks import NO_DICE, Armory
 from buckler.setup.estimates import Riding, estimate_of
 
@@ -66,6 +67,8 @@ def _can_cast(way: creatures.Action, spell: creatures.Action) -> bool:
     """A way with several `targets` is for spells that have only one."""
     rolls = sum(1 if isinstance(attack, str) else attack.count for attack in spell.attacks)
     single = spell.targets == 1 and rolls < 2 and spell.aim != "self" and spell.cost == way.cost and not spell.first
+    if (spell.family or spell.name) in map(folded, way.but):
+        return False
     if way.slotless and not (0 < spell.slot <= way.slotless and spell.name == spell.family):
         return False
     return (way.casts == "spell" or not spell.slot) and (way.targets == 1 or single) and not spell.during
