@@ -23,9 +23,9 @@ from buckler.features.lowering import Lowering
 from buckler.features.names import IN_ACTION, MOST, as_name, key_of_text
 from buckler.features.prices import read_price
 from buckler.features.terms import Term, combine, has_dice
-from buckler.words import folded
 from buckler.setup.attacks import NO_DICE, Armory
 from buckler.setup.estimates import Riding, estimate_of
+from buckler.words import folded
 
 
 def with_spells(creature: Creature) -> list[creatures.Action]:
