@@ -13,7 +13,9 @@ from buckler.errors import BucklerError
 from buckler.lab.edits import edited
 from buckler.library import candidates, find, read_side
 from buckler.library.builder import build_character
+from buckler.library.export import as_csv
 from buckler.library.progression import classes_of, options_of
+from buckler.readers import read_bytes
 from buckler.rulesets import SYSTEM_NAMES
 
 
@@ -105,3 +107,9 @@ def test_any_build_fights_under_every_system(edition, name):
             options=[dice.choice(each.among) for each in choices if level >= 15],
         )  # fmt: skip
         assert buckler.narrate([character, "guard"], ["mage", "ghoul", "ogre"], system, seed=level).rounds
+
+
+@pytest.mark.parametrize("edition", ["5e", "2024"])
+def test_built_characters_read_back_from_a_spreadsheet(edition):
+    party = [build_character(name, 11, edition=edition) for name in classes_of(edition)]
+    assert read_bytes(as_csv(party).encode(), "party.csv").creatures == party

@@ -37,9 +37,9 @@ def test_show_explains_a_creature(cli):
 def test_every_bundled_creature_is_shown(cli):
     for edition in terms.EDITIONS:
         library.save(Creature(name="Mudling", hp=1, edition=edition))
-        names = [creature.name for creature in library.everything(edition)]
-        code, out, _ = cli("show", *names, "--edition", edition)
-        assert code == 0 and all(f"{name} ({edition}" in out for name in names)
+        every = library.everything(edition)
+        code, out, _ = cli("show", *(each.name for each in every), "--edition", edition)
+        assert code == 0 and all(f"{each.name} ({each.edition}" in out for each in every)
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -27,6 +27,7 @@ _ASIDE = re.compile(r"(?P<damage>[^(]*[dD][0-9][^(]*)\((?P<aside>[^()]+)\)?")  #
 _COUNT_LAST = re.compile(r"^(.*\)) ?[x×] ?([0-9])$")
 _BONUS = re.compile(r"[+-][0-9]+(?:/[+-][0-9]+)*")
 _WITH_BONUS = re.compile(r"(?P<name>.*?[^\s:,(])[\s:,(]+(?P<bonus>[+-][0-9]+(?:/[+-][0-9]+)*)(?: to hit)?\)?")
+_TABLES = ("rider", "feature")  # cells that hold JSON
 _PRECISION = rulebook("printed-names")["precision"]
 _SNEAK = re.compile(rf"(?i)\s*(?:\+|plus|\(\+?)\s*([0-9]+d[0-9]+) \(?(?:{_PRECISION['short']})\)?$")
 _LONGEST = 500
@@ -91,7 +92,7 @@ def _is_spare(attack: Table, earlier: list[Table], character: bool) -> bool:
 
 
 def _group(group: dict[str, str]) -> list[Table]:
-    if any(len(text) > _LONGEST for key, text in group.items() if key != "rider"):
+    if any(len(text) > _LONGEST for key, text in group.items() if key not in _TABLES):
         raise BucklerError(f"attack: a cell is too long: the limit is {_LONGEST} characters.")
     for key in ("any", "attacks"):
         if (text := group.pop(key, None)) is None:
@@ -159,7 +160,7 @@ def _split(group: dict[str, str]) -> list[Table]:
 
 
 def _attack(group: dict[str, str]) -> Table:
-    attack: Table = {key: cells.data(text) if key == "rider" else text for key, text in group.items()}
+    attack: Table = {key: cells.data(text) if key in _TABLES else text for key, text in group.items()}
     for key in ("bonus", "adjustment", "count", "magic", "crit_range", "crit_multiplier"):
         if key in attack:
             attack[key] = cells.number(attack[key].removesuffix("to hit"))

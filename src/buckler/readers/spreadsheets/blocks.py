@@ -25,8 +25,9 @@ Texts = dict[str, str]
 Attacks = dict[int, Texts]
 
 _HARMS = {*DAMAGE_TYPES, *(NONMAGICAL + kind for kind in WEAPON_DAMAGE)}
+_TRAITS = frozenset(map(folded, TRAITS))
 _OWN_WORDS: dict[str, Collection[str]] = {
-    "resist": _HARMS, "immune": _HARMS, "vulnerable": _HARMS, "condition_immune": INFLICTED, "traits": TRAITS,
+    "resist": _HARMS, "immune": _HARMS, "vulnerable": _HARMS, "condition_immune": INFLICTED, "traits": _TRAITS,
     "saves": (), "legendary_actions": [str(number) for number in range(100)],
 }  # fmt: skip
 ALWAYS_PROSE = ("actions_text", "bonus_actions_text", "reactions_text", "full_attack", "special_attacks")
@@ -117,7 +118,7 @@ def _fifth(given: Texts, prose: Texts, record: Table, note: str) -> Table:
         legendary_actions=next((part.legendary_actions for part in paragraphs if part.legendary_actions), None),
     )
     read = creature_from(block).written()
-    known = TRAITS if "class" in record else MONSTER_TRAITS  # a monster's Sneak Attack does not go by its Hit Dice
+    known = _TRAITS if "class" in record else MONSTER_TRAITS  # a monster's Sneak Attack does not go by its Hit Dice
     read["traits"] = [*read.get("traits", ()), *(name for name in names if trait_parts(folded(name))[0] in known)]
     unknown = [name[:200] for name in names if trait_parts(folded(name))[0] not in known]
     read["not_modelled"] = [*read.get("not_modelled", ()), *unknown]

@@ -82,8 +82,9 @@ _ATTACK_HEADERS = {
     "attacks": "attacks, att, atks, at",  # the same, or a count
     "critical": "critical, crit",
     **{key: key.replace("_", " ") for key in Attack.all_fields() if key not in ("name", "bonus", "count", "riders")
-       and not key.startswith("damage")},
+       and not key.startswith(("damage", "feature"))},
     "rider": "rider",
+    "feature": "feature",
 }  # fmt: skip
 _GROUPS = {"melee": 1, "primary": 1, "main": 1, "first": 1, "ranged": 2, "missile": 2, "secondary": 2, "second": 2}
 _NOT_SLIPS = ("range", "ranges", "ranger", "faction", "players", "wealth", "heals", "moral", "morals")
