@@ -38,3 +38,16 @@ def test_a_name_is_sought_in_2024_and_then_in_5e():
 def test_no_rule_takes_2024_for_an_older_edition():
     sources = Path(buckler.__file__).parent.rglob("*.py")
     assert [path.name for path in sources if re.search(r'\.edition [!=]= "5e"', path.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize(("edition", "loses_turn"), [("5e", True), ("2024", False)])
+def test_surprise_costs_a_turn_or_in_2024_only_initiative(edition, loses_turn):
+    log = str(buckler.narrate("monk-2", "ogre", seed=1, edition=edition, surprised="first"))
+    assert ("Monk 2 cannot act" in log, "d20 with disadvantage" in log.partition("Round 1")[0]) == (
+        loses_turn,
+        not loses_turn,
+    )
+
+
+def test_a_spreadsheet_may_hold_the_edition_as_a_number():
+    assert read_bytes(b"name,hp,ac,edition\nAda,9,12,2024.0\n", "party.csv").creatures[0].edition == "2024"

@@ -76,7 +76,9 @@ def read_row(row: Row, conventions: Conventions) -> Creature:
     for key in given.keys() & _SHORT:
         if len(given[key]) > limits.NAME:
             raise BucklerError(f"{key}: {quoted(given[key])} is too long: the limit is {limits.NAME} characters.")
-    edition = _Stated.read({"edition": given["edition"]}).edition if "edition" in given else conventions.edition
+    if stated_edition := given.get("edition", "").removesuffix(".0"):  # a spreadsheet takes 2024 for a number
+        given["edition"] = stated_edition
+    edition = _Stated.read({"edition": stated_edition}).edition if stated_edition else conventions.edition
     if "edition" not in given and conventions.why:
         inferred["edition"] = conventions.why
     record: Table = {"edition": edition}
