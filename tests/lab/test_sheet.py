@@ -50,7 +50,7 @@ def test_sheets_hold_the_posts_tables():
     classic, orc, weapon_class, percentile = map(load_rules, SYSTEM_NAMES)
     assert table(classic, "Suit")["full plate"] == {"Bonus": "+8", "Most DEX": "+0"}
     assert table(orc, "Suit")["full plate"] == {"Dice": "8d10", "Free": "16", "Durability": "320", "DC": "18"}
-    assert list(table(weapon_class, "Weapon")["MCI"].values()) == ["20", "16", "12", "9"]
+    assert list(table(weapon_class, "Weapon")["dagger class"].values()) == ["20", "16", "12", "9"]
     assert table(percentile, "Damage")[8]["6"] == "8"  # the post's fighter: 5 + 3 against AC 6
 
 
@@ -132,7 +132,7 @@ def test_weapon_class_rolls_what_its_sheet_says(changes):
     attack = number(table(rules, "Level")[4]["fighter"]) + 3
     seen = rolled(rules, knight, brute, r"longsword: d20 \[\d+\] \+ (\d+)(.*?) = -?\d+ against (\d+)")
     assert {tuple(map(number, each)) for each in seen} == {
-        (attack, -defence, int(table(rules, "Weapon")["MCIII"]["leather"]))
+        (attack, -defence, int(table(rules, "Weapon")["sword class"]["leather"]))
     }
 
 

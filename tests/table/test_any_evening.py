@@ -48,6 +48,10 @@ def any_action(live, key, chance):
         + [{"do": "use", "who": actor, "move": chance.choice([*actions_of(live[actor])]), "targets": [who]}] * 6
         + [
             {"do": "delay", "after": who},
+            {"do": "mob", "move": next(iter(actions_of(live[actor]))), "targets": [who, other]},
+            {"do": "use", "who": actor, "targets": [who], "hit_for": 12, "half": True},
+            {"do": "use", "who": actor, "targets": [who], "extra": "1d6"},
+            {"do": "disguise", "targets": [who], "hidden": chance.random() < 0.5, "alias": "Shape"},
             {"do": "hurt", "targets": [who, other], "amount": chance.randrange(60)},
             {"do": "heal", "targets": [who], "amount": 20},
             {"do": "inflict", "targets": [who], "name": chance.choice(["prone", "stunned", "hexed"]), "rounds": 2},

@@ -168,6 +168,15 @@ def test_a_mob_the_monsters_text_and_the_dice_box(visit):
     expect(page.locator(".log .depth-1", has_text="with bite")).to_have_count(3)
 
 
+def test_a_lairs_cue_opens_its_words(visit):
+    words = {"Lair Actions": "Midges deal 4 (4d1) damage."}
+    begun([hero()], [OGRE.edited(not_modelled=["lair: Lair Actions"], text=words)])
+    page = opened(visit)
+    keys(page, "c")
+    button(page.locator(".desk"), "4d1").click()
+    expect(page.locator(".log")).to_contain_text("Ogre, Lair Actions, rolls 4")
+
+
 def test_a_spell_among_many_is_found_by_name(visit):
     begun(library.find("wizard-11"), [OGRE])
     page = opened(visit)

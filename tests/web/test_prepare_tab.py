@@ -61,7 +61,7 @@ def test_an_edited_bonus_counts_or_the_editor_says_why_not(visit):
     close(page, "Add to the foes")
     button(page, "Edit Thug").click()
     box(page, "bonus").fill("9")
-    expect(page.locator(".facts")).to_contain_text("MCIII +9")
+    expect(page.locator(".facts")).to_contain_text("sword class +9")
     close(page)
     button(page, "Edit Ogre").click()
     box(page, "bonus").first.fill("9")

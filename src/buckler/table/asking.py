@@ -202,7 +202,7 @@ class Asker:
     def _show_player(self, who: Fighter, purpose: str, total: int) -> int:
         """The log's arithmetic has its dice too, but beside the foes' figures."""
         self._untold.append((self.seats[who], total))
-        if (seat := self.seats[who]).id in self.own_dice:
+        if (seat := self.seats[who]).id in self.own_dice and not self._unrolled:
             seat.rolled = self._rolled.setdefault(seat.id, [])
             seat.rolled.append(f"{purpose} {self._log.last_dice}")
         return total

@@ -72,6 +72,7 @@ class Move(TypedDict):
     text: str
     cost: str
     legendary: bool
+    concentration: bool
     heals: bool  # others
     slot: int  # the level that it would spend
     aim: Aim

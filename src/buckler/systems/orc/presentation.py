@@ -48,7 +48,7 @@ def waits(fighter: Fighter, waiting: bool) -> None:
 
 PRESENTATION = Presentation(
     defences=defences,
-    armor=lambda fighter: str(stats_of(fighter).worn),
+    armor=lambda fighter: str(stats_of(fighter).worn) * bool(stats_of(fighter).worn.dice),
     figures=figures,
     need=None,
     choices=lambda fighter: [Choice(DEFENCE)],

@@ -137,8 +137,8 @@ def describe(creature: Creature, settings: WeaponClassSettings) -> list[Line]:
         lines.append(
             Line(
                 attack.name,
-                f"{name} {to_hit:+}, {attack.damage}",
-                f"{IN_WORDS[name]}, {kind}; {trained}",
+                f"{IN_WORDS[name]} {to_hit:+}, {attack.damage}",
+                f"{name}, {kind}; {trained}",
                 "attack.weapon_class",
             )
         )

@@ -6,7 +6,7 @@ from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.old_school import at_level
 from buckler.systems.sheet import Card, Figure, Grid, Sheet, Step, d20_steps, damage_steps, in_ranges, term, whoever
 from buckler.systems.weapon_class import convert
-from buckler.systems.weapon_class.classes import ARMOR_CLASSES, WEAPON_CLASSES, class_of_suit, weapon_class_of
+from buckler.systems.weapon_class.classes import ARMOR_CLASSES, IN_WORDS, WEAPON_CLASSES, class_of_suit, weapon_class_of
 from buckler.systems.weapon_class.settings import WeaponClassSettings
 
 LEVELS = 20
@@ -35,15 +35,15 @@ def _figures(settings: WeaponClassSettings, edition: str) -> list[Step]:
             + lighter * (settings.hide == "no penalty"),
         ),
         Step("Figures", "ours", f"Any other hide is the heaviest class that its natural armor reaches: {hides}."),
-        Step("Figures", "post", "Claws are swords, a rocky fist a mace, spikes a spear, and tail spikes thrown (RCI)."),
-        Step("Figures", "ours", "A bite is a sword. A charging lance is MCV. A spell attack is MCI, or RCI at range."),
+        Step("Figures", "post", "Claws are swords, a rocky fist a mace, spikes a spear, and tail spikes a bow."),
+        Step("Figures", "ours", "A bite is a sword, a charging lance a halberd, and a spell a dagger or a bow."),
     ]  # fmt: skip
 
 
 def _steps(settings: WeaponClassSettings, edition: str) -> list[Step]:
     naturals = "A natural 1 always misses, and a natural 20 always hits." if settings.naturals else ""
     critical = "A natural 20 that hits is a critical." if settings.criticals else "There are no criticals."
-    breath = "Breath is an RCII attack on each target. A hit is a failed save, and a miss does nothing."
+    breath = "Breath is a longbow class attack on each target. A hit is a failed save, and a miss does nothing."
     hit, multiplied, _ = damage_steps("5e" if edition == "old-school" else edition)
     return [
         *_figures(settings, edition),
@@ -65,8 +65,13 @@ def _steps(settings: WeaponClassSettings, edition: str) -> list[Step]:
 
 def _tables(settings: WeaponClassSettings) -> list[Grid]:
     classes = {name: weapon_class_of(Attack.read({"name": name, "damage": 1}))[0] for name in WEAPON_DICE}
-    targets = [[kind, *(str(settings.targets[kind][armor]) for armor in ARMOR_CLASSES)] for kind in WEAPON_CLASSES]
-    weapons = [[kind, ", ".join(name for name in classes if classes[name] == kind)] for kind in WEAPON_CLASSES]
+    targets = [
+        [IN_WORDS[kind], *(str(settings.targets[kind][armor]) for armor in ARMOR_CLASSES)] for kind in WEAPON_CLASSES
+    ]
+    weapons = [
+        [f"{IN_WORDS[kind]} ({kind})", ", ".join(name for name in classes if classes[name] == kind)]
+        for kind in WEAPON_CLASSES
+    ]
     armors = [
         [
             armor,

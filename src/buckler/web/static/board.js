@@ -5,12 +5,14 @@
 import { HOTKEYS, keyboard } from "buckler-keys";
 import { Key, LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
 import { PromptBox } from "buckler-prompt";
-import { DiceBox, StatText } from "buckler-text";
+import { DiceBox, Passage, StatText } from "buckler-text";
 import { Circumstance, MovePicker, choosing, lastUsed } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
 const SMALL = "(max-width: 700px), (max-height: 500px)"; // these two as in the styles
 const SIDEWAYS = "(max-height: 500px) and (min-width: 560px)";
+
+const bare = (name) => name.split(" (")[0].toLowerCase();
 
 const template = `
 <div class="board" :aria-busy="!!sent" :data-mark="view.mark" :style="{'--desk': deskHeight + 'px'}" @click.capture="firstClickOnly">
@@ -54,6 +56,10 @@ const template = `
               :aria-expanded="reading === name" @click="reading = reading === name ? '' : name">{{ name }}</button
               ><template v-else>{{ name }}</template></template>
           </span>
+        </div>
+        <div v-if="lair && text?.who === lair" class="caveat wording">
+          <Passage v-for="passage in lairText" :passage="passage" @roll="rollFor" />
+          <span v-if="!lairText.length" class="muted">Its record has no words for them.</span>
         </div>
         <div v-if="wording" class="muted caveat wording">{{ wording }}</div>
         <div v-if="!view.round && !actor" class="hint">
@@ -99,8 +105,7 @@ const template = `
   </div>
 
   <div class="aside">
-  <StatText v-if="text?.who === reads" :key="reads" :text="text" :open="!!lair || seat(reads).side === 'foes'"
-            @roll="(dice, about) => view.prompt || act('roll', {dice, about: seat(reads).name + ', ' + about + ', rolls'})" />
+  <StatText v-if="text?.who === reads" :key="reads" :text="text" :open="seat(reads).side === 'foes'" @roll="rollFor" />
   <section class="panel story">
     <div class="line"><div class="panel-title grow">Log</div><span class="chip">{{ view.rules }}</span></div>
     <LogLines :lines="view.log" :fresh="view.fresh" />
@@ -119,7 +124,7 @@ const template = `
 export default {
   template,
   mixins: [choosing, keyboard],
-  components: { Circumstance, DiceBox, Key, LogLines, MovePicker, NeedsGrid, PromptBox, SeatRow, StatText },
+  components: { Circumstance, DiceBox, Key, LogLines, MovePicker, NeedsGrid, Passage, PromptBox, SeatRow, StatText },
   props: ["shown"],
   emits: ["act", "look", "read", "adjust", "area", "prepare"],
   data: () => ({
@@ -157,6 +162,9 @@ export default {
     textKey() {
       const seat = this.seat(this.reads);
       return JSON.stringify([this.reads, seat?.guard, seat?.max_hp, seat?.moves.map((move) => [move.name, move.text])]);
+    },
+    lairText() {
+      return this.text.own.filter((passage) => /\blair\b/i.test(passage.label));
     },
     canMob() {
       return this.view.mob.length > 0 && this.actor?.id === this.view.turn && !!this.move?.attacks;
@@ -207,11 +215,17 @@ export default {
       if (this.mob) return `Tick those whom the ${this.view.mob.length} share out`;
       if (move.spent) return `Its ${move.cost} is spent. Another would be an extra one.`;
       const count = move.going_on || move.left > 1 ? `${move.left} attack${move.left > 1 ? "s" : ""} left` : "";
-      const pick = move.several ? `Tick those it reaches (about ${move.targets})` : "Pick a target";
-      return [pick, move.attacks ? `${this.strike} ${move.strikes[this.strike]}` : move.text, count].filter(Boolean).join(" · ");
+      const ends = move.concentration && this.actor.concentrating && !move.going_on ? "it ends what is being concentrated on" : "";
+      const pick = move.several ? `Tick those it reaches (about ${move.targets})` : move.aim === "self" ? "On itself" : "Pick a target";
+      return [pick, move.attacks ? `${this.strike} ${move.strikes[this.strike]}` : move.text, count, ends].filter(Boolean).join(" · ");
     },
+    // What is left out of a move matters only once it is picked, or while it is on.
     yours() {
-      return this.actor?.id === this.view.turn ? this.view.not_modelled : [];
+      if (this.actor?.id !== this.view.turn) return [];
+      return this.view.not_modelled.filter(([name]) => {
+        const moves = this.actor.moves.filter((move) => bare(move.family) === bare(name));
+        return !moves.length || moves.some((move) => move === this.move || move.running);
+      });
     },
     wording() {
       return this.yours.find(([name]) => name === this.reading)?.[1];
@@ -303,17 +317,13 @@ export default {
       this.ticked = [];
     },
     follow(cue) {
-      if (!cue.move) return this.readLair(cue.who);
+      this.lair = cue.move || this.lair === cue.who ? null : cue.who;
+      if (!cue.move) return;
       this.standIn = cue.who === this.view.turn ? null : cue.who;
       this.moveName = cue.move;
     },
-    readLair(who) {
-      this.lair = who;
-      this.$nextTick(this.revealLair);
-    },
-    revealLair() {
-      const passages = this.lair ? [...this.$el.querySelectorAll(".stat-text p")] : [];
-      passages.find((each) => /\blair\b/i.test(each.textContent.slice(0, 40)))?.scrollIntoView({ block: "nearest" });
+    rollFor(dice, about) {
+      if (!this.view.prompt) this.act("roll", { dice, about: `${this.seat(this.reads).name}, ${about}, rolls` });
     },
     start(move) {
       this.act("use", { who: this.actor.id, move, targets: [this.actor.id] });
@@ -358,7 +368,6 @@ export default {
     },
     showText(found) {
       this.text = JSON.parse(found);
-      this.$nextTick(this.revealLair);
     },
     adjust(id) {
       if (id && !this.view.prompt) this.$emit("adjust", id);
@@ -387,7 +396,7 @@ export default {
     verb(seat) {
       if (this.several) return this.ticked.includes(seat.id) ? "✓ In" : "Include";
       const { needs, hit } = this.oddsOn(seat);
-      if (!this.move.attacks) return "Target";
+      if (!this.move.attacks) return this.move.aim === "self" ? "Use" : "Target";
       if (this.granted.hit_for) return `Hit for ${this.granted.hit_for}`;
       return needs ? `Needs ${needs}` : hit == null ? "Attack" : `Hits ${percent(hit)}`;
     },

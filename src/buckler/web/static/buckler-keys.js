@@ -60,7 +60,7 @@ export const keyboard = {
         arrowup: () => this.moveCursor(-1),
         arrowdown: () => this.moveCursor(1),
         " ": () => this.aim(this.seat(this.cursor)),
-        enter: () => this.aim(this.seat(this.cursor)),
+        enter: () => this.aim(this.moveName && this.move?.aim === "self" ? this.actor : this.seat(this.cursor)),
       };
       for (const [place, seat] of this.aimedAt.slice(0, HOTKEYS).entries()) keys[place + 1] = () => this.aim(seat);
       for (const { hotkey, run } of this.commands) if (hotkey) keys[hotkey.toLowerCase()] = run;

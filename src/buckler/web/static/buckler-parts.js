@@ -84,7 +84,7 @@ export const SeatRow = {
           <span v-for="text in seat.marks" class="chip condition">{{ text }}</span>
           <span v-if="seat.concentrating" class="chip">concentrating</span>
           <span v-for="text in seat.choices" class="chip">{{ text }}</span>
-          <span v-if="seat.armor?.left" class="budget" title="Armor Rating">absorbs <b>{{ seat.armor.rating }}</b></span>
+          <span v-if="seat.armor?.left && seat.armor.rating" class="budget" title="Armor Rating">absorbs <b>{{ seat.armor.rating }}</b></span>
           <Budget v-for="each in seat.budgets" :budget="each" :counts="counts" @count="$emit('count', $event)" />
           <slot name="marks"></slot>
         </template>

@@ -14,7 +14,7 @@ export const keyOf = (prompt, place) =>
 
 const template = `
 <div class="prompt">
-  <div v-for="[, text, arithmetic] in prompt.after" class="muted">
+  <div v-for="[, text, arithmetic] in prompt.after" class="after">
     {{ text }}<template v-if="arithmetic">: {{ arithmetic }}</template>
   </div>
   <div class="headline">{{ now.title }} <span class="reason">{{ now.reason }}</span></div>
@@ -23,8 +23,8 @@ const template = `
   </div>
   <form class="line answers" @submit.prevent="submit">
     <div v-if="now.dice" :class="several ? 'roll-call' : 'line'">
-      <div v-for="row in rows" :key="row.prompt.id" class="line no-wrap roller" :class="{now: row === current}" :data-name="row.prompt.name">
-        <span v-if="several" class="name grow">{{ row.prompt.name }}<small v-if="phones.includes(row.prompt.who)"> by phone</small></span>
+      <div v-for="row in rows" :key="row.prompt.id" class="line no-wrap roller" :class="{now: row === current}" @click="chosen = row.prompt.id">
+        <span v-if="several" class="name grow">{{ row.prompt.name }}<small>{{ noteOn(row.prompt) }}</small></span>
         <template v-if="isOpen(row)">
           <label v-for="box in boxesOf(row)" class="box">
             <input :id="row === current ? {die: 'dice', total: 'total'}[box] : null" v-model="row[box]" class="roll" :data-box="box"
@@ -166,6 +166,9 @@ export const PromptBox = {
       if (box && last[box].startsWith(text) && this.boxesOf(this.current).includes(box)) this.current[box] ||= last[box].slice(text.length);
       this.chosen = this.current.prompt.id;
       if (!(this.pad.length && matchMedia("(pointer: coarse)").matches)) this.$nextTick(this.focus); // or a keyboard would cover the pad
+    },
+    noteOn({ title, who }) {
+      return [title.match(/with \w*advantage/)?.[0], this.phones.includes(who) && "by phone"].filter(Boolean).join(", ");
     },
     boxesOf(row) {
       return !row.prompt.bonus ? ["die"] : this.totalsFirst ? ["total", "die"] : ["die", "total"];

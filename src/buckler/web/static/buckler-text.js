@@ -1,10 +1,10 @@
 // Beside the board: the text of whoever is acting, whose dice roll at a click, and a box for any other dice.
 
-const Passage = {
+export const Passage = {
   props: ["passage"],
   emits: ["roll"],
   template: `
-    <p><b v-if="passage.label">{{ passage.label }}. </b><template v-for="[words, dice] in passage.pieces"><button
+    <p class="passage"><b v-if="passage.label">{{ passage.label }}. </b><template v-for="[words, dice] in passage.pieces"><button
       v-if="dice" type="button" :title="'Roll ' + dice" @click="$emit('roll', dice, passage.about)">{{ words }}</button><template
       v-else>{{ words }}</template></template></p>`,
 };

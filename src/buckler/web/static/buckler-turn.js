@@ -36,7 +36,8 @@ export const Circumstance = {
 // A spell is one button, however many levels of slot it can be cast with.
 const familiesOf = (moves) => {
   const families = new Map();
-  for (const move of [...moves].sort((a, b) => a.group.localeCompare(b.group))) families.set(move.family, [...(families.get(move.family) ?? []), move]);
+  const inOrder = (a, b) => a.group.localeCompare(b.group) || (a.group ? a.family.localeCompare(b.family) : 0);
+  for (const move of [...moves].sort(inOrder)) families.set(move.family, [...(families.get(move.family) ?? []), move]);
   return [...families];
 };
 
@@ -82,24 +83,20 @@ export const MovePicker = {
   template: `
     <div class="moves">
       <button v-for="name in othersOn" type="button" class="move switch" role="switch" aria-checked="true" @click="$emit('stop', name)">{{ name }}</button>
-      <template v-for="[group, members] in groups">
-        <span v-if="group" class="group">{{ group }}</span>
-        <button v-for="[name, kin] in members" type="button" class="move" :disabled="!first(kin) && !isOn(kin)" :title="shown(kin).text"
+      <span v-for="([name, kin], place) in families" class="member">
+        <span v-if="kin[0].group && kin[0].group !== families[place - 1]?.[1][0].group" class="group">{{ kin[0].group }}</span>
+        <button type="button" class="move" :disabled="!first(kin) && !isOn(kin)" :title="shown(kin).text"
                 :class="{spent: kin[0].spent && !isOn(kin), switch: isSwitch(kin), dim: sought && !found.includes(kin)}"
                 v-bind="isSwitch(kin) ? {role: 'switch', 'aria-checked': isOn(kin)} : {}" :aria-pressed="kin.includes(move)" @click="press(kin)">
           {{ name }}<small v-if="tagOf(kin)">{{ tagOf(kin) }}</small>
         </button>
-      </template>
+      </span>
       <input v-if="keptUp && families.length > ${MANY}" ref="find" v-model="sought" class="move find" placeholder="find (M)" aria-label="Find a move"
              autocomplete="off" @keydown.enter.esc="$event.target.blur()" @blur="sought = ''">
     </div>`,
   computed: {
     families() {
       return familiesOf(this.actor.moves);
-    },
-    groups() {
-      const names = new Set(this.families.map(([, kin]) => kin[0].group));
-      return [...names].map((group) => [group, this.families.filter(([, kin]) => kin[0].group === group)]);
     },
     // What is on, and has no switch among these moves: a spell on others, or another form.
     othersOn() {
