@@ -10,6 +10,7 @@ import buckler
 from buckler.fight.budget import legal_moves
 from buckler.fight.dying import heal
 from buckler.fight.turns import start_turn
+from buckler.readers import read_paste
 from buckler.readers.fifth import read_record
 
 HIT, MISS, FAILS = "attack 1d20 19", "attack 1d20 1", "save 1d20 1"
@@ -124,3 +125,48 @@ def test_a_phrase_among_other_words_is_not_taken_for_the_whole(data, name, befor
     record = next(each for each in json.loads((data / SRD).read_text("utf-8")) if each["name"] == name)
     assert before in json.dumps(record)
     assert gap in " ".join(gaps_of(read_record(json.loads(json.dumps(record).replace(before, after)))))
+
+
+@pytest.fixture
+def newer(data):
+    return {monster.name: monster for monster in load(data / "spreadsheet-srd52/monsters-DERIVED.csv")}
+
+
+def test_a_legendary_spell_is_cast_at_its_level_and_once_a_round(newer):
+    duel = Scripted(newer["Ancient Red Dragon"], hero(hp=999))
+    duel.use("scorching ray (Fiery Rays)", *[MISS] * 4)
+    assert "scorching ray (Fiery Rays)" not in [move.action.name for move in legal_moves(duel.a)]
+    start_turn(duel.fight, duel.a)
+    duel.a.acting = False
+    assert "scorching ray (Fiery Rays)" in [move.action.name for move in legal_moves(duel.a)]
+
+
+def test_a_paralysing_breath_takes_two_failures(newer):
+    duel = Scripted(newer["Silver Dragon Wyrmling"], hero())
+    duel.use("Paralyzing Breath", FAILS)
+    assert state(duel.b) == {"incapacitated"}
+    duel.turn(duel.b, FAILS)
+    assert "paralysed" in state(duel.b)
+    duel.turn(duel.b, "save 1d20 20")
+    assert not state(duel.b)
+
+
+def test_a_mage_can_shield_itself(newer):
+    duel = Scripted(pikeman(), newer["Mage"])
+    assert duel.attack("attack 1d20 12") == 0
+
+
+@pytest.mark.parametrize(
+    ("hit", "applied"),
+    [
+        ("7 (1d8 + 3) Fire damage", True),
+        ("7 (1d8 + 3) Fire damage. If the moon is full, it takes 2 (1d4) Cold damage", False),
+        ("7 (1d8 + 3) Fire damage. Wisdom Saving Throw: DC 12. Failure: 2 (1d4) Cold damage", False),
+    ],
+)
+def test_a_phrase_that_may_hang_on_something_is_not_applied(hit, applied):
+    penalty = "the target takes a -2 penalty to AC until the end of its next turn"
+    text = f"Melee Attack Roll: +5, reach 5 ft. Hit: {hit}, and {penalty}."
+    (monster,) = read_paste(f"Biter\nMedium Beast\nAC 12\nHP 9\nActions\nBite. {text}").creatures
+    assert any(rider.ac_bonus == -2 for rider in monster.attacks[0].riders) == applied
+    assert bool(gaps_of(monster)) != applied

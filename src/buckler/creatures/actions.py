@@ -312,8 +312,7 @@ class Action(Effect):
     def _does_something(self) -> Self:
         if any(rider.follow_up for rider in self.riders):
             raise ValueError("a follow_up belongs to an attack's rider, not to an action's.")
-        limited = (self.uses or self.recharge) and len(self.among) != 1
-        if self.casts and (self.attacks or self.does_something or self.riders or limited):
+        if self.casts and (self.attacks or self.does_something or self.riders or self.uses or self.recharge):
             raise ValueError("an action that casts takes only a name and a cost. Put the rest in another action.")
         if self.cost in ("when hit", "on death"):
             given = [key for key in _NOT_BY_ITSELF if getattr(self, key)] + ["aim"] * (self.aim not in (None, "foes"))

@@ -1,6 +1,6 @@
 """Named spells, turned into a caster's actions and features with its own numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from string import Template
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from buckler.creatures.spellbooks import (
     Spell,
     by_hand,
     has_no_effect,
+    key_of_spell,
     near_miss,
     spell_named,
     stated_level,
@@ -68,6 +69,17 @@ def spell_counters(creature: Creature) -> list[Counter]:
     return [Counter(name=spell.name, most=str(uses)) for spell, uses in listed]
 
 
+def knowing_only(creature: Creature, among: Sequence[str]) -> Creature:
+    """With none named, it keeps those cast with slots. One that is named and on neither list is cast at will."""
+    if not among:
+        return creature.model_copy(update={"innate_spells": {}})
+    slotted = set(map(key_of_spell, creature.spells))
+    listed = {key_of_spell(name): (name, uses) for name, uses in creature.innate_spells.items()}
+    own = {name: listed.get(key_of_spell(name), (name, 0)) for name in among if key_of_spell(name) not in slotted}
+    innate = {name if stated_level(name) else written: uses for name, (written, uses) in own.items()}
+    return creature.model_copy(update={"spells": [name for name in among if name not in own], "innate_spells": innate})
+
+
 def not_modelled(creature: Creature) -> list[str]:
     """Everything on its record that a fight leaves out, unknown spells included."""
     names = [*(each.name or "" for each in creature.features), *(each.name for each in creature.actions)]
@@ -80,7 +92,8 @@ def not_modelled(creature: Creature) -> list[str]:
             missing.append(f"feature: {name} (it has no form to take)")
         elif trait.left_out:
             missing.append(f"feature: {name} ({trait.left_out})")
-    for written, spell, uses in _listed(creature):
+    casters = [creature, *(knowing_only(creature, action.among) for action in creature.actions if action.among)]
+    for written, spell, uses in (each for caster in casters for each in _listed(caster)):
         if spell is None or (spell.by_hand and not spell.left_out):
             if not has_no_effect(written, creature.edition):
                 near = None if spell_named(written, creature.edition) else near_miss(written, creature.edition)

@@ -193,7 +193,7 @@ def action_in_words(action: Action, creature: Creature) -> str:
     )
     attacks = _joined(*(entry if isinstance(entry, str) else _attack(entry, creature) for entry in a.attacks))
     does = _joined(
-        a.casts and f"casts a {a.casts}",
+        a.casts and f"casts {' or '.join(a.among) or f'a {a.casts}'}",
         attacks,
         a.does_something and effect_in_words(a),
         *map(rider_in_words, a.riders),

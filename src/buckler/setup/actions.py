@@ -13,8 +13,8 @@ from buckler.core.flags import MAGIC, SPELL, harm_of
 from buckler.core.state import Event
 from buckler.creatures import Creature, Feature, Operation
 from buckler.creatures.actions import ANY_FORM, Aim, Cost, Counter
-from buckler.creatures.spellbooks import NEVER, key_of_spell
-from buckler.creatures.spells import spell_actions
+from buckler.creatures.spellbooks import NEVER
+from buckler.creatures.spells import knowing_only, spell_actions
 from buckler.dice import Dice
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.features import shorthand
@@ -39,7 +39,7 @@ def spelt_out(actions: Iterable[creatures.Action], creature: Creature) -> list[c
     found: list[creatures.Action] = []
     for action in actions:
         if action.casts:
-            spells = spell_actions(_knowing_only(creature, action.among))
+            spells = spell_actions(knowing_only(creature, action.among))
             found += [_cast_by(action, spell) for spell in spells if _can_cast(action, spell)]
         elif action.form == ANY_FORM:
             for form in creature.forms:
@@ -50,17 +50,6 @@ def spelt_out(actions: Iterable[creatures.Action], creature: Creature) -> list[c
         else:
             found.append(action)
     return found
-
-
-def _knowing_only(creature: Creature, among: Sequence[str]) -> Creature:
-    """With none named, all that it casts with slots. One that is named and not on its lists is cast at will."""
-    if not among:
-        return creature.model_copy(update={"innate_spells": {}})
-    slotted = set(map(key_of_spell, creature.spells))
-    uses = {key_of_spell(name): count for name, count in creature.innate_spells.items()}
-    innate = {name: uses.get(key_of_spell(name), 0) for name in among if key_of_spell(name) not in slotted}
-    spells = [name for name in among if name not in innate]
-    return creature.model_copy(update={"spells": spells, "innate_spells": innate})
 
 
 def _can_cast(way: creatures.Action, spell: creatures.Action) -> bool:
@@ -85,7 +74,6 @@ def _cast_by(way: creatures.Action, spell: creatures.Action) -> creatures.Action
             "during": way.during,
             "first": (*spell.first, *way.first),
             "shares": spell.shares or (spell.name if spell.uses else None),
-            **({} if spell.uses else {"uses": way.uses, "per": way.per, "recharge": way.recharge}),
             "legendary_cost": way.legendary_cost,
             "targets": max(way.targets, spell.targets),
             "spend": tuple(price.replace("${slot}", str(max(1, spell.slot))) for price in way.spend),

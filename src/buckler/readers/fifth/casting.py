@@ -2,9 +2,11 @@
 
 import re
 
-from buckler.creatures.spellbooks import with_notes
+from buckler.creatures.spellbooks import spell_named, with_notes
 from buckler.readers.fifth.draft import Draft, Entry
+from buckler.readers.fifth.phrasing import ONCE_A_ROUND
 from buckler.readers.fifth.powers import limits_of
+from buckler.readers.phrases import sentences
 from buckler.readers.values import ABILITY_NAMES
 
 ORDINAL = r"\d{1,2} ?(?:st|nd|rd|th)"
@@ -16,9 +18,9 @@ SPELL_LIST = (
 _LIST = re.compile(rf"(?:{SPELL_LIST}) ?:", re.IGNORECASE)
 _AFTER_LIST = re.compile(r"\.(?: |$)| (?=(?:The|It|These|This|While|If|When) [a-z])")
 _CASTS = re.compile(
-    r"\b(?:casts|can (?:innately )?cast) (?:the )?(?!an? |one |any |it\b"
-    r"|spells?\b|following)(?P<spells>[\w'/, -]{3,160}?)"
-    r"(?: spell)?(?: \([^()]*\))?(?= on (?:itself|that)| twice| in response"
+    r"\b(?:casts|can (?:innately )?cast|uses Spellcasting to cast) (?:the )?(?!an? |one |any |it\b"
+    r"|spells?\b|following)(?P<spells>(?:[\w'/, -]|\(level \d version\)){3,160}?)"
+    r"(?: spell)?(?: \((?!level)[^()]*\))?(?= on (?:itself|that)| twice| in response"
     r"| at will|,? (?:requiring|using|without)|\.|$)"
 )
 
@@ -29,15 +31,16 @@ def read_spells(entry: Entry, draft: Draft) -> bool:
     casts = None if lists else _CASTS.search(entry.text)
     if casts:
         limits = limits_of(entry)
-        if (
-            entry.kind in ("legendary", "reaction")
-            or "recharge" in limits
-            or re.search(r"attack|\dd\d|\b[Ii]f\b|[Ww]hen", entry.text.replace("spell attack", ""))
-        ):
+        if re.search(r"attack|\dd\d|\b[Ii]f\b|[Ww]hen", entry.text.replace("spell attack", "")):
             return False
         if entry.kind == "trait" and not re.search("spellcasting|psionics", entry.name.lower()):
             return False
         names = _names(re.sub(r",? (?:or|and) (?=[A-Z])", ",", casts["spells"]))
+        if entry.kind == "legendary" or "recharge" in limits:
+            return _add_casting(entry, names, entry.text[casts.end() :], draft)
+        pages = [spell_named(name, draft.fields["edition"]) for name in names]
+        if entry.kind == "reaction" and not all(page and page.feature for page in pages):
+            return False
         _add_innate(names, limits.get("uses", 0), draft)
         if len(names) > 1 and "uses" in limits:
             draft.infer(entry.title, "each of its spells has that many uses")
@@ -51,10 +54,27 @@ def read_spells(entry: Entry, draft: Draft) -> bool:
         _read_list(found, entry.text[found.end() : following.start() if following else None], draft)
     if not (lists or casts):
         return False
-    raised = re.findall(r"([A-Z][\w']{1,20}(?: (?:of|[A-Z][\w']{1,20})){0,3}) \((level \d) version\)", entry.text)
-    if raised:
-        draft.add("not_modelled", f"spell level: {', '.join(f'{n.lower()} at {level}' for n, level in raised[:12])}")
     _read_numbers(entry.text.lower(), draft)
+    return True
+
+
+def _add_casting(entry: Entry, names: list[str], rest: str, draft: Draft) -> bool:
+    """An action that casts one of these at its own cost, and within its own limit."""
+    if rest.startswith(" twice") or not all(spell_named(name, draft.fields["edition"]) for name in names):
+        return False
+    limits, once = limits_of(entry), bool(ONCE_A_ROUND.search(rest))
+    uses, per, recharge = limits.pop("uses", 0), limits.pop("per", "fight"), limits.pop("recharge", 0)
+    if uses or recharge or once:
+        per = per if uses or recharge else "turn"
+        counter = {"name": entry.title, "most": uses or 1, "per": per, "recharge": recharge}
+        draft.fields.setdefault("counter", []).append(counter)
+        limits["spend"] = [entry.title]
+    draft.actions.append({"name": entry.title, "casts": "spell", "among": names, **limits})
+    if more := [each for each in sentences(rest.partition(". ")[2]) if not ONCE_A_ROUND.search(each)]:
+        draft.omit(entry, more)
+    _read_numbers(entry.text.lower(), draft)
+    if "spell_dc" in draft.fields:
+        draft.infer(entry.title, f"it is cast at the creature's spell DC {draft.fields['spell_dc']}")
     return True
 
 
@@ -71,7 +91,9 @@ def _read_list(heading: re.Match[str], text: str, draft: Draft) -> None:
 
 
 def _names(text: str) -> list[str]:
-    text = _AFTER_LIST.split(re.sub(r" ?\([^()]*\)", "", text), maxsplit=1)[0]
+    text = _AFTER_LIST.split(re.sub(r" ?\((?!level \d version)[^()]*\)", "", text), maxsplit=1)[0].replace(
+        " version)", ")"
+    )
     names = (name.strip(" -•·†+").lower().removeprefix("and ") for name in re.split("[,;]", text))
     return [name[:60].strip() for name in names if name]
 

@@ -10,6 +10,7 @@ from buckler.readers.fifth.draft import Draft, Entry, Strike
 from buckler.readers.fifth.names import Names, stems
 from buckler.readers.phrases import DICE, NUMBER, number, sentences
 from buckler.readers.values import Table
+from buckler.words import bare_name
 
 Routine = list[str]  # a name for each attack roll
 
@@ -244,14 +245,21 @@ class _Reader:
             elif rolls and kept and action:
                 shares = {"shares": action.get("shares", name)} if action.keys() & {"uses", "recharge"} else {}
                 self.add_in_two_parts(action | shares, kept)
+            elif rolls and kept and name.lower() == "spellcasting" and self.spells(new):
+                self.add_in_two_parts({"name": "a spell", "casts": "spell", "among": self.spells(new)}, kept)
             else:
                 self.left_out.append(f"{name} in place of an attack")
         if not choices:
             self.left_out.append(sentence)
 
+    def spells(self, words: str) -> list[str]:
+        """Those of its own that the words say it casts, or with no such words all of them."""
+        known = [*self.draft.fields.get("spells", ()), *self.draft.fields.get("innate_spells", ())]
+        return [name for name in known if "to cast" not in words or f"to cast {bare_name(name)}" in words]
+
     def read_casting(self, attacks: str, sentence: str) -> None:
         """`It makes two attacks with its pincers and casts one spell.`"""
-        known = [*self.draft.fields.get("spells", ()), *self.draft.fields.get("innate_spells", ())]
+        known = self.spells("")
         routines = self.resolved(self.alternatives(attacks)[0], [], False) if self.alternatives(attacks) else None
         if routines and known:
             self.add_in_two_parts({"name": "a spell", "casts": "spell", "among": known}, routines[0])

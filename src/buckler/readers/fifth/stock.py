@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -12,7 +12,7 @@ from typing import Any
 from buckler.readers.fifth.draft import Draft, Entry
 from buckler.readers.fifth.powers import limits_of
 from buckler.readers.fifth.prose import ABILITY, AMOUNT, HARM, roll_in
-from buckler.readers.phrases import sentences
+from buckler.readers.phrases import SENTENCE_END, sentences
 from buckler.readers.values import Table
 from buckler.words import folded
 
@@ -25,6 +25,12 @@ _SHORT = {
     "harm": f"(?P<{{}}>{HARM})",
     "save": f"(?P<{{}}>{ABILITY})",
     "name": r"(?P<{}>[a-z][a-z ]{{0,29}}?)",
+}
+_AS_KEPT: dict[str, Callable[[str], str]] = {
+    "roll": lambda words: roll_in(words.lower()),
+    "save": lambda words: words[:3].lower(),
+    "harm": str.lower,
+    "name": str.lower,
 }
 _STEP_ONLY = ("needs", "when", "once_per_turn", "name")  # what stays outside when an effect is put under an `if`
 
@@ -69,16 +75,23 @@ def take_phrases(entry: Entry, block: str) -> tuple[Entry, list[Found]]:
         pattern, kinds = _pattern(phrase["words"]), phrase.get("in", ("action", "bonus action", "legendary"))
         match = pattern.match(text) if phrase.get("whole") else pattern.search(text)
         besides = match and _pattern(phrase.get("elsewhere", "")).search(block)
-        if not (match and besides and entry.kind in kinds):
+        if not (match and besides and entry.kind in kinds) or _may_depend(phrase, text[: match.start()]):
             continue
         figures = {"title": re.sub(r"[^\w ]", "", entry.title)}
         for key, value in (besides.groupdict("") | match.groupdict("")).items():
-            value = value.lower()
-            figures[key] = roll_in(value) if key.startswith("roll") else value[:3] if key.startswith("save") else value
+            figures[key] = _AS_KEPT.get(key.rstrip("0123456789"), str)(value)
         gives = _filled({key: each for key, each in phrase.items() if key not in ("words", "elsewhere")}, figures)
         text = text[: match.start()] + gives.get("instead", "") + text[match.end() :]
         found.append(Found(entry, match[0].strip(" ,."), gives))
     return replace(entry, text=text.strip()), found
+
+
+def _may_depend(phrase: Table, before: str) -> bool:
+    """Whether what it adds may hang on a proviso in its sentence, or on a save that follows a hit."""
+    if "about" in phrase or not phrase.keys() & {"rider", "feature"}:
+        return False
+    on_a_save = re.search(r"(?i)\bhit:.*\bsav(?:e|ing)\b", before)
+    return bool(on_a_save or re.search(r"(?i)\b(?:if|when|unless|while)\b", SENTENCE_END.split(before)[-1]))
 
 
 def is_whole(found: list[Found]) -> bool:
@@ -101,7 +114,7 @@ def add_phrases(rest: Entry, found: list[Found], draft: Draft) -> None:
         if "assumed" in gives:
             draft.infer(entry.title, gives["assumed"])
         if gives.get("no_bearing"):
-            draft.no_effect(entry.title, entry.kind, [each.words.lower()])
+            draft.no_effect(entry.title, entry.kind, [] if gives.get("whole") else [each.words.lower()])
     if left_out and folded(rest.title) not in draft.listed:
         draft.omit(rest, left_out)
 
@@ -122,7 +135,7 @@ def _add(gives: Table, entry: Entry, draft: Draft) -> bool:
     for part in made:
         if about := gives.get("about"):
             effects = [part, *part.get("rider", ())]
-            effects = effects[1:] if "bonus" in part or "if" in gives else effects  # only a rider can go under an `if`
+            effects = effects["bonus" in part or "if" in gives :]  # only a rider can go under an `if`
             fitting = [each for each in effects if about in each or about in each.get("conditions", ())]
             if not fitting:
                 return False
