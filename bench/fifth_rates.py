@@ -178,4 +178,10 @@ if __name__ == "__main__":
         print(f"| {source} | {checked} | {len(differing)} | {len(wrong)} | {1 - len(wrong) / checked:.1%} |")
         if "-v" in sys.argv:
             print(*(f"    {fault}\n" for fault in wrong + differing), sep="", end="")
-    print(dict(shares(map(read_record, load(folder / DATABASE)))))
+    others = [
+        "open5e/v1-fixtures/Monster.json",
+        SPREADSHEET,
+        *(f"open5e/third-party/{b}-Monster.json" for b in ("tob", "cc")),
+    ]
+    for source in (DATABASE, *others):
+        print(source, dict(shares(read_file(folder / source).creatures)))

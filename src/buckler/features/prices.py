@@ -40,10 +40,11 @@ def write_prices(
         if what in _TIME:
             rows.jump(writing.end, unless=negation(spent._replace(n=1 << _TIME[what])))
             rows.jump(writing.end, unless=scope.formula(f"not {whose}.cannot_act"))
-        elif what == "reaction" or what in scope.counters:
-            rows.jump(
-                writing.end, unless=scope.formula(f"{whose}.{what} >= {amount}" if amount > 1 else f"{whose}.{what}")
-            )
+        elif what == "reaction":
+            rows.jump(writing.end, unless=scope.formula(f"{whose}.reaction"))
+        elif what in scope.counters:
+            left = _counter(what, payer)
+            rows.jump(writing.end, unless=combine(op.MORE, left, amount - 1) if amount > 1 else left)
         elif what != "slot":
             known = ("reaction", "slot", *_TIME, *scope.counters)
             raise BucklerError(f"spend: there is no counter {quoted(what)}.{did_you_mean(what, known)}")
@@ -60,10 +61,17 @@ def write_prices(
         elif what == "reaction":
             rows.add(op.WRITE_FIGHTER, 0, 1, who=payer, field=word_number(Fighter, "reacted"))
         elif what != "slot":
-            rows.add(op.WRITE_COUNTER, scope.formula(f"{whose}.{what} - {amount}"), key_of_text(what), who=payer)
+            rows.add(
+                op.WRITE_COUNTER, combine(op.SUBTRACT, _counter(what, payer), amount), key_of_text(what), who=payer
+            )
     if (optional or prices) and not writing.speaks:
         say(writing, scope, name, f"{{{whose}}} uses {{name}}")
     return (scope.having(slot=register(chosen, slot)), row) if slot else (scope, None)
+
+
+def _counter(name: str, who: int) -> Term:
+    """Not through a formula, where a figure of the same name, such as `shield`, would hide it."""
+    return Term(op.READ_COUNTER, (0, key_of_text(name)), who, typical=1)
 
 
 def _about(scope: Scope) -> str:
