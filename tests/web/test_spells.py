@@ -15,6 +15,7 @@ def test_a_spell_cast_by_hand_shows_its_time_and_its_slot(visit):
     ]
     Seated([hero("Lyra", spells=spells, slots=[2, 2, 2, 1])], [OGRE]).do("begin")
     settle(page := visit(FIGHT))
+    expect(page.locator(".move", has_text="wall of fire")).to_have_count(1)
     page.locator(".move", has_text="wall of bees").click()
     settle(page)
     row(page, "Lyra").locator(".target").click()

@@ -199,6 +199,8 @@ def moves_of(live: LiveScene, who: int) -> list[Move]:
     fighter = live[who]
     legal, due = {move.action: move for move in budget.legal_moves(fighter, over_budget=True)}, bursts_due(fighter)
     actions = {each.name: each for each in due[:1]} if fighter.flags & CANNOT_ACT else actions_of(fighter)
+    # A spell has a repeat for each level of slot, which would bury the rest until it is cast.
+    actions = {name: each for name, each in actions.items() if not (each.spell and each.during) or each in legal}
     kept = list(moves.kept_up(live, fighter))
     listed = ((name, each) for name, each in actions.items() if not each.during or bears(fighter, each.during))
     return [_move(live, fighter, name, action, legal.get(action), kept) for name, action in listed]
