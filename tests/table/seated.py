@@ -8,12 +8,25 @@ from buckler.rulesets import load_rules
 from buckler.table import Campaign, new_campaign
 from buckler.table.commands import read_command
 from buckler.table.scene import RollKind, Rules
+from buckler.table.views import master_view
 
 EVERY_ROLL = list(RollKind.__args__)
 
 
 def hero(name="Aldric", **keys):
     return creature(name, **{"class": "fighter", "level": 3, **keys})
+
+
+def there_and_back(campaign):
+    """Undo it all, looking at each moment, and redo it. Gives the view that it ends on."""
+    last = master_view(campaign)
+    while campaign.undoes:
+        campaign.undo()
+        master_view(campaign)
+    while campaign.redoes:
+        campaign.redo()
+    assert master_view(campaign) == last
+    return last
 
 
 class Seated:

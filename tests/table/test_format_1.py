@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from table.seated import Seated
+from table.seated import Seated, there_and_back
 
 from buckler.table import import_campaign, open_campaign
 from buckler.table.views import master_view, players_view
@@ -66,12 +66,6 @@ def test_it_plays_on(table):
 
 
 def test_every_moment_of_it_can_be_gone_back_to(table):
-    last = master_view(table.campaign)
-    while table.campaign.undoes:
-        table.campaign.undo()
-        master_view(table.campaign)
-    while table.campaign.redoes:
-        table.campaign.redo()
-    assert master_view(table.campaign) == last
+    there_and_back(table.campaign)
     table.campaign.cancel()
     assert (seats(table)["Rook"]["moves"][0]["left"], seats(table)["Toad"]["hp"]) == (1, 186)

@@ -4,10 +4,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from table.seated import Seated
+from table.seated import Seated, there_and_back
 
 from buckler.table import import_campaign, open_campaign
-from buckler.table.views import master_view, players_view
+from buckler.table.views import players_view
 
 
 def opened(number):
@@ -15,13 +15,7 @@ def opened(number):
     table, sample = Seated.__new__(Seated), Path(__file__).with_name(f"mid-fight-{number}.buckler")
     table.campaign, damage = open_campaign(import_campaign(sample.read_bytes(), sample.name))
     assert not damage
-    last = master_view(table.campaign)
-    while table.campaign.undoes:
-        table.campaign.undo()
-        master_view(table.campaign)
-    while table.campaign.redoes:
-        table.campaign.redo()
-    assert master_view(table.campaign) == last
+    last = there_and_back(table.campaign)
     return table, {seat["name"]: seat for seat in last["seats"]}
 
 
