@@ -91,6 +91,7 @@ def test_two_phones_play_a_whole_orc_fight_through_a_dropped_phone_and_an_undo(v
     (bo := browser.new_page()).goto(address)
     expect(option(bo, "block")).to_contain_text("25%")
     option(bo, "block").tap()
+    expect(bo.locator(".prompt")).to_contain_text("for defence against an attack of 21")
     roll(bo, "defence", "12")
     roll(master, "damage", "8 7")
     roll(bo, "armor", "14")
@@ -111,6 +112,24 @@ def test_two_phones_play_a_whole_orc_fight_through_a_dropped_phone_and_an_undo(v
     secrets = re.compile(r"Lurker|(?<![\w-])98765(?![\w-])")
     assert secrets.search("".join(master.received))
     assert not secrets.search("".join(ann.received))
+
+
+def test_a_phone_that_wakes_does_not_trust_its_old_connection(visit):
+    Seated([hero("Ann")], [OGRE], "orc").do("begin")
+    phone = join(visit, master := visit(FIGHT, share=True), "Ann")
+    old = phone.evaluate("socket.id")
+    phone.evaluate("""() => {
+        for (const [hidden, now] of [[true, Date.now() - 60000], [false, Date.now()]]) {
+            const real = Date.now;
+            Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+            Date.now = () => now;
+            document.dispatchEvent(new Event("visibilitychange"));
+            Date.now = real;
+        }
+    }""")
+    click(master, "Next turn")
+    expect(phone.locator("h1")).to_have_text("Ogre’s turn")
+    assert phone.evaluate("socket.id") != old
 
 
 def test_freeing_a_character_shuts_its_phone_out_and_a_new_code_lets_one_in(visit):

@@ -128,6 +128,7 @@ class Asker:
     told: int = 0  # how many lines an earlier run of this action has logged
     own_dice: dict[int, bool] = field(default_factory=dict)  # see `Campaign.own_dice`
     _untold: list[tuple[Seat, int]] = field(default_factory=list)  # the rolls since the last note
+    _about: dict[tuple[int, str], int] = field(default_factory=dict)  # of the last choice, for a roll of its name
     _rolled: dict[int, list[str]] = field(default_factory=dict)
     _log: Log = field(default_factory=Log)
     _used: int = 0
@@ -187,6 +188,7 @@ class Asker:
             return [min(pool.sides, max(pool.sides // 2, pool.reroll + 1))] * pool.count
         seat = self.seats[who]
         prompt = Prompt(who=seat.id, purpose=purpose, dice=(pool.count, pool.sides, pool.keep))
+        prompt.about = self._about.get((seat.id, purpose), 0)
         prompt.notation = "" if pool.is_plain else str(replace(pool, count=1, keep=0))
         if not (answer := self._known(prompt.key)):
             typed = self.own_dice.get(seat.id, kind_of_roll(who, purpose) in self.scene.typed.get(seat.side, ()))
@@ -239,6 +241,7 @@ class Asker:
 
     def choose(self, who: Fighter, question: Question, allowed: int, usual: int, about: int) -> int:
         seat, usually = self.seats[who], question.options[usual]
+        self._about = {(seat.id, question.name): about}
         options = [option for number, option in enumerate(question.options) if allowed >> number & 1]
         if not (answer := self._known(question.name)):
             standing = standing_of(self.presentation, seat, who, question.name)

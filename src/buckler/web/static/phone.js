@@ -7,6 +7,7 @@ import { MovePicker, choosing, lastUsed } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking taps again
 const SETTLING = 350; // ms for which new buttons ignore a finger that was on its way to the old ones
+const NAP = 5000; // ms out of sight after which it connects afresh
 const NEWEST = 3; // lines of the story beside a question
 
 const template = `
@@ -30,6 +31,7 @@ const template = `
 <div v-else class="board phone" :class="{settling}" :aria-busy="!!sent">
   <header class="line no-wrap">
     <b class="grow">{{ me.name }}</b>
+    <span class="health">{{ me.hp }}/{{ me.max_hp }} hp</span>
     <button v-for="name in ['Play', 'Sheet']" type="button" class="move" :aria-pressed="tab === name" @click="tab = name">{{ name }}</button>
     <button type="button" class="key" aria-label="More">⋯
       <q-menu auto-close><q-list>
@@ -159,7 +161,15 @@ export default {
       if (!before && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(150);
     },
   },
+  mounted() {
+    document.addEventListener("visibilitychange", this.woke);
+  },
   methods: {
+    // A sleep can kill the connection unnoticed, which would leave an old picture up for half a minute.
+    woke() {
+      if (document.hidden) this.slept = Date.now();
+      else if (Date.now() - this.slept > NAP) window.socket.io.engine?.close();
+    },
     usualOf: lastUsed,
     may(step) {
       return this.view.steps?.includes(step);
