@@ -60,6 +60,17 @@ def test_buckler_rolls_the_rest_and_keeps_what_was_typed():
     assert (table.scene.round, table["Cy"].initiative) == (1, 17)
 
 
+@pytest.mark.parametrize("pressed_on", ["Ann", "Cy"])
+def test_rolling_the_rest_leaves_players_on_phones_their_own(pressed_on):
+    table = seated(order="individual")
+    table.campaign.own_dice = {table.id("Bo"): True}
+    table.do("begin")
+    table.campaign.answer(rest=True, who=table.id(pressed_on))
+    assert asked(table) == ["Bo"]
+    answer(table, "Bo", "9")
+    assert (table.scene.round, table["Bo"].initiative) == (1, 9)
+
+
 def test_an_answer_sent_twice_or_across_an_undo_is_refused():
     table = seated(order="individual")
     table.do("begin")

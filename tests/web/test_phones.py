@@ -114,6 +114,15 @@ def test_two_phones_play_a_whole_orc_fight_through_a_dropped_phone_and_an_undo(v
     assert not secrets.search("".join(ann.received))
 
 
+def test_an_area_can_be_used_without_scrolling_past_its_targets(visit):
+    Seated(library.find("wizard-10"), library.read_side(["12 orc"]), "orc").do("begin")
+    phone = join(visit, visit(FIGHT, share=True), "Wizard")
+    expect(button(phone, "End turn")).not_to_be_in_viewport()  # where it would hide targets
+    phone.locator(".moves .move", has_text="fireball").first.tap()
+    phone.locator(".target").first.tap()
+    expect(button(phone, "Use on 1")).to_be_in_viewport(ratio=1)
+
+
 def test_a_phone_that_wakes_does_not_trust_its_old_connection(visit):
     Seated([hero("Ann")], [OGRE], "orc").do("begin")
     phone = join(visit, master := visit(FIGHT, share=True), "Ann")

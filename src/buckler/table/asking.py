@@ -1,7 +1,7 @@
 """The driver at the table: Buckler's dice, people's dice, and the log."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, islice
@@ -129,6 +129,7 @@ class Asker:
     own_dice: dict[int, bool] = field(default_factory=dict)  # see `Campaign.own_dice`
     _untold: list[tuple[Seat, int]] = field(default_factory=list)  # the rolls since the last note
     _about: dict[tuple[int, str], int] = field(default_factory=dict)  # of the last choice, for a roll of its name
+    spared: Container[int] = ()  # whose prompts are not `left_to_buckler`
     _rolled: dict[int, list[str]] = field(default_factory=dict)
     _log: Log = field(default_factory=Log)
     _used: int = 0
@@ -172,7 +173,7 @@ class Asker:
             if foreseen.answer:
                 return self._own(foreseen.answer) if foreseen.answer.typed else None
             prompt.number = foreseen.prompt.number
-        if self.left_to_buckler.get(prompt.purpose, 0) < 1:
+        if self.left_to_buckler.get(prompt.purpose, 0) < 1 or prompt.who in self.spared:
             raise Waiting(prompt)
         self.left_to_buckler[prompt.purpose] -= 1
         return None

@@ -3,7 +3,7 @@
 import json
 import math
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from random import Random
 
@@ -152,6 +152,7 @@ class Campaign:
     ) -> None:
         """Give a prompt real dice or an option. With no text Buckler answers it, and with `rest` all like it.
 
+        Players on phones keep their own questions, unless `rest` is said of one of theirs.
         `always` keeps the option, or leaving it to Buckler, as the creature's standing choice.
         `who` picks one of several that are open. Then `seen` may be any revision since which it has stayed open.
         One who `rules`, as only the game master does, may also call "hit for 14", "extra 2d6" or "half".
@@ -170,22 +171,37 @@ class Campaign:
             lowest = is_for_a_slot(prompt.options) and text == prompt.options[1]
             before.seat(prompt.who).standing[prompt.purpose] = ALWAYS if lowest else text.strip() or USUAL
         so_far, left = pending.model_copy(), {prompt.purpose: math.inf} if rest and not answer.typed else {}
+        spared = set() if prompt.who in pending.own_dice else set(pending.own_dice)
+
+        def answered(each: Ahead) -> Ahead:
+            if each.prompt is prompt:
+                return Ahead(prompt=prompt, answer=answer)
+            is_left = each.prompt.purpose in left and each.prompt.who not in spared and not each.answer
+            return Ahead(prompt=each.prompt, answer=Answer(to=each.prompt.key)) if is_left else each
+
+        so_far.ahead = [*map(answered, pending.ahead)]
         if prompt is not pending.prompt:
-            ahead = (Ahead(prompt=prompt, answer=answer) if each.prompt is prompt else each for each in pending.ahead)
-            so_far.ahead = [Ahead(prompt=pending.prompt), *ahead]
+            so_far.ahead.insert(0, Ahead(prompt=pending.prompt))
         elif answer.typed:
             so_far.answers = [*pending.answers, answer]
         elif action.get("hit_for") == pending.action.get("hit_for"):
             left.setdefault(prompt.purpose, 1)
         label = f"{self.scene.seat(prompt.who).name}: {prompt.purpose}"
-        self._run(read_command(action), before, left, so_far, label)
+        self._run(read_command(action), before, left, so_far, label, spared)
 
     def _run(
-        self, command: Command, before: Scene, left: dict[str, float], so_far: Pending | None = None, label: str = ""
+        self,
+        command: Command,
+        before: Scene,
+        left: dict[str, float],
+        so_far: Pending | None = None,
+        label: str = "",
+        spared: Container[int] = (),
     ) -> None:
         answers, entries, told = (list(so_far.answers), so_far.entries, so_far.lines) if so_far else ([], 0, 0)
         asker = Asker(Scene.model_validate_json(before.model_dump_json()), self.dice, answers, left, told=told)
         asker.ahead, asker.own_dice = (list(so_far.ahead), so_far.own_dice) if so_far else ([], self.own_dice)
+        asker.spared = spared
         live, written = LiveScene(self.cast, asker), command.model_dump(mode="json")
         try:
             perform(live, command)

@@ -171,7 +171,11 @@ def _asked(live: LiveScene, prompt: Prompt) -> Asked:
 def facing(live: LiveScene, prompt: Prompt) -> str:
     """What one of a system's own choices, or the roll for it, is made in the face of."""
     ours = [choice.question.name for choice in live.presentation.choices(live[prompt.who])]
-    return live.presentation.facing(_asked(live, prompt)) if prompt.purpose in ours and (prompt.options or prompt.about) else ""
+    return (
+        live.presentation.facing(_asked(live, prompt))
+        if prompt.purpose in ours and (prompt.options or prompt.about)
+        else ""
+    )
 
 
 def option_odds(live: LiveScene, prompt: Prompt) -> list[Option]:

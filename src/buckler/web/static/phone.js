@@ -66,7 +66,7 @@ const template = `
       <div v-if="view.keeps_up.length" class="line">
         <button v-for="name in view.keeps_up" type="button" class="move way" @click="act('stop', {name})">End {{ name }}</button>
       </div>
-      <div v-if="view.steps.length" class="line steps">
+      <div v-if="view.steps.length" class="line steps" :class="{ticking: ticked.length}">
         <Key v-if="ticked.length" :label="'Use on ' + ticked.length" main @click="use(ticked)" />
         <Key v-else-if="may('delay')" label="Delay" @click="act('delay')" />
         <Key v-if="may('next')" label="End turn" :main="!move" @click="act('next')" />
