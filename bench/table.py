@@ -37,8 +37,8 @@ def long_campaign(rules: str) -> None:
     table.campaign.close()
 
 
-def measure(served: Served) -> dict[str, list[float]]:
-    tab, players, chance, times = served.master(), Tab(served, "/players"), Random(1), defaultdict(list)
+def measure(tab: Tab, players: Tab) -> dict[str, list[float]]:
+    chance, times = Random(1), defaultdict(list)
 
     def timed(do: str, **fields: object) -> None:
         started = time.perf_counter()
@@ -56,9 +56,9 @@ def measure(served: Served) -> dict[str, list[float]]:
     return times
 
 
-def measure_phones(served: Served) -> dict[str, list[float]]:
+def measure_phones(served: Served, board: Tab, players: Tab) -> dict[str, list[float]]:
     """The players make their own moves and rolls, and the game master leaves each foe's turn to Buckler."""
-    board, chance, times = served.master(), Random(1), defaultdict(list)
+    chance, times = Random(1), defaultdict(list)
     phones = [served.phone(seat["id"]) for seat in board.view["seats"] if seat["side"] == "party"]
     for _ in range(5 * REPEATS):
         moves = ((each, move) for each in phones if (move := next_move(each.view, chance)))
@@ -68,6 +68,7 @@ def measure_phones(served: Served) -> dict[str, list[float]]:
         for each in (board, *phones):
             each.catch_up(tab)
         times["from the board" if tab is board else "from a phone"].append(1000 * (time.perf_counter() - started))
+        players.receive()
     return times
 
 
@@ -82,6 +83,7 @@ if __name__ == "__main__":
             os.environ["BUCKLER_HOME"] = home
             long_campaign(rules)
             with Served(home, share=True) as served:
-                alone, with_phones = _cells(measure(served)), _cells(measure_phones(served))
+                screens = served.master(), Tab(served, "/players")
+                alone, with_phones = _cells(measure(*screens)), _cells(measure_phones(served, *screens))
             size = sum(path.stat().st_size for path in Path(home).glob("campaigns/*")) / 1e6
             print(f"{rules:13} {alone}   ({size:.1f} MB)\n{'  to 8 phones':13} {with_phones}", flush=True)
