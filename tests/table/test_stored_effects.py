@@ -1,7 +1,6 @@
 """An effect that is stored between actions keeps all that it does, even once its source has left."""
 
 from dataclasses import fields
-from pathlib import Path
 
 import pytest
 from scripted import creature
@@ -100,7 +99,7 @@ def what_it_does(lasting):
 @pytest.mark.parametrize("edition", ["5e", "3.5", "old-school"])
 def test_every_bundled_effect_is_read_back_as_it_was(edition):
     found = 0
-    for each in library.read_side([*map(str, (Path(library.__file__).parent / "bundled" / edition).glob("*.toml"))]):
+    for each in library.everything(edition):
         roster = Roster(load_rules())
         fighter = roster.enlist(each, each.name)
         roster.make_room()
