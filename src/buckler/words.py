@@ -1,6 +1,7 @@
 """Names and numbers as people type them."""
 
 import re
+from functools import lru_cache
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,6 +16,7 @@ def one_line(text: str) -> str:
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """The form in which names are compared: `Chain_Mail` and `chain-mail` are `chain mail`."""
     return " ".join(re.sub(r"[-_]", " ", plain_dashes(text)).casefold().split())

@@ -71,7 +71,12 @@ def test_findings_come_worst_first_and_their_commands_reproduce_them(cli, audite
     ("rules", "fault", "check", "headline"),
     [
         ("weapon-class", "targets.MCIII.chain = 30", blows.armor_immunities, "immune to a longsword"),
-        ("orc-balanced", "suits.scale_mail.dice = 60", blows.armor_immunities, "Scale mail is all but immune"),
+        (
+            "orc-balanced",
+            "suits.scale_mail.dice = 60\nabsorb_percent = 100",
+            blows.armor_immunities,
+            "Scale mail is all but immune",
+        ),
         ("orc-balanced", "suits.splint_mail.dice = 0", ladders.armor_out_of_order, "Splint mail protects worse"),
         ("orc-balanced", "threshold_per_die = 9", ladders.damage_cliffs, "One more point of damage"),
         ("orc-balanced", "dodge_bonus = 15", fights.length, "Fights drag"),

@@ -55,10 +55,10 @@ def test_sheets_hold_the_posts_tables():
 
 
 @pytest.mark.parametrize(
-    "changes", [{}, {"parry_percent": 150, "parry_bonus": -3, "block_bonus": 4, "armor_percent": 9}]
+    "changes", [{}, {"parry_percent": 150, "parry_bonus": -3, "block_bonus": 4, "armor_percent": 70}]
 )
 def test_orc_rolls_what_its_sheet_says(changes):
-    rules, (knight, brute) = load_rules("orc-balanced", changes), duellists("5e")
+    rules, (knight, brute) = load_rules("orc-balanced", changes | {"natural_armor": "dice"}), duellists("5e")
     parry = number(table(rules, "Attack bonus")[6]["Parry"])
     assert {*map(number, rolled(rules, knight, brute, r"Brute (?:parries|fails to parry): d20 \[\d+\](.*?) ="))} == {
         parry
@@ -75,8 +75,8 @@ def test_orc_rolls_what_its_sheet_says(changes):
 
 def test_the_terminal_shows_final_numbers(cli):
     out = " ".join(cli("rules", "orc-balanced")[1].split())
-    assert "half the best melee attack bonus (rounded down) - 2" in out and "+6 to +7 +1" in out
-    assert "full plate 1d12 1 80" in out and "8d10" not in out and "320" not in out
+    assert "half the best melee attack bonus (rounded down) - 3" in out and "+8 to +9 +1" in out
+    assert "full plate 2d8 160" in out and "up to half the blow" in out and "8d10" not in out and "320" not in out
 
 
 def test_the_percentile_sheet_gives_an_ogres_chance_and_damage():

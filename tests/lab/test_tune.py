@@ -1,16 +1,26 @@
 import json
+import re
 import shlex
+import tomllib
 from contextlib import nullcontext
+from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
 from buckler.creatures import Creature
+from buckler.lab.audit import blows, choices
+from buckler.lab.audit.finding import SERIOUS, Probe
 from buckler.lab.bench import open_bench
+from buckler.lab.commands import as_typed
+from buckler.lab.sweep import Lab
 from buckler.lab.tune import Tuning, tune
 from buckler.library import find
 from buckler.rulesets import load_rules
 from buckler.systems.orc import convert
+from buckler.table import import_campaign, open_campaign
 
+THIN = {"armor_percent": 10, "natural_percent": 5, "parry_percent": 50}
 SMALL = ["--encounters", 8, "-n", 60]
 
 
@@ -34,7 +44,7 @@ def test_it_finds_a_known_answer_and_writes_a_file_that_its_command_makes_again(
 def test_it_follows_the_target_and_says_when_that_is_out_of_reach():
     with open_bench() as bench:
         short, long = (
-            tune(Tuning("orc-balanced", ["dodge_bonus=-12..8/4"], encounters=8, fights=60, length=length), bench)
+            tune(Tuning("orc", ["dodge_bonus=-12..8/4"], THIN, length, encounters=24, fights=60, days=0), bench)
             for length in (0.5, 1.5)
         )
     assert short.found["dodge_bonus"] < long.found["dodge_bonus"]
@@ -46,7 +56,7 @@ def test_it_follows_the_target_and_says_when_that_is_out_of_reach():
 def test_a_small_win_shift_is_met_or_said_to_be_missed():
     with open_bench() as bench:
         met, out_of_reach = (
-            tune(Tuning("escalation", [vary], win_shift=shift, encounters=16, fights=200, bundled=True), bench)
+            tune(Tuning("escalation", [vary], win_shift=shift, encounters=8, fights=200, days=0), bench)
             for vary, shift in (("most_escalation=0..4", 2), ("most_escalation=0,1", -4))
         )
     assert met.tuned_on.after["win"] - met.tuned_on.baseline["win"] == pytest.approx(0.02, abs=0.01)
@@ -107,6 +117,24 @@ def test_scaled_armor_is_in_ordinary_dice_and_keeps_its_order(percent):
     means = [rating.dice * (rating.sides + 1) / 2 for rating in ratings]
     assert means == sorted(means) and {rating.sides for rating in ratings} <= {2, 3, 4, 6, 8, 10, 12}
     assert means[-1] == pytest.approx(29 * 5.5 * percent / 100, abs=1.75)
+
+
+def test_a_stored_campaign_keeps_the_values_that_the_preset_had():
+    sample = Path(__file__).parents[1] / "table" / "orc-balanced-1.buckler"  # from version 0.1.0: never rewrite it
+    campaign, _ = open_campaign(import_campaign(sample.read_bytes(), sample.name))
+    rules, changelog = campaign.scene.rules.load(), (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    old = tomllib.loads(dedent(re.search(r'(?s)```toml\n( *extends = "orc".*?)```', changelog)[1]))
+    assert (rules.name, rules.settings) == ("orc-balanced", load_rules(old.pop("extends"), old).settings)
+    assert rules.settings.armor_percent == 15 and rules.settings != load_rules("orc-balanced").settings
+    assert load_rules(*as_typed(rules)).settings == rules.settings  # as the page would save it
+
+
+def test_the_presets_have_none_of_the_faults_that_break_play():
+    with open_bench() as bench:
+        for name in ("orc-balanced", "percentile-balanced"):
+            probe = Probe(Lab(bench), name, {}, load_rules(name), 4, 20, 1)
+            checks = (blows.armor_immunities, blows.harmless_monsters, choices.stalemated_duels)
+            assert [each.headline for check in checks for each in check(probe) if each.severity >= SERIOUS] == []
 
 
 def test_the_preset_keeps_the_character_of_orc():

@@ -25,7 +25,7 @@ CLOSE = 0.35, 0.8  # the party's chance under the baseline. A fight that is alwa
 FIRST_GUESS = {"single": 0.8, "band": 1.8, "mob": 1.9, "mixed": 1.8}  # a fight's strength, as a share of the party's
 IN_A_DAY = 0.27  # of that
 SLOPE = 0.2  # of the log of that share, against the log of the odds
-TRIES, RUNS_A_TRY = 6, 50
+TRIES, RUNS_A_TRY = 6, 40
 
 # Each kind's groups: the fewest and the most monsters in one.
 KINDS: dict[str, tuple[tuple[int, int], ...]] = {

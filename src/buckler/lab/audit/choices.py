@@ -19,9 +19,9 @@ CHOICES = (
     ("style", {"shield": "a shield", "free hand": "a free hand", "second weapon": "a second weapon"}),
     ("style", {"shield": "sword and shield", "two-handed": "a two-handed sword"}),
 )
-FOES_A_LEVEL = 4  # with one attack, and as many with several
+FOES_A_LEVEL = 3  # with one attack, and as many with several
 FEWEST_DUELS = 5
-DUELS = 500
+DUELS = 400
 NOISE = 0.04  # win rates this close count as level
 LEAD = 0.05
 NEARLY_ALWAYS = 0.85

@@ -23,9 +23,9 @@ from buckler.systems import BASELINE
 
 MOST_CAUSES = 5
 STEPS = (0.25, 0.5, 0.75, 0.9, 1)  # of the way to the furthest change
-NARROW = 0.2
+NARROW = 0.22
 AS_GOOD = 0.6  # a guess explains a finding only if it does this share of what the best guess does
-FEWER = 4  # times fewer fights, while a fix is only being screened
+FEWER = 8  # times fewer fights, while a fix is only being screened
 
 Changes = dict[str, Any]
 

@@ -10,7 +10,7 @@ from buckler.lab.figures import points
 from buckler.rulesets.ruleset import Setting
 from buckler.systems import BASELINE
 
-FEWER = 2  # times fewer encounters and fights, since there are many rulings to try
+FEWER = 3  # times fewer encounters, in half as many fights, since there are many rulings to try
 MATTERS = 0.05
 LENGTH_WEIGHT = 0.5  # so a fight 10% longer counts as five points of win rate
 MOST_TOLD = 3
@@ -79,7 +79,7 @@ def values_of(probe: Probe, setting: Setting) -> list[str]:
 def alternatives(probe: Probe) -> list[Alternative]:
     """One for each ruling that can be varied, the weightiest first."""
     found = []
-    how = {"encounters": max(probe.encounters // FEWER, FEWEST_ENCOUNTERS), "fights": -(-probe.fights // FEWER)}
+    how = {"encounters": max(probe.encounters // FEWER, FEWEST_ENCOUNTERS), "fights": -(-probe.fights // 2)}
     for setting in our_rulings(probe):
         if len(values := values_of(probe, setting)) > 1:
             vary = [f"{setting.key}={','.join(values)}"]
