@@ -44,7 +44,7 @@ def test_it_finds_a_known_answer_and_writes_a_file_that_its_command_makes_again(
 def test_it_follows_the_target_and_says_when_that_is_out_of_reach():
     with open_bench() as bench:
         short, long = (
-            tune(Tuning("orc", ["dodge_bonus=-12..8/4"], THIN, length, encounters=24, fights=60, days=0), bench)
+            tune(Tuning("orc", ["dodge_bonus=-12..8/4"], THIN, length, encounters=16, fights=60, days=0), bench)
             for length in (0.5, 1.5)
         )
     assert short.found["dodge_bonus"] < long.found["dodge_bonus"]

@@ -39,7 +39,7 @@ NEAR_WIN = 0.1  # or half of the shift that was asked for, if that is less
 # What a trial loses, against a mean gap in win rate of 1.
 LENGTH_WEIGHT = 0.4
 STALEMATE_WEIGHT = 5
-SHIFT_WEIGHT = 3  # no rule moves every encounter alike, so by their gaps alone a small shift loses to none
+SHIFT_WEIGHT = 3  # no rule moves every encounter alike, so by their gaps alone any shift loses to none
 CHANGE_WEIGHT = 0.001  # for each setting changed, so that one which makes no difference is left alone
 AIM_WEIGHT = 0.2  # for missing an aim by half the width of its range
 NEVER = 1e6  # stands for a figure that is infinite
@@ -230,8 +230,10 @@ class _Judge:
         wins, rounds, stalemates, aimed = np.split(figures, ends, axis=1)
         usual_wins, usual_rounds, _, usual_aimed = np.split(self._usual, ends)
         gaps = np.clip(wins, 0, 1) - np.clip(usual_wins + target.win_shift / 100, 0, 1)
-        lengths = abs(rounds - usual_rounds - log(target.length))
-        losses = (abs(gaps) + LENGTH_WEIGHT * lengths + STALEMATE_WEIGHT * np.maximum(stalemates, 0)) @ weights
+        lengths = rounds - usual_rounds - log(target.length)
+        losses = (abs(gaps) + LENGTH_WEIGHT * abs(lengths) + STALEMATE_WEIGHT * np.maximum(stalemates, 0)) @ weights
+        if target.length != 1:
+            losses += SHIFT_WEIGHT * abs(lengths @ weights)
         if target.win_shift:
             losses += SHIFT_WEIGHT * abs((wins - usual_wins) @ weights - target.win_shift / 100)
         for (aim, _), ours, usual in zip(self.aims.values(), aimed.T, usual_aimed, strict=True):
