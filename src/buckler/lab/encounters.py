@@ -127,18 +127,20 @@ class Drawing:
         hardness, aim = dict.fromkeys(numbers, IN_A_DAY if days else 1), sum(CLOSE) / 2
         best: dict[int, tuple[float, Encounter]] = {}
         for attempt in range(TRIES):
-            tried = {n: self._encounter(n, days, share, attempt // 2) for n, share in hardness.items()}
+            tried = {
+                n: self._encounter(n, days, share, attempt // (TRIES if days else 2)) for n, share in hardness.items()
+            }
             bouts = [each.bout(self.strengths.rules, RUNS_A_TRY, 0) for each in tried.values()]
             for n, won in zip(tried, map(outcome, self.bench.run(bouts)), strict=True):
                 if n not in best or abs(won - aim) < best[n][0]:
                     best[n] = abs(won - aim), tried[n]
-                hardness[n] *= exp(SLOPE * (_log_odds(won) - _log_odds(aim)))
+                hardness[n] *= exp(SLOPE / (1 + days * attempt / 2) * (_log_odds(won) - _log_odds(aim)))
                 if CLOSE[0] <= won <= CLOSE[1]:
                     del hardness[n]
         return [best[n][1] for n in numbers]
 
     def _encounter(self, number: int, days: bool, hardness: float, version: int) -> Encounter:
-        """Each version has other monsters."""
+        """Each version has other monsters: one fight may be close at no strength, though a day of four can be."""
         (party, turn), chance = self._parties[number], random.Random(f"{self.seed} {number} {days} {version}")
         kinds = [list(KINDS)[(turn + n) % len(KINDS)] for n in range(FIGHTS_A_DAY if days else 1)][::-1]
         wanted = self.strengths.of(party.members) * hardness

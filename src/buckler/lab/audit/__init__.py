@@ -74,9 +74,7 @@ class Audit:
         return [*groups, (None, rest)] if rest else groups
 
     def heading(self, cause: Cause | None) -> str:
-        if cause:
-            return f"Cause: {cause.title}"
-        return "With no fix found" if any(each.evidence for each in self.findings) else "Findings"
+        return f"Cause: {cause.title}" if cause else "Other findings" if self.causes else "Findings"
 
     def summary(self) -> list[list[str]]:
         """A header, then a row for each overall figure."""

@@ -20,6 +20,7 @@ from buckler.lab.sweep_result import measured_again
 from buckler.rulesets import RuleSet, whole_document
 from buckler.schema import key_of
 from buckler.systems import BASELINE
+from buckler.words import counted
 
 MOST_CAUSES = 5
 STEPS = (0.25, 0.5, 0.75, 0.9, 1)  # of the way to the furthest change
@@ -77,13 +78,16 @@ class Cause:
 
     @property
     def effect(self) -> str:
+        if all(before.ours.each == after.ours.each for before, after in self.effects):
+            return "It changes none of the fights."
         told = (
-            f"{'hard days' if before.outcome == 'cleared' else 'close fights'}, the gap from {BASELINE} goes from "
+            f"In {'hard days' if before.outcome == 'cleared' else 'close fights'} "
+            f"({counted(after.ours.bouts[0].fights, 'run')} each), the gap from {BASELINE} goes from "
             f"{before.told('gap')} points to {after.told('gap')}, and length from {before.told('length')} to "
             f"{after.told('length')}."
             for before, after in self.effects
         )
-        return " ".join(f"In {each}" for each in told)
+        return " ".join(told)
 
     def as_json(self) -> dict[str, Any]:
         findings = [
@@ -172,11 +176,12 @@ def _smallest(steps: Sequence[Probe], found: list[tuple[Finding, Check]]) -> tup
     return place, [each for each in outcomes if each.helps]
 
 
-def _effect(before: Pair, probe: Probe) -> tuple[Pair, Pair]:
-    """Luck widens a gap, so a narrow one is measured in full."""
-    (after,) = measured_again(probe.lab.bench, [before], probe.rules, FEWER)
-    if after.ours.figures["gap"] < NARROW:
-        (after,) = measured_again(probe.lab.bench, [before], probe.rules)
+def _effect(whole: Pair, probe: Probe, fixed: Probe) -> tuple[Pair, Pair]:
+    """Before and after, on the same dice. Luck widens a gap, so a narrow one is measured in full."""
+    bench = probe.lab.bench
+    (before,), (after,) = (measured_again(bench, [whole], each.rules, FEWER) for each in (probe, fixed))
+    if after.ours.figures["gap"] < NARROW and after.ours.each != before.ours.each:
+        return whole, measured_again(bench, [whole], fixed.rules)[0]
     return before, after
 
 
@@ -204,6 +209,6 @@ def causes(probe: Probe, found: Sequence[tuple[Finding, Check]]) -> list[Cause]:
         place, outcomes = _smallest(tried, [each for each in found if each[0] in open_[title]])
         if outcomes:
             wholes = (all_fights, all_days) if probe.days else (all_fights,)
-            effects = [_effect(whole(probe), tried[place]) for whole in wholes]
+            effects = [_effect(whole(probe), probe, tried[place]) for whole in wholes]
             kept.append(Cause(title, steps[place], tried[place].rules, outcomes, effects))
     return sorted(kept, key=lambda cause: -cause.outcomes[0].finding.severity)

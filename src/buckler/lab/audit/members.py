@@ -102,7 +102,7 @@ def in_words(tables: dict[str, list[Fortune]], a_run: str) -> str:
     return (
         f"{who} That is, beside the rest of its party, it deals a fifth more or less of the damage, or takes that much "
         f"less or more of the wounds. Figures are under {BASELINE} → these rules. Wounds are hit points lost for its "
-        f"size, where the party's average is 1. Drops are {a_run}."
+        f"size, where the party's average is 1. Drops are counted {a_run}."
     )
 
 
