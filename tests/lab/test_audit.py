@@ -7,6 +7,7 @@ import pytest
 
 from buckler.lab.audit import audit, blows, fights, ladders
 from buckler.lab.audit.finding import Probe
+from buckler.lab.audit.fixes import causes
 from buckler.lab.bench import open_bench
 from buckler.lab.report import audit_report
 from buckler.lab.sweep import Lab
@@ -104,11 +105,18 @@ def test_findings_with_one_cause_share_a_fix_whose_file_removes_them(lab, audite
     assert again.overall["length"].ours.figures == pytest.approx(cause.effects[0][1].ours.figures, rel=0.25, abs=0.15)
 
 
-def test_a_setting_that_went_too_far_is_named_and_taken_back_no_further_than_need_be(lab):
-    found = audit(lab, "percentile", {"most_chance": 95, "shield_hand_penalty": 90}, 4, 20, days=0)
-    assert any("shield_hand_penalty" in cause.changes for cause in found.causes)
-    (cap,) = (cause for cause in audit(lab, "percentile", {}, 4, 20, days=0).causes if "most_chance" in cause.changes)
-    assert cap.changes == {"most_chance": 99}
+def fixes_for(lab, check, rules, **settings):
+    probe = Probe(lab, rules, settings, load_rules(rules, settings), 4, 20, 1)
+    return {cause.title: cause.changes for cause in causes(probe, [(finding, check) for finding in check(probe)])}
+
+
+def test_a_fix_goes_no_further_than_it_needs_to(lab):
+    assert fixes_for(lab, blows.sure_hits, "percentile") == {"the chance to hit has no cap": {"most_chance": 99}}
+
+
+def test_a_setting_that_went_too_far_is_named(lab):
+    (title, changes), *_ = fixes_for(lab, blows.armor_immunities, "weapon-class", **{"targets.MCIII.chain": 30}).items()
+    assert title == "targets was changed too far" and 15 < changes["targets.MCIII.chain"] < 30
 
 
 def test_an_authors_own_option_is_tried(audited):

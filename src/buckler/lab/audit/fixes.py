@@ -173,7 +173,10 @@ def _smallest(steps: Sequence[Probe], found: list[tuple[Finding, Check]]) -> tup
         ]
         if not (pending := _cured(steps[-1], [each.left for each in outcomes if each.left])):
             break
-    return place, [each for each in outcomes if each.helps]
+    helped = [each for each, outcome in zip(found, outcomes, strict=True) if outcome.helps]
+    if len(helped) == len(found):
+        return place, outcomes
+    return _smallest(steps, helped) if helped else (place, [])  # the rest may need less
 
 
 def _effect(whole: Pair, probe: Probe, fixed: Probe) -> tuple[Pair, Pair]:
