@@ -13,7 +13,7 @@ STUDIES = [
     "audit orc",
     "audit weapon-class",
     "audit percentile",
-    "audit",
+    "tune orc --replace",
     "sweep party-5 vs all -n 2000",
     "sweep party-3 vs ogre --vary second.count=1..4",
 ]
@@ -23,14 +23,14 @@ def seconds_for(words: list[str], home: str) -> tuple[float, float]:
     """By the clock, and of processor time (which Windows does not report for a child)."""
     started, used = time.perf_counter(), sum(os.times()[2:4])
     command = [sys.executable, "-m", "buckler", *words]
-    subprocess.run(command, env=os.environ | {"BUCKLER_HOME": home}, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, env=os.environ | {"BUCKLER_HOME": home}, check=True, stdout=subprocess.DEVNULL, cwd=home)
     return time.perf_counter() - started, sum(os.times()[2:4]) - used
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         if sys.argv[1:]:
-            seconds_for(["import", *sys.argv[1:]], home)
+            seconds_for(["import", *map(os.path.abspath, sys.argv[1:])], home)
         seconds_for(["sim", "orc", "vs", "ogre", "-n", "1"], home)  # compiles the rules, if need be
         for study in STUDIES:
             clock, processor = seconds_for(study.split(), home)

@@ -1,5 +1,6 @@
 """What the lab's commands share."""
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -81,6 +82,7 @@ def bench_for(threads: options.Threads, scheduler: str | None) -> "Iterator[Benc
 
     with open_bench(threads, scheduler, progress_bar) as bench:
         yield bench
+        gc.freeze()  # the command is nearly done, so looking through its objects for garbage would only delay it
 
 
 def grid(rows: Sequence[Sequence[str]], words: int = 1) -> "Table":

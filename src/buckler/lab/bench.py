@@ -111,7 +111,7 @@ def open_bench(
 def _few_sweeps() -> Iterator[None]:
     """A study keeps a million objects, and Python would look through them all again and again for garbage."""
     usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], 200_000))
+    gc.set_threshold(max(usual[0], 2_000_000))
     try:
         yield
     finally:

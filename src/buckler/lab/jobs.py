@@ -87,12 +87,12 @@ class Bout:
     def _attack(self) -> Figures:
         target = self.second[0]
         fight, _ = drawn_up(self.first[0], target, self.rules)
-        odds, wearer = opening_attack(fight, 0), fight.listed[1]
+        odds, wearer = opening_attack(fight, 0, defences=False), fight.listed[1]
         damage, wear = odds.mean_damage, odds.mean_wear
         swings = target.hp / damage if damage else inf
         if wear and (to_ruin := wearer.durability / wear) < swings:
             wearer.durability = 0
-            after = opening_attack(fight, 0).mean_damage
+            after = opening_attack(fight, 0, defences=False).mean_damage
             swings = to_ruin + (target.hp - to_ruin * damage) / after if after else inf
         return {
             "hit": odds.hit,

@@ -54,7 +54,7 @@ def first_turn(explorer: Explorer, fighter: Fighter) -> Spread:
     return then(explorer, opened, start_turn, fighter)
 
 
-def opening_attack(fight: Fight, place: int) -> AttackOdds:
+def opening_attack(fight: Fight, place: int, defences: bool = True) -> AttackOdds:
     """The first attack of one of the fighters from `drawn_up`, were it to go first."""
     attacker, target = fight.listed[place], fight.listed[1 - place]
     with exploring(fight) as explorer:
@@ -66,7 +66,7 @@ def opening_attack(fight: Fight, place: int) -> AttackOdds:
                 explorer, start, lambda _: attacks_allowed(attacker, action) or attacker.flags & CANNOT_ACT
             )
         )
-        return odds_from(explorer, start, attacker, target, attacks[0], True) if attacks and able else NO_ATTACK
+        return odds_from(explorer, start, attacker, target, attacks[0], defences) if attacks and able else NO_ATTACK
 
 
 def solve_what_it_can(

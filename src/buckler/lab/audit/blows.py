@@ -48,7 +48,7 @@ def armor_immunities(probe: Probe) -> Findings:
         f"under {BASELINE}), for {at.told('damage')} hit points an attack against {at.told_usual('damage')}."
         f"{wear * bool(at.ours.figures['durability'])} In {len(immune)} of {len(grid)} pairings of weapon and armor, "
         f"under a tenth of {BASELINE}'s damage gets through: with {listed(suits)}.",
-        Evidence([at], _is_immune),
+        Evidence([at], _is_immune, every=immune),
     )  # fmt: skip
 
 
@@ -70,7 +70,7 @@ def monster_immunities(probe: Probe) -> Findings:
         f"Under a tenth of {BASELINE}'s damage reaches {listed([pair.point['second'] for pair in immune])}. The "
         f"{at.point['second']} loses {at.told('damage')} hit points an attack, against {at.told_usual('damage')}. "
         f"The median monster takes {number(ours)} swings to drop, against {number(usual)}.",
-        Evidence([at], _is_immune),
+        Evidence([at], _is_immune, every=immune),
     )  # fmt: skip
 
 
@@ -90,7 +90,7 @@ def harmless_monsters(probe: Probe) -> Findings:
         f"under a tenth of the damage that it does under {BASELINE}"
         f"{f', and for {never:,} of them it cannot hit at all' * bool(never)}. The strongest is the "
         f"{at.point['first']}: {at.told('damage')} hit points an attack, against {at.told_usual('damage')}.",
-        Evidence([at], _is_immune),
+        Evidence([at], _is_immune, every=harmless),
     )  # fmt: skip
 
 
@@ -112,7 +112,7 @@ def sure_hits(probe: Probe) -> Findings:
                 f"They are {listed([pair.point['first'] for pair in sure])}; the smallest has {smallest:,} hit "
                 f"points. The {at.point['first']} hits {at.told('hit')} of the time, against "
                 f"{at.told_usual('hit')} under {BASELINE}.",
-                Evidence([at], lambda pair: pair.ours.figures["hit"] >= SURE),
+                Evidence([at], lambda *again: any(each.ours.figures["hit"] >= SURE for each in again), every=sure),
             )  # fmt: skip
             return
 

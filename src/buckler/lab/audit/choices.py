@@ -58,6 +58,12 @@ def _evidence(duels: Sequence[Duel], option: str, holds: Callable[[float], bool]
 
 def duels_of(probe: Probe, key: str, options: Sequence[str], show: str = "win") -> list[Duel]:
     """The bundled fighter of each level against the monsters nearest to it in strength."""
+    if (asked := (probe.rules.fingerprint, key, *options, show)) not in probe.known:
+        probe.known[asked] = _duels_of(probe, key, options, show)
+    return list(probe.known[asked])
+
+
+def _duels_of(probe: Probe, key: str, options: Sequence[str], show: str) -> list[Duel]:
     lab, duels = probe.lab, []
     for level in probe.levels:
         fighter = f"fighter-{level}"

@@ -22,6 +22,7 @@ class Evidence(NamedTuple):
     pairs: Sequence[Pair]
     holds: Callable[..., bool]  # of those, under any rules
     subject: str = ""  # tells it from its check's other findings
+    every: Sequence[Pair] = ()  # if given, all that show it: once it holds of none, its check need not run again
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Probe:
     days: int = 0
     party: Sequence[str] = ()
     step: str = ""  # for the progress bar
+    known: dict[tuple[str, ...], Any] = field(default_factory=dict)  # what several checks would each work out
     exhibits: list[Exhibit] = field(default_factory=list)
 
     @property

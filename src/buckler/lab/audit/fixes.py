@@ -157,6 +157,9 @@ def _left(probe: Probe, finding: Finding, check: Check) -> Finding | None:
     def subject(each: Finding) -> str | None:
         return each.evidence and each.evidence.subject
 
+    shown = finding.evidence
+    if shown and shown.every and not shown.holds(*measured_again(probe.lab.bench, shown.every, probe.rules)):
+        return None
     return next((each for each in check(probe) if subject(each) == subject(finding)), None)
 
 
