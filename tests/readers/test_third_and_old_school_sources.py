@@ -124,7 +124,7 @@ def test_ose_pages_agree_with_osrlib(data, osrlib):
         name = words(re.sub(r"\(.*", "", creature.name))
         return any(matches(creature, record) for record in osrlib if name <= words(record["name"]))
 
-    assert share("OSE pages", [(creature.name, has_twin(creature)) for creature in creatures]) == 1
+    assert share("B/X pages", [(creature.name, has_twin(creature)) for creature in creatures]) == 1
 
 
 def test_basic_fantasy_records(data):
