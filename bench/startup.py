@@ -3,6 +3,7 @@
 python bench/startup.py
 """
 
+import os
 import shlex
 import subprocess
 import sys
@@ -13,17 +14,21 @@ COMMANDS = {
     "roll 2d6+3": 3,
     "show ogre": 5,
     "fight party-3 vs ogre --seed 1": 6,
+    "fight paladin-6 vs ogre --seed 1": 6,
+    "fight party-7 vs ogre --seed 1": 6,
     "odds ogre vs orc": None,
     "compare party-3 vs ogre": 18,
     "day examples/day.toml": None,
 }
+# An installed package has its bytecode, as NumPy does here. Without it, each start would time Python's compiler.
+WARM = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 
 
 def seconds(*arguments):
     times = []
     for _ in range(REPEATS):
         start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=WARM)
         times.append(time.perf_counter() - start)
     return min(times)
 

@@ -1,5 +1,7 @@
 """The command line: argument parsing and presentation, no rules."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -8,6 +10,10 @@ from buckler.errors import BucklerError
 
 
 def main() -> None:
+    # Starting makes few cycles and many lasting objects. Python would sweep them all the while, and again as it exits.
+    gc.set_threshold(50_000, 2, 2)
+    atexit.register(gc.freeze)
+
     from buckler.cli.app import app
 
     if isinstance(sys.stdout, io.TextIOWrapper):
