@@ -182,11 +182,16 @@ class Estimate:
     heal: int
     temp_hp: int
     pool: int
-    reliability: int  # percent of that damage expected to land
-    usual_hit: int  # the chance that this assumes for its first attack
+    reliability: float  # the share of that damage expected to land
+    by_odds: float  # the same, over the chance of a hit or a failed save that it assumes
     harm: int
-    hindrance: int  # percent of a round of the target's damage that it is expected to prevent
-    help: int  # the same, added to an ally's
+    hindrance: float  # the share of the target's damage that it prevents, in each round that it lasts
+    help: float  # the same, added to an ally's or taken from what that ally suffers
+    guards: float  # how much of that help is the latter
+    later: int  # damage in each of those rounds, which `damage` has for a usual fight
+    lives: float  # the rounds of that usual fight
+    longest: float  # and of a long one
+    shaken_off: bool  # each round brings a save against its effect
     kind: int  # of its lasting effect, or 0
     conditions: int
     gentle: bool  # it does nothing that could drop someone, or that lasts
@@ -197,6 +202,7 @@ class Estimate:
 class Action(Named):
     """The routine, or anything else that a creature can choose to do. See `buckler.creatures.Action`."""
 
+    calls_for: int  # for tactics: see `buckler.fight.tactics.situation`
     cost: int
     prices: tuple[Price, ...]
     slot: int
@@ -220,6 +226,7 @@ class Action(Named):
     one_at_a_time: bool
     during: int  # the key of an effect that it must bear, or 0
     worth: tuple[Step, ...]  # for tactics: any that change the event's `amount` from their usual estimate
+    scale: float  # or what that estimate is multiplied by
     estimate: Estimate
     written: creatures.Action
 
@@ -244,6 +251,7 @@ class Form:
     routine: Action
     actions: tuple[Action, ...]  # all that it can do, the routine first
     options: tuple[Action, ...]  # those that tactics consider
+    by_cost: tuple[tuple[Action, ...], ...]  # the same, in the order to weigh them
     costs: int  # a bit for each cost among them
     powers: Powers
     saves: tuple[int, ...]
@@ -258,6 +266,9 @@ class Form:
 
     # For tactics.
     threat: int  # hundredths of a hit point a round
+    steady: int  # the same, from what it can do at will
+    heals: bool  # others
+    follows_up: bool  # what it does with its action may give it a use for its bonus action
     wants: int  # the conditions that its actions need of a target
     regains: int  # hit points a turn
     banes: int  # the kinds of damage that stop that

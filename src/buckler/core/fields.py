@@ -62,7 +62,7 @@ def is_laid_out(hint: Any) -> bool:
     """Whether compiled rules can see it. Names and the like stay in Python."""
     if is_row(hint):
         return is_laid_out(get_args(hint)[0])
-    return hint in (int, bool, Any) or is_dataclass(hint)
+    return hint in (int, bool, float, Any) or is_dataclass(hint)
 
 
 def is_frozen(record: Any) -> bool:
@@ -79,7 +79,7 @@ def declared(record: type) -> dict[str, Declared]:
         hint, *notes = get_args(hint) if get_origin(hint := hints[field.name]) is Annotated else (hint,)
         found[field.name] = each = Declared(hint, next((note for note in notes if isinstance(note, Kind)), usual))
         where = f"{record.__name__}.{field.name}"
-        if each.changes and not is_laid_out(hint):
+        if each.changes and (hint is float or not is_laid_out(hint)):
             raise BucklerError(f"{where} could change, so it must hold whole numbers. Or write Constant[...].")
         if each.kind is Kind.CONSTANT and get_origin(hint) in (list, Room):
             raise BucklerError(f"{where} is constant, so nothing would notice a change to its list. Write tuple.")

@@ -16,11 +16,6 @@ LARGEST = limits.DAMAGE * 1_000  # so that no product overflows
 SAID = 4  # numbers in one sentence
 
 (
-    # Go on from step `to`.
-    JUMP_UNLESS,  # A
-    JUMP_IF,  # A
-    JUMP_IF_SILENT,
-    NEXT_MEMBER,  # unless who's side (with `n`, its foes) has a member at place A, which becomes MEMBER
     # Word `field` of a record or, if `n` is not 0, whether it has any of those bits.
     READ_EVENT,
     READ_FIGHTER,
@@ -30,11 +25,10 @@ SAID = 4  # numbers in one sentence
     READ_BORNE,
     READ_ROUND,
     READ_COUNTER,  # the one whose key is B
-    # Set word `field` to B.
-    WRITE_EVENT,
-    WRITE_FIGHTER,
-    WRITE_BORNE,
-    WRITE_COUNTER,  # the one whose key is B, to A
+    # Other questions.
+    HAS_ALLY,  # whether another of who's side stands in the front rank, and is not overcome
+    BEARS,  # whether `who` bears an effect of kind B
+    LOOK_UP,  # key B in row A of `thing`
     # Of A and B.
     ADD,
     SUBTRACT,
@@ -46,9 +40,18 @@ SAID = 4  # numbers in one sentence
     LESS,
     MORE,
     EQUAL,
-    LOOK_UP,  # key B in row A of `thing`
+    # Go on from step `to`.
+    JUMP_UNLESS,  # A
+    JUMP_IF,  # A
+    JUMP_IF_SILENT,
+    NEXT_MEMBER,  # unless who's side (with `n`, its foes) has a member at place A, which becomes MEMBER
+    # Set word `field` to B.
+    WRITE_EVENT,
+    WRITE_FIGHTER,
+    WRITE_BORNE,
+    WRITE_COUNTER,  # the one whose key is B, to A
+    # Of a side.
     COUNT_SIDE,  # those of who's side that have any of the flags B
-    HAS_ALLY,  # whether another of who's side stands in the front rank, and is not overcome
     # `who` rolls for the purpose in `words`. If `field` is 1, a critical doubles the dice.
     ROLL,  # A dice of B sides
     ROLL_DICE,  # `thing`, whose mean is `n`
@@ -57,7 +60,6 @@ SAID = 4  # numbers in one sentence
     CHOOSE,  # whether to, of the `question`. Tactics would if A
     CHOOSE_SLOT,  # the same, and spend a slot of level B or more, which is the result. It would gain `field`
     HAS_OPENING,  # whether `who` gives the source one of the conditions B
-    BEARS,  # whether `who` bears an effect of kind B
     READ_SLOTS,  # how many of level B `who` has used
     WRITE_SLOTS,  # make that A
     RESIST,  # `thing`, of DC B and damage A. Gives the percent that it takes, and then its margin and its die

@@ -149,6 +149,7 @@ class Side:
     targeting: Constant[int]
     has_back: Constant[bool]
     members: Constant[tuple[Fighter, ...]]
+    by_steady: Constant[tuple[Fighter, ...]]
     by_threat: Constant[tuple[Fighter, ...]]
     priority: Scratch[list[Fighter]]  # its foes, in the order that it means to attack them
     near: Scratch[int] = 0  # the first of `priority` that may still be within reach of a sword
@@ -159,6 +160,7 @@ class Side:
     surprised: Derived[bool]
     tallies: Scratch[list[Tally]]  # one for each of `members`
     revivers: Constant[tuple[Fighter, ...]]  # those that get up again unless they are burnt
+    weaknesses: Constant[int]  # the kinds of damage that do more to any of them
     banes: Constant[int]  # the kinds of damage that keep any of them down
 
 
@@ -207,8 +209,28 @@ class Event:
     slot: int = 0
     guessing: bool = False  # dice count as their means, and nothing is spent
     registers: Scratch[list[int]]
+    at_hand: Scratch[list[Fighter]]  # those whom a step's `who` may mean
     depth: Scratch[int]
     inner: Scratch["Event"] = field(init=False)
+
+
+@dataclass(slots=True, eq=False)
+class Situation:
+    """What tactics make of the fight, for one choice. No rule depends on it."""
+
+    known: Scratch[bool] = False
+    rate: Scratch[float] = 0  # what a hit point of its own side is worth, in those of its foes
+    rounds: Scratch[float] = 0  # still to be fought
+    holding: Scratch[float] = 0  # those of them for which it could keep concentrating
+    # Averages, in hundredths of a hit point. Threat is damage dealt in a round.
+    foe_hp: Scratch[float] = 0
+    foe_threat: Scratch[float] = 0
+    per_hp: Scratch[float] = 0  # what a wound is worth for its size, as it brings a foe nearer to falling
+    ally_threat: Scratch[float] = 0
+    on_front: Scratch[float] = 0  # damage taken in a round, by one of its front rank
+    on_back: Scratch[float] = 0
+    one_move: Scratch[bool] = False  # no bonus action is worth taking, whatever the action
+    value: Scratch[int] = 0  # of the option last chosen
 
 
 @dataclass(slots=True, eq=False)
@@ -240,6 +262,7 @@ class Fight:
     interrupters: Constant[tuple[Fighter, ...]]  # those with actions that come after a turn
     has_round_upkeep: Derived[bool] = False
     targets: Scratch[Room[Fighter]]
+    situation: Scratch[Situation] = field(default_factory=Situation)
     concentration: Constant[Effect]  # the save to keep it
     no_effect: Scratch[Borne]  # stands in where a feature belongs to none
     ending: Scratch[Borne]  # the effect that has just ended

@@ -12,16 +12,15 @@ from buckler.creatures import Operation
 from buckler.creatures.actions import SAME_ATTACK, Until
 from buckler.errors import BucklerError
 from buckler.features import names, shorthand
-from buckler.features.gains import USUAL_BLOW, USUAL_ROUNDS, Blow, Gains, sway_of_powers
+from buckler.features.gains import BREAKING_FREE, LONGEST, USUAL_BLOW, USUAL_ROUNDS, Blow, Gains, sway_of_powers
 from buckler.features.names import key_of_text
 from buckler.features.saves import save_numbers
 from buckler.features.statements import say
 from buckler.features.terms import Term, Value, combine, estimate, has_dice, negation, register, terms_in, without_dice
+from buckler.fight.tactics.harming import USUAL_FAILURES
 
 if TYPE_CHECKING:
     from buckler.features.lowering import Lowering
-
-USUAL_FAILURES = 0.55
 
 
 class Resisted(NamedTuple):
@@ -242,8 +241,14 @@ def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:
         rounds = roll(at, step.rounds, "rounds") if step.rounds else 0
         rows.add(op.INFLICT, slot, combine(op.MOST, rounds, 1) if step.rounds else 0, who=who, thing=lasting)
     brief = step.ends_on_attack or step.second_failure or not lasting.timed
-    lives = min(estimate(rounds) or USUAL_ROUNDS, 1.8 if step.repeat_save else USUAL_ROUNDS)
-    lives = 1 if brief and not at.book.is_fatal(step.conditions, at.edition) else lives
+    longest = min(max(1, estimate(rounds) or LONGEST), LONGEST)
+    longest = 1 if brief and not at.book.is_fatal(step.conditions, at.edition) else longest
+    lives = min(longest, 1.8 if step.repeat_save else USUAL_ROUNDS)
+    if at.likely:
+        gains.lives, gains.longest = max(gains.lives, lives), max(gains.longest, longest)
+        gains.shaken_off |= step.repeat_save
+    if step.repeat_save and not (step.first_save or step.second_failure):
+        borne.own_sway += BREAKING_FREE
     sway = borne.own_sway * lives + borne.sway
     if who == op.ME:
         gains.own_sway += sway * at.likely
@@ -252,6 +257,7 @@ def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:
         gains.lasting = gains.lasting or (lasting if at.likely else None)
     for blow in borne.own_blows:
         _expect(at, blow.mean * (lives - 0.5), blow.lands, blow.harm)
+        gains.later += blow.mean * (who != op.ME)
 
 
 def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lasting, Gains]:

@@ -7,10 +7,11 @@ from buckler.core.actions import MISS, Effect, Lasting
 from buckler.core.events import events_of
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, FATAL, HELPLESS, NO_HEALING, ONE_ACTION, OUT, flags_of
 
-USUAL_ROUNDS = 3
+USUAL_ROUNDS, LONGEST = 3, 6
 USUAL_BLOW = 8  # hit points
 
 # Sway is the percent of a round's damage that something costs its bearer. It is negative when it helps.
+BREAKING_FREE = 35  # with an action
 _ATTACKING = events_of("attack", "attack die", "would miss", "attack made", "damage roll", "hit", "damage")
 _DEFENDING = events_of(
     "attacked", "attack die against", "would be hit", "attack met", "struck", "damaged", "about to be hurt"
@@ -36,7 +37,7 @@ _FLAGS = {
     FATAL: 130,
     ONE_ACTION: 35,
     NO_HEALING: 5,
-    CUT_OFF: 30,
+    CUT_OFF: -30,
     flags_of("no reactions"): 2,
 }
 
@@ -56,6 +57,10 @@ class Gains:
     temp_hp: float = 0
     sway: float = 0  # of the other, over all the rounds that it lasts
     own_sway: float = 0  # of whoever has the feature, in one round
+    later: float = 0  # of the blows, what falls in each round that its effect lasts
+    lives: float = 1  # the rounds that those figures assume
+    longest: float = 1  # and the most that it could be expected to last
+    shaken_off: bool = False
     cures: bool = False
     effect: Effect | None = None  # the first
     lasting: Lasting | None = None
@@ -74,6 +79,14 @@ def sway_of_change(on: int, name: str, change: float, result: int) -> float:
 
 def sway_of_powers(flags: int, resists: int, ac_bonus: int) -> float:
     return sum(sway for bits, sway in _FLAGS.items() if flags & bits) - min(35, 12 * resists.bit_count()) - 5 * ac_bonus
+
+
+def defensive_share(lasting: Lasting) -> float:
+    """About how much of the help that it gives is defence."""
+    powers = lasting.powers
+    defends = bool(lasting.ac_bonus or powers.resists or powers.listens & _DEFENDING or lasting.conditions)
+    attacks = bool(powers.listens & _ATTACKING or lasting.conditions or lasting.form)
+    return defends / (1 + attacks)
 
 
 def worth_a_slot(gains: Gains, on: int) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from buckler import creatures
 from buckler.core import operations as op
 from buckler.core.actions import Attack, Feature, Powers
-from buckler.core.events import ON_HIT, WATCHES_DIE, events_of
+from buckler.core.events import ON_EFFECT_ENDS, ON_HIT, WATCHES_DIE, events_of
 from buckler.core.fields import word_number
 from buckler.core.state import Event
 from buckler.creatures import Operation
@@ -25,7 +25,7 @@ from buckler.features.statements import Writing, say, write_statements
 from buckler.features.terms import Term, Value, estimate, has_dice, register, terms_in
 
 _WHO = {"self": op.ME, "other": op.OTHER, "source": op.SOURCE}
-_CHANGES_NOTHING = (op.READ_SLOTS, op.HAS_OPENING, op.BEARS, op.ADD_PART, op.READ_PART, op.SWAP_ATTACK)
+_CHANGES_NOTHING = (op.READ_SLOTS, op.HAS_OPENING, op.ADD_PART, op.READ_PART, op.SWAP_ATTACK)
 _WATCHING = events_of("attack die", "attack die against", "would miss", "would be hit")
 
 
@@ -165,6 +165,8 @@ class Lowering:
         for each in given:
             feature, gains = self.feature(each, **keys)
             features.append(feature)
+            if feature.on == ON_EFFECT_ENDS:  # by when the fight is usually over
+                continue
             total.own_sway += gains.own_sway - 10 * gains.damage
             total.own_blows += gains.own_blows
         return powers_of(features, flags, resists), total

@@ -56,7 +56,8 @@ def carry_out(fight: Fight, fighter: Fighter, action: Action) -> None:
     event = fight.event
     event.slot, fight.event = action.slot, event.inner
     note(fight, "? {0} on {1:targets}", action, fight)
-    run(fight, event, action.rolls, fighter, fighter, fighter, fight.no_effect)
+    if len(action.rolls):
+        run(fight, event, action.rolls, fighter, fighter, fighter, fight.no_effect)
     for target in fight.targets:
         if reaches(fight, fighter, target, action):
             before = target.status
@@ -65,7 +66,7 @@ def carry_out(fight: Fight, fighter: Fighter, action: Action) -> None:
                     make_attack(fight, fighter, target, action.attacks[number])
             if len(action.attacks) and fighter.flags & OUT and not is_able(fighter, action):
                 break
-            if target.status == before:
+            if target.status == before and len(action.steps):
                 run(fight, event, action.steps, fighter, target, fighter, fight.no_effect)
     fight.event = event
     if fighter.listens & ON_AFTER_ACTION:

@@ -76,19 +76,17 @@ def run(
     fight: Fight, event: Event, steps: tuple[Step, ...], me: Fighter, other: Fighter, source: Fighter, borne: Borne
 ) -> None:
     """`buckler.core.operations` says what each operation does."""
-    registers, member, at = event.registers, me, 0
+    registers, at_hand, at = event.registers, event.at_hand, 0
+    at_hand[op.ME], at_hand[op.OTHER], at_hand[op.SOURCE] = me, other, source
     while at < len(steps):
         step = steps[at]
         at += 1
         code, a, b = step.op, registers[step.a], registers[step.b] + step.n
-        who = me if step.who == op.ME else other if step.who == op.OTHER else source
-        who = member if step.who == op.MEMBER else who
-        if op.READ_EVENT <= code <= op.READ_COUNTER or op.ADD <= code <= op.EQUAL:
-            value = registers[step.to] = (
-                arithmetic(code, a, b) if code >= op.ADD else read(fight, event, step, who, borne)
-            )
+        who = at_hand[step.who]
+        if code <= op.EQUAL:
+            value = registers[step.to] = value_of(fight, event, step, who, borne, a, b)
             if step.jump and (value != 0) == step.when:
-                at = step.jump
+                at, registers[0] = step.jump, 0  # the store makes it a branch, which a processor can run ahead of
         elif code == op.JUMP_UNLESS:
             at = at if a else step.to
         elif code == op.JUMP_IF:
@@ -105,7 +103,7 @@ def run(
         elif code == op.NEXT_MEMBER:
             members = who.foes.members if step.n else who.side.members
             if a < len(members):
-                member = members[a]
+                at_hand[op.MEMBER] = members[a]
             else:
                 at = step.to
         else:
@@ -115,7 +113,7 @@ def run(
 
 
 @often
-def read(fight: Fight, event: Event, step: Step, who: Fighter, borne: Borne) -> int:
+def value_of(fight: Fight, event: Event, step: Step, who: Fighter, borne: Borne, a: int, b: int) -> int:
     code = step.op
     if code == op.READ_EVENT:
         return tested(read_word(event, step.field), step.n)
@@ -129,7 +127,15 @@ def read(fight: Fight, event: Event, step: Step, who: Fighter, borne: Borne) -> 
         return read_word(who.foes if step.n else who.side, step.field)
     if code == op.READ_ATTACK:
         return event.attack.figures[step.field]
-    return read_word(borne, step.field) if code == op.READ_BORNE else fight.round
+    if code == op.READ_BORNE:
+        return read_word(borne, step.field)
+    if code == op.READ_ROUND:
+        return fight.round
+    if code == op.HAS_ALLY:
+        return int(has_ally_near(who))
+    if code == op.BEARS:
+        return int(bears(who, b))
+    return look_up(step.thing, a, b) if code == op.LOOK_UP else arithmetic(code, a, b)
 
 
 @often
@@ -176,16 +182,10 @@ def act(
         return ward_off(fight, source, who, step.thing, max(0, b) * a // 100)
     if code == op.READ_PART:
         return part_done(event, step.thing)
-    if code == op.LOOK_UP:
-        return look_up(step.thing, a, b)
-    if code == op.HAS_ALLY:
-        return int(has_ally_near(who))
     if code == op.COUNT_SIDE:
         return count_with(who.side, b)
     if code == op.HAS_OPENING:
         return int(gives_opening(source, who, b))
-    if code == op.BEARS:
-        return int(bears(who, b))
     if code == op.READ_SLOTS:
         return used_slots(who, b)
     if code == op.CHOOSE:

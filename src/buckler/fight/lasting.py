@@ -31,7 +31,8 @@ def work_out(fighter: Fighter) -> None:
     fighter.form, fighter.stats = fighter.forms[form], fighter.all_stats[form]
     gain(fighter, fighter.form.powers)
     fighter.conditions = conditions and with_included(fighter, conditions)
-    for condition in fighter.known.each:
+    for place in range(len(fighter.known.each) if conditions else 0):
+        condition = fighter.known.each[place]
         if fighter.conditions & condition.bit:
             gain(fighter, condition.powers)
     fighter.flags |= BUSY if len(fighter.borne) or fighter.status & FALLEN or fighter.listens & OF_A_TURN else 0
@@ -152,9 +153,11 @@ def count_down(fight: Fight, bearer: Fighter, clock: Fighter, moment: int) -> No
                 end_effect(fight, bearer, borne)
 
 
+@often
 def pass_time(fight: Fight, fighter: Fighter, as_target: int, as_source: int) -> None:
     """The start or the end of a fighter's turn has come round."""
-    count_down(fight, fighter, fighter, as_target)
+    if len(fighter.borne):
+        count_down(fight, fighter, fighter, as_target)
     if fighter.timing:
         for bearer in fight.listed:
             count_down(fight, bearer, fighter, as_source)

@@ -1,5 +1,6 @@
 """A creature's actions, converted once into what rules read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -24,8 +25,10 @@ from buckler.features.names import IN_ACTION, MOST, as_name, key_of_text
 from buckler.features.prices import read_price
 from buckler.features.terms import Term, combine, has_dice
 from buckler.setup.attacks import NO_DICE, Armory
-from buckler.setup.estimates import Riding, estimate_of
+from buckler.setup.estimates import Riding, calls_for, estimate_of
 from buckler.words import folded
+
+_SCALED = re.compile(r"usual(?: \* ([0-9]{1,3}))?(?: / ([1-9][0-9]{0,2}))?")  # such a `worth` needs no steps
 
 
 def with_spells(creature: Creature) -> list[creatures.Action]:
@@ -87,7 +90,8 @@ def with_recasts(made: Sequence[Action]) -> list[Action]:
     levels: defaultdict[str, int] = defaultdict(int)
     for action in made:
         levels[action.family] |= 1 << action.slot
-    return [replace(each, recast=levels[each.family] & ~(1 << each.slot)) if each.slot else each for each in made]
+    made = [replace(each, recast=levels[each.family] & ~(1 << each.slot)) if each.slot else each for each in made]
+    return [replace(each, calls_for=calls_for(each)) for each in made]
 
 
 def due(name: str) -> str:
@@ -215,7 +219,8 @@ def convert_action(
     lowering.writing.rows.purpose = given.name
     try:
         rolls, steps = _write_effects(lowering, given)
-        worth = _write_worth(lowering, given.worth)
+        scaled = _SCALED.fullmatch(given.worth or "")
+        worth = _write_worth(lowering, None if scaled else given.worth)
     except BucklerError as error:
         raise error if str(error).startswith(f"{given.name}: ") else BucklerError(f"{given.name}: {error}") from None
     gains, pool = lowering.writing.gains, given.hp_pool or NO_DICE
@@ -226,6 +231,7 @@ def convert_action(
     meets_resistance = given.spell and creature.edition == "3.5"  # it is checked for a target, so a ray keeps to one
     return Action(
         name=given.name,
+        calls_for=0,
         cost=min(get_args(Cost).index(given.cost), TRIGGERED),
         prices=_prices(given, places),
         slot=given.slot,
@@ -249,6 +255,7 @@ def convert_action(
         one_at_a_time=given.one_at_a_time and estimate.kind != 0,
         during=key_of_text(given.during) if given.during else 0,
         worth=worth,
+        scale=int(scaled[1] or 1) / int(scaled[2] or 1) if scaled else 1,
         estimate=estimate,
         written=given,
     )

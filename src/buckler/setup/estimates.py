@@ -1,10 +1,15 @@
 """Rough figures by which tactics weigh one action against another. No rule depends on them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from buckler.core.actions import ACTION, FOES, Action, Attack, Estimate
-from buckler.features.gains import Blow, Gains
+from buckler.core.actions import ACTION, BONUS, FOES, SELF, TRIGGERED, Action, Attack, Estimate
+from buckler.features.gains import Blow, Gains, defensive_share
+from buckler.fight.budget import SLOT
+from buckler.fight.tactics.harming import USUAL_FAILURES
+from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, SLOT_AT_EITHER_END, SLOT_FROM, SLOT_OF, WOUNDS
 
 USUAL_HIT = 0.65
 USUAL_BONUS = 5
@@ -31,19 +36,27 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
             parts[id(gains)] = gains, chance
     blows += own.blows
     damage = sum(blow.mean for blow in blows)
-    sway = sum(gains.sway * chance for gains, chance in parts.values())
+    lives = max(gains.lives for gains, _ in parts.values())
+    sway = sum(gains.sway * chance for gains, chance in parts.values()) / lives
     lasting = next((gains.lasting for gains, _ in parts.values() if gains.lasting), None)
+    reliability = min(sum(blow.mean * blow.lands for blow in blows) / damage, 10) if damage else 0
+    odds = 100 * blows[0].lands if attacks else USUAL_FAILURES + bool(own.effect and own.effect.half)
     return Estimate(
         damage=min(round(100 * damage), MOST),
         opener=min(round(100 * USUAL_HIT * sum(gains.opener for gains, _ in parts.values())), MOST),
         heal=min(round(100 * own.heal), MOST),
         temp_hp=min(round(100 * own.temp_hp), MOST),
         pool=round(100 * pool),
-        reliability=min(round(100 * sum(blow.mean * blow.lands for blow in blows) / damage), 1_000) if damage else 0,
-        usual_hit=round(100 * blows[0].lands) if attacks else 100,
+        reliability=reliability,
+        by_odds=reliability / odds,
         harm=max(blows).harm if blows else 0,
-        hindrance=min(max(0, round(sway)), MOST_SWAY),
-        help=min(max(0, round(-sway)), MOST_SWAY),
+        hindrance=min(max(0, sway), MOST_SWAY) / 100,
+        help=min(max(0, -sway), MOST_SWAY) / 100,
+        guards=defensive_share(lasting) if lasting and sway < 0 else 0,
+        later=min(round(100 * sum(gains.later for gains, _ in parts.values())), MOST),
+        shaken_off=any(gains.shaken_off for gains, _ in parts.values()),
+        lives=lives,
+        longest=max(gains.longest for gains, _ in parts.values()) if sway or lasting else 0,
         kind=lasting.kind if lasting and lasting.timed else 0,
         conditions=lasting.conditions if lasting else 0,
         gentle=not (blows or lasting or own.own_blows),
@@ -51,18 +64,53 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
     )
 
 
+def with_extras(action: Action, riding: Sequence[Riding]) -> Action:
+    """Allowing for what its owner's features add to a weapon's hits."""
+    weapons = sum(not attack.spell for attack in action.attacks)
+    chances = {False: weapons, True: (1 + (weapons > 1) / 3) * (weapons > 0 and action.cost == ACTION)}
+    if not (extra := round(100 * sum(gains.damage * chances[once] for gains, once in riding))):
+        return action
+    return replace(action, estimate=replace(action.estimate, damage=min(action.estimate.damage + extra, MOST)))
+
+
 def is_free(action: Action) -> bool:
     return not (action.prices or action.slot or action.during)
 
 
-def threat_of(options: Sequence[Action]) -> int:
-    def expected(action: Action) -> int:
-        estimate = action.estimate
-        return estimate.damage * estimate.reliability * min(action.targets, 3) // (100 if is_free(action) else 200)
+def threat_of(options: Sequence[Action]) -> tuple[int, int]:
+    """Its damage in a round; and the same from only what it can do at will."""
+    most = {(cost, free): 0 for cost in (ACTION, BONUS) for free in (False, True)}
+    for each in options:
+        if each.aim == FOES and each.cost <= BONUS and not each.needs:
+            expected = round(each.estimate.damage * each.estimate.reliability * min(each.targets, 3))
+            most[each.cost, is_free(each)] = max(most[each.cost, is_free(each)], expected)
+    steady = max(100, most[ACTION, True] + most[BONUS, True])
+    return steady + max(0, most[ACTION, False] - steady) // 3, steady
 
-    return max(
-        [100, *(expected(each) for each in options if each.aim == FOES and each.cost == ACTION and not each.needs)]
-    )
+
+def calls_for(action: Action) -> int:
+    """What the moment must allow, for tactics to weigh it at all."""
+    bits = NO_CONCENTRATION * action.concentration
+    if action.slot:
+        # A spell is weighed at its own level, and with the highest slot and the lowest.
+        upcast, exact = action.recast % (1 << action.slot), action.recast >> action.slot + 1 & 1
+        slot = SLOT_FROM if not exact else SLOT_AT_EITHER_END if upcast else SLOT_OF
+        bits |= SLOT * (action.cost <= BONUS) | 1 << slot + action.slot
+    if action.aim != FOES and action.estimate.heal and not action.worth:
+        bits |= WOUNDS if action.aim == SELF else PATIENT
+    return bits
+
+
+def by_cost(options: Sequence[Action], routine: Action) -> tuple[tuple[Action, ...], ...]:
+    """In the order to weigh them: the more a first choice gains, the fewer need be weighed."""
+
+    most: defaultdict[str, float] = defaultdict(float)
+    for each in options:
+        expected = each.estimate.damage * each.estimate.reliability * min(each.targets, 3)
+        most[each.family] = max(most[each.family], expected)
+
+    ordered = sorted(options, key=lambda each: (each is routine, -most[each.family], each.family, -each.slot))
+    return tuple(tuple(each for each in ordered if each.cost == cost) for cost in range(TRIGGERED + 1))
 
 
 def worthwhile(actions: list[Action], back: bool) -> tuple[Action, ...]:

@@ -12,7 +12,7 @@ from buckler.core.actions import FOES, LEGENDARY, ROUND, TRIGGERED, Action, Effe
 from buckler.core.events import ON_ROUND_STARTS
 from buckler.core.fields import Room
 from buckler.core.flags import REVIVES
-from buckler.core.operations import DEEPEST, REGISTERS
+from buckler.core.operations import DEEPEST, MEMBER, REGISTERS
 from buckler.core.settings import HealingName, InitiativeName, SpendingName, TargetingName
 from buckler.core.state import (
     BY_SIDE,
@@ -119,7 +119,7 @@ class Roster:
             rules=self.rules.system.rules(settings),
             hooks=self.rules.system.hooks,
             run_features=run_all,
-            event=_events(),
+            event=_events(no_effect.source),
             max_rounds=settings.max_rounds,
             initiative=initiative,
             edge_bonus=settings.edge_bonus,
@@ -161,6 +161,7 @@ class Roster:
             targeting=_TARGETING[tactics.targeting],
             has_back=any(fighter.back for fighter in members),
             members=tuple(members),
+            by_steady=tuple(sorted(members, key=lambda fighter: -fighter.form.steady)),
             by_threat=tuple(sorted(members, key=lambda fighter: -fighter.form.threat)),
             priority=sorted(
                 foes, key=lambda foe: -foe.form.threat * soft[foe.form] / (foe.creature.hp if focus else 1)
@@ -170,11 +171,12 @@ class Roster:
             surprised=surprised == which,
             tallies=[Tally() for _ in members],
             revivers=revivers,
+            weaknesses=reduce(or_, (w.against for each in members for w in each.form.wards if w.halves > 2), 0),
             banes=reduce(or_, (fighter.form.banes for fighter in revivers), 0),
         )
 
 
-def _events() -> Event:
+def _events(anyone: Fighter) -> Event:
     """One for each depth of features, and a few over for the rules that the deepest call."""
     inner = None
     for depth in range(DEEPEST + 2, -1, -1):
@@ -183,6 +185,7 @@ def _events() -> Event:
             parts=Room(PARTS),
             part_effects=[_CONCENTRATION] * PARTS,
             registers=[0] * REGISTERS,
+            at_hand=[anyone] * (MEMBER + 1),
             depth=depth,
         )
         event.inner, inner = inner or event, event

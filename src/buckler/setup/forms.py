@@ -6,8 +6,8 @@ from typing import NamedTuple, get_args
 
 from buckler import creatures
 from buckler.core import operations as op
-from buckler.core.actions import ROUND, TURN, Action, Feature, Form, Ward
-from buckler.core.events import ON_WOULD_FAIL_SAVE
+from buckler.core.actions import BONUS, FOES, ROUND, SELF, TURN, Action, Feature, Form, Ward
+from buckler.core.events import ON_HIT, ON_WOULD_FAIL_SAVE, events_of
 from buckler.core.flags import BUSY, MAGIC, SPELL, VERSATILE, WARDED, flags_of, harm_of
 from buckler.core.state import Counter
 from buckler.creatures import Creature
@@ -37,8 +37,10 @@ from buckler.rulesets import RuleSet
 from buckler.rulesets.giving import counters_of, gifts
 from buckler.setup import actions
 from buckler.setup.attacks import Armory, once_a_turn
-from buckler.setup.estimates import threat_of, worthwhile
+from buckler.setup.estimates import Riding, by_cost, threat_of, with_extras, worthwhile
 from buckler.words import folded
+
+_ADDING = events_of("hit", "after hit", "attack made")  # the events at which a feature may add to an attack
 
 
 class Part(NamedTuple):
@@ -214,18 +216,25 @@ class Repertoire:
         places = {name: place for place, name in enumerate(self.counters)}
         features: list[Feature] = []
         made: list[Action] = []
+        riding: list[Riding] = []
         for part, some in zip(parts, written, strict=True):
             armory = self.armory(creature, self.scope(creature, part.given, **part.values), triggered)
             made += [] if made else _weapon_actions(armory, places)
             lowering = replace(armory.lowering, name=part.name, house_rule=part.house_rule)
             given = (*part.given.features, *(feature for action in some for feature in actions.features_of(action)))
-            features += [ready for each in given if (ready := lowering.feature(each)[0]) and lowering.can_happen(each)]
+            for each in given:
+                feature, gains = lowering.feature(each)
+                if lowering.can_happen(each):
+                    features.append(feature)
+                    riding += [Riding(gains, once=bool(each.spend) or not feature.on & ON_HIT)] * bool(
+                        feature.on & _ADDING
+                    )
             chosen = (action for action in some if action.cost != "when hit")
             made += [actions.convert_action(armory, action, attacks_in(action, creature), places) for action in chosen]
         features.sort(key=lambda feature: not feature.house_rule)  # the rules of the game come before any exception
         return self._assembled(
             creature,
-            actions.with_recasts(made),
+            actions.with_recasts([with_extras(action, riding) for action in made]),
             features,
             flags_of(*(flag for part in parts for flag in part.given.flags)),
         )
@@ -246,7 +255,7 @@ class Repertoire:
             for step in each.steps
             if step.op == op.WRITE_COUNTER
         }
-        wants = 0
+        wants, (threat, steady) = 0, threat_of(options)
         for action in options:
             wants |= action.needs & self.book.personal
         return Form(
@@ -254,6 +263,7 @@ class Repertoire:
             routine=made[0],
             actions=tuple(made),
             options=options,
+            by_cost=by_cost(options, made[0]),
             costs=sum({1 << action.cost for action in options}),
             powers=powers_of(features, flags),
             saves=saves_of(creature),
@@ -267,7 +277,10 @@ class Repertoire:
             else creature.initiative,
             figures=tuple(scope.figures.values()),
             creature=creature,
-            threat=threat_of(options),
+            threat=threat,
+            steady=steady,
+            follows_up=any(each.cost == BONUS and not each.estimate.heal for each in options if not each.slot),
+            heals=any(action.aim not in (FOES, SELF) and action.estimate.heal for action in options),
             wants=wants,
             regains=regrowth.amount if regrowth else 0,
             banes=harm_of(*regrowth.stopped_by) if regrowth else 0,

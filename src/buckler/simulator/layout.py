@@ -1,5 +1,7 @@
 """Records laid out in memory for the compiled rules: one 64-bit word a field, derived from the dataclass."""
 
+import struct
+import sys
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -28,7 +30,13 @@ def _reader(kind: type) -> Callable[[Any], Sequence[Any]]:
         return lambda row: (row.room, len(row), *row, *[0] * (row.room + 1 - len(row)))
     if kind in (list, tuple):
         return _row
-    names = list(words_of(kind))
+    names, fractions = list(words_of(kind)), [hint is float for hint in words_of(kind).values()]
+    if any(fractions):
+        read, floats = attrgetter(*names), struct.Struct("d")
+        return lambda record: [
+            int.from_bytes(floats.pack(word), sys.byteorder, signed=True) if is_fraction else word
+            for word, is_fraction in zip(read(record), fractions, strict=True)
+        ]
     return attrgetter(*names) if len(names) > 1 else lambda record: [getattr(record, name) for name in names] or [0]
 
 

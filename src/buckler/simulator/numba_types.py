@@ -81,7 +81,7 @@ def type_of(kind: Any) -> Any:
         return Record(kind)
     if is_row(kind):
         return Row(kind)
-    return {int: types.int64, bool: types.boolean, str: WORDS, type(None): types.none}[kind]
+    return {int: types.int64, float: types.float64, bool: types.boolean, str: WORDS, type(None): types.none}[kind]
 
 
 @register_model(Record)
@@ -118,6 +118,8 @@ def _load(builder: Any, base: Any, place: Any, kind: Any, name: str) -> Any:
     address = builder.gep(base, [place], inbounds=True)
     if isinstance(kind, Pointer):
         address = builder.bitcast(address, POINTER.as_pointer())
+    elif kind == types.float64:
+        address = builder.bitcast(address, ir.DoubleType().as_pointer())
     word = _apart(builder, builder.load(address), name)
     return builder.icmp_unsigned("!=", word, INT(0)) if kind == types.boolean else word
 

@@ -1,34 +1,46 @@
-"""A feature's steps, for when nobody reads the notes: what it says is cut, and tests are joined to their jumps."""
+"""A feature's steps, for when nobody reads the notes or is asked: fewer of them, to the same effect."""
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from buckler.core import operations as op
 from buckler.core.actions import Step
 
 _JUMPS = (op.JUMP_UNLESS, op.JUMP_IF, op.NEXT_MEMBER)
+_BITS = (op.READ_EVENT, op.READ_FIGHTER, op.READ_FIGURE)
+
+
+def _joined(step: Step, then: Step) -> Step | None:
+    """One step that does the work of both, if there is one."""
+    if step.op <= op.EQUAL and not step.jump and then.op in _JUMPS[:2] and then.a == step.to:
+        return replace(step, jump=then.to, when=then.op == op.JUMP_IF)
+    like = (step.op, step.who, step.field, step.jump) == (then.op, then.who, then.field, then.jump)
+    if like and step.op in _BITS and step.when and then.when and step.n and then.n:
+        return replace(step, n=step.n | then.n)
+    return None
+
+
+def _without(steps: list[Step], cut: set[int]) -> list[Step]:
+    places = [0, *accumulate(at not in cut for at in range(len(steps)))]
+    return [
+        replace(step, to=places[step.to]) if step.op in _JUMPS else replace(step, jump=places[step.jump])
+        for at, step in enumerate(steps)
+        if at not in cut
+    ]
 
 
 @lru_cache(maxsize=4096)
 def quickened(steps: tuple[Step, ...]) -> tuple[Step, ...]:
-    kept = [True] * len(steps)
-    for at, step in enumerate(steps):
-        if step.op == op.JUMP_IF_SILENT:
-            kept[at : step.to] = [False] * (step.to - at)
-    landings = {step.to for step, stays in zip(steps, kept, strict=True) if stays and step.op in _JUMPS}
-    joined: dict[int, Step] = {}
-    for at, (step, jump) in enumerate(pairwise(steps)):
-        gives = op.READ_EVENT <= step.op <= op.READ_COUNTER or op.ADD <= step.op <= op.EQUAL
-        if kept[at] and gives and jump.op in _JUMPS[:2] and jump.a == step.to and at + 1 not in landings:
-            joined[at], kept[at + 1] = jump, False
-    places = [0, *accumulate(kept)]
-    return tuple(
-        replace(step, jump=places[joined[at].to], when=joined[at].op == op.JUMP_IF)
-        if at in joined
-        else replace(step, to=places[step.to])
-        if step.op in _JUMPS
-        else step
-        for at, step in enumerate(steps)
-        if kept[at]
-    )
+    said = {place for at, step in enumerate(steps) if step.op == op.JUMP_IF_SILENT for place in range(at, step.to)}
+    kept = _without([Step(op.ADD, s.to, s.a) if s.op == op.CHOOSE else s for s in steps], said)
+    for _ in range(2):  # tests are joined to their jumps, and then to one another
+        landings, cut, first = {step.to if step.op in _JUMPS else step.jump for step in kept}, set(), 0
+        for at in range(1, len(kept)):
+            if at not in landings and (both := _joined(kept[first], kept[at])):
+                kept[first] = both
+                cut.add(at)
+            else:
+                first = at
+        kept = _without(kept, cut)
+    return tuple(kept)

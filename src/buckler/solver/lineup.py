@@ -18,11 +18,11 @@ from buckler.errors import BucklerError
 from buckler.features.lowering import powers_of
 from buckler.features.statements import HORIZON
 from buckler.fight.lasting import work_out
-from buckler.fight.tactics.choosing import NOTHING, best_option
+from buckler.fight.tactics.choosing import best_now
 from buckler.fight.turns import take_places
 from buckler.rulesets import RuleSet
 from buckler.setup import set_up_fight
-from buckler.setup.estimates import is_free
+from buckler.setup.estimates import by_cost, is_free
 from buckler.solver.explorer import Explorer
 
 # Only what is left out already, such as a spell or a rider, could bring these about.
@@ -106,10 +106,10 @@ def _opening_action(fight: Fight, fighter: Fighter) -> Action:
     form = fighter.form
     if not fighter.flags & VERSATILE:
         return form.routine
-    fighter.form = replace(form, options=tuple(filter(is_plain, form.options)))
-    best = best_option(fight, fighter, 1 << ACTION)
-    action, fighter.form = form.routine if best == NOTHING else fighter.form.options[best], form
-    return action
+    plain = tuple(filter(is_plain, form.by_cost[ACTION]))
+    fighter.form = replace(form, by_cost=(plain, *form.by_cost[ACTION + 1 :]))
+    best, fighter.form = best_now(fight, fighter, ACTION), form
+    return best if fight.situation.value else form.routine
 
 
 def _keep_to(fighter: Fighter, action: Action, simple: bool) -> list[str]:
@@ -134,7 +134,13 @@ def _keep_to(fighter: Fighter, action: Action, simple: bool) -> list[str]:
 
     powers = powers_of(kept(form.powers.features), form.powers.flags, form.powers.resists)
     plain = replace(action, attacks=tuple(map(lesser, action.attacks)))
-    form = replace(form, routine=plain if action is form.routine else form.routine, options=(plain,), powers=powers)
+    form = replace(
+        form,
+        routine=plain if action is form.routine else form.routine,
+        options=(plain,),
+        by_cost=by_cost([plain], form.routine),
+        powers=powers,
+    )
     object.__setattr__(fighter, "forms", (form, *fighter.forms[1:]))
     work_out(fighter)
     return lost + [f"{attack} (it needs an opening)" for attack in action.attacks if attack.needs and simple]

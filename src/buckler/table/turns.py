@@ -144,12 +144,12 @@ def play(live: LiveScene, command: commands.Play) -> None:
 def play_legendary(live: LiveScene, command: commands.PlayLegendary) -> None:
     _going_on(live)
     legend, fight = live[command.who], live.fight
-    best = choosing.best_option(fight, legend, 1 << LEGENDARY)
-    if best == choosing.NOTHING or legend.flags & CANNOT_ACT:
+    best = choosing.best_now(fight, legend, LEGENDARY)
+    if not fight.situation.value or legend.flags & CANNOT_ACT:
         raise BucklerError(f"{legend} has no legendary action worth taking now.")
     live.scene.progress.setdefault(command.who, Progress()).legendary = True
     live.reveal(legend)
-    choosing.perform(fight, legend, legend.form.options[best])
+    choosing.perform(fight, legend, best)
 
 
 def end(live: LiveScene, command: commands.End) -> None:

@@ -1,18 +1,18 @@
 """Which action to take."""
 
-from buckler.core.actions import ACTION, FREE, LEGENDARY, TRIGGERED, Action, Attack
+from buckler.core.actions import ACTION, BONUS, FOES, FREE, LEGENDARY, TRIGGERED, Action, Attack
 from buckler.core.driver import ANY_TOTAL, note, often
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, ONE_ACTION, VERSATILE
 from buckler.core.state import Fight, Fighter
 from buckler.fight.actions import carry_out, pay
 from buckler.fight.attack import make_attack_quickly
-from buckler.fight.budget import attacks_allowed, can_afford, costs_left, has_time
-from buckler.fight.counters import highest_slot
+from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left
 from buckler.fight.reach import fitting_target
+from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
 from buckler.fight.tactics.targets import gather_targets, pick_target, to_burn
-from buckler.fight.tactics.values import gain_of, net_value
+from buckler.fight.tactics.values import gain_of, net_value, price_of, rough_gain
 
-NOTHING = -1
+ONLY_ONE = SLOT | NO_CONCENTRATION | PATIENT  # in a turn
 MOST_TRIGGERED = 10  # for each that has such actions, after one turn; any more wait for the next
 
 
@@ -51,30 +51,70 @@ def perform(fight: Fight, fighter: Fighter, action: Action) -> None:
 
 
 @often
-def is_wise(fighter: Fighter, action: Action) -> bool:
-    return (
-        has_time(fighter, action)
-        and can_afford(fighter, action)
-        and not (action.concentration and fighter.concentrating)
-    )
+def best_option(fight: Fight, fighter: Fighter, cost: int, allowed: int) -> Action:
+    """The most valuable of that cost that the moment allows. If there is none, the situation's `value` is 0."""
+    fight.situation.value, options = 0, fighter.form.by_cost[cost]
+    for place in range(len(options)):
+        if not options[place].calls_for & ~allowed:
+            if options[place] is fighter.form.routine and not fight.situation.known:
+                fight.situation.value = 1  # it comes last, so it has no rival
+                break
+            return weigh_options(fight, fighter, options, place, allowed)
+    return fighter.form.routine
 
 
-def best_option(fight: Fight, fighter: Fighter, costs: int) -> int:
-    """The most valuable of its options whose cost has a bit in `costs`, or NOTHING. Ties go to the first.
-
-    The last is weighed first: a spell gains no more from a lower slot, so its other castings can often be skipped.
-    """
-    best, best_value, options, most = NOTHING, 1, fighter.form.options, ANY_TOTAL
-    highest, thrift = highest_slot(fighter), fighter.side.thrift
-    for number in range(len(options) - 1, -1, -1):
-        action = options[number]
-        most = most if action.recast >> action.slot else ANY_TOTAL
-        could_win = (most - thrift * action.slot >= best_value) | (best_value == 1) & (most > 0)
-        if could_win & (costs >> action.cost & 1 == 1) & (action.slot <= highest) and is_wise(fighter, action):
-            most = gain_of(fight, fighter, action)
-            value = net_value(fighter, action, most)
-            best, best_value = number if value >= best_value else best, max(value, best_value)
+def weigh_options(fight: Fight, fighter: Fighter, options: tuple[Action, ...], first: int, allowed: int) -> Action:
+    if not fight.situation.known:
+        size_up(fight, fighter)
+    best, best_value, most = options[first], 0, ANY_TOTAL
+    for place in range(first, len(options)):
+        action = options[place]
+        most = most if action.recast >> action.slot else ANY_TOTAL  # a spell gains no more from a lower slot
+        to_beat = best_value + fighter.side.thrift * action.slot if best_value else 0
+        if (action.calls_for & ~allowed == 0) & (most > to_beat):
+            most = min(most, rough_gain(fight, fighter, action)) if best_value else most
+            if most > to_beat and can_afford(fighter, action):
+                most = gain_of(fight, fighter, action)
+                value = net_value(fighter, action, most)
+                best, best_value = action if value > best_value else best, max(value, best_value)
+    fight.situation.value = best_value
     return best
+
+
+def best_now(fight: Fight, fighter: Fighter, cost: int) -> Action:
+    fight.situation.known = False
+    return best_option(fight, fighter, cost, allowed_now(fighter))
+
+
+@often
+def next_move(fight: Fight, fighter: Fighter, costs: int) -> Action:
+    """With both an action and a bonus action to spend, the first half of the best pair."""
+    now, allowed = fight.situation, allowed_now(fighter)
+    now.known, now.value = False, 0
+    bonus = best_option(fight, fighter, BONUS, allowed) if costs & 1 << BONUS else fighter.form.routine
+    if not costs & 1 << ACTION:
+        return bonus
+    gain = now.value
+    now.one_move = not (gain or fighter.form.follows_up)
+    action = best_option(fight, fighter, ACTION, allowed)
+    if not gain:
+        return action
+    lead, now.value = now.value - gain, max(now.value, gain)
+    if fighter.flags & ONE_ACTION or lead == -gain:
+        return action if lead > 0 else bonus
+    if bonus.calls_for & action.calls_for & ONLY_ONE:
+        return action if lead + lead_without(fight, fighter, action, bonus, allowed) > 0 else bonus
+    prepares = bonus.slot or (bonus.aim != FOES and bonus.estimate.guards < 1)
+    return bonus if prepares else action
+
+
+def lead_without(fight: Fight, fighter: Fighter, action: Action, bonus: Action, allowed: int) -> int:
+    """Each rules the other out: how much better is the bonus action that `action` leaves than the action left."""
+    best_option(fight, fighter, BONUS, allowed & ~(action.calls_for & ONLY_ONE))
+    lead = fight.situation.value
+    best_option(fight, fighter, ACTION, allowed & ~(bonus.calls_for & ONLY_ONE))
+    lead, fight.situation.value = lead - fight.situation.value, 1
+    return lead
 
 
 @often
@@ -94,18 +134,27 @@ def act(fight: Fight, fighter: Fighter) -> None:
 
 
 def weigh_and_act(fight: Fight, fighter: Fighter) -> None:
-    """Free actions, then an action and a bonus action, the more valuable first."""
-    if fighter.form.costs & 1 << FREE:
-        for action in fighter.form.options:
-            ready = action.cost == FREE and can_go_on(fight, fighter) and is_wise(fighter, action)
-            if ready and net_value(fighter, action, gain_of(fight, fighter, action)) > 0:
-                perform(fight, fighter, action)
+    """Free actions, then an action and a bonus action."""
+    for action in fighter.form.by_cost[FREE]:
+        if can_afford(fighter, action) and is_wise(fight, fighter, action):
+            perform(fight, fighter, action)
     for _ in range(2):
         costs = costs_left(fighter) & fighter.form.costs
-        best = best_option(fight, fighter, costs) if costs and can_go_on(fight, fighter) else NOTHING
-        if best == NOTHING:
+        if not (costs and can_go_on(fight, fighter)):
             return
-        perform(fight, fighter, fighter.form.options[best])
+        move = next_move(fight, fighter, costs)
+        if not fight.situation.value:
+            return
+        perform(fight, fighter, move)
+        if move.cost == ACTION and fight.situation.one_move:
+            return
+
+
+def is_wise(fight: Fight, fighter: Fighter, action: Action) -> bool:
+    if not can_go_on(fight, fighter) or action.calls_for & ~allowed_now(fighter):
+        return False
+    size_up(fight, fighter)
+    return gain_of(fight, fighter, action) > price_of(fighter, action)
 
 
 def interrupt(fight: Fight, after: Fighter) -> None:
@@ -119,9 +168,9 @@ def interrupt(fight: Fight, after: Fighter) -> None:
 
 def act_legendarily(fight: Fight, legend: Fighter) -> None:
     if legend.form.costs & 1 << LEGENDARY and can_go_on(fight, legend):
-        best = best_option(fight, legend, 1 << LEGENDARY)
-        if best != NOTHING:
-            perform(fight, legend, legend.form.options[best])
+        best = best_now(fight, legend, LEGENDARY)
+        if fight.situation.value:
+            perform(fight, legend, best)
 
 
 def set_off_triggered(fight: Fight) -> None:
@@ -130,7 +179,7 @@ def set_off_triggered(fight: Fight) -> None:
     while place < len(fight.interrupters) and left > 0:
         fighter = fight.interrupters[place]
         place += 1
-        for action in fighter.form.options:
-            if action.cost == TRIGGERED and can_afford(fighter, action) and fighter.foes.up:
+        for action in fighter.form.by_cost[TRIGGERED]:
+            if can_afford(fighter, action) and fighter.foes.up:
                 perform(fight, fighter, action)
                 place, left = 0, left - 1

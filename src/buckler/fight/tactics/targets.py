@@ -2,15 +2,14 @@
 
 from buckler.core.actions import FOES, OTHERS, SELF, Action
 from buckler.core.driver import often, pick
-from buckler.core.flags import CUT_OFF, FALLEN, HELPLESS, LULLED, NO_HEALING, OUT, STABLE
-from buckler.core.state import FIFTH, HEAL_HURT, NEVER_HEAL, RANDOM, WEAKEST, Fight, Fighter, Side
+from buckler.core.flags import CANNOT_ACT, CUT_OFF, FALLEN, HELPLESS, LULLED, NO_HEALING, OUT, STABLE
+from buckler.core.state import FIFTH, RANDOM, WEAKEST, Fight, Fighter, Side
 from buckler.fight.actions import share_of_pool
 from buckler.fight.effects import works_on
 from buckler.fight.lasting import bears, with_included
 from buckler.fight.ranks import TIES, sort_by_rank
 from buckler.fight.reach import can_get_at, fitting_target
-
-NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
+from buckler.fight.tactics.situation import NEARBY, is_needy
 
 
 @often
@@ -107,7 +106,7 @@ def is_open_to(target: Fighter, action: Action) -> bool:
 
 
 def fits_pool(target: Fighter, action: Action) -> bool:
-    return not action.has_pool or 100 * share_of_pool(target, action) <= action.estimate.pool
+    return not action.has_pool or 80 * share_of_pool(target, action) <= action.estimate.pool
 
 
 @often
@@ -123,14 +122,38 @@ def around(fighters: tuple[Fighter, ...], start: int, step: int) -> Fighter:
 def gather_strongest(fight: Fight, fighter: Fighter, side: Side, action: Action) -> None:
     """For an action that only hinders or only strengthens."""
     fight.targets.clear()
-    size, seen = len(side.by_threat), NEARBY + action.targets
+    members = side.by_threat if action.aim == FOES else side.by_steady
+    size, seen = len(members), NEARBY + action.targets
     start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
     for step in range(min(size, seen)):
-        member = around(side.by_threat, start, step)
-        if is_open_to(member, action) and fits_pool(member, action) and may_aim_at(fighter, member, action):
+        member = around(members, start, step)
+        screened = action.estimate.guards == 1 and member.back and side.front > 0
+        if (
+            not (screened or (action.aim == FOES and member.flags & CANNOT_ACT))
+            and is_open_to(member, action)
+            and may_aim_at(fighter, member, action)
+        ):
             fight.targets.append(member)
             if len(fight.targets) == action.targets:
                 return
+
+
+def keep_best(fight: Fight, count: int) -> None:
+    """Of the targets, by their `rank`."""
+    sort_by_rank(fight.targets)
+    while len(fight.targets) > count:
+        fight.targets.pop()
+
+
+def gather_weakest(fight: Fight, fighter: Fighter, action: Action) -> None:
+    """For an action that fells as many as its pool of hit points will cover."""
+    fight.targets.clear()
+    for place in range(min(fighter.foes.up, NEARBY + action.targets)):
+        foe = fighter.foes.standing[place]
+        if fits_pool(foe, action) and not foe.flags & CANNOT_ACT and is_open_to(foe, action):
+            foe.rank = -share_of_pool(foe, action) * TIES - foe.number
+            fight.targets.append(foe)
+    keep_best(fight, action.targets)
 
 
 @often
@@ -171,17 +194,28 @@ def gather_patients(fight: Fight, healer: Fighter, action: Action) -> None:
     start = (healer.number - side.members[0].number - NEARBY // 2) % size if size > NEARBY else 0
     for step in range(min(size, NEARBY)):
         member = around(side.members, start, step)
-        hurt = side.healing == HEAL_HURT and not member.flags & OUT and 3 * member.hp <= member.max_hp
-        needy = hurt or (side.healing != NEVER_HEAL and member.flags & FALLEN != 0)
         if (
-            needy
+            is_needy(side, member)
             and may_aim_at(healer, member, action)
             and works_on(action.effect, member)
             and not is_past_help(member)
         ):
             member.rank = -(TIES * member.hp // member.max_hp) * TIES - member.number
             fight.targets.append(member)
-    sort_by_rank(fight.targets)
+    keep_best(fight, action.targets)
+
+
+def gather_in_area(fight: Fight, foes: Side, action: Action, first: int) -> None:
+    """Those who stand together from this place on. It is aimed to spare any whom a blow would rouse."""
+    for spared in range(LULLED, -1, -LULLED):
+        fight.targets.clear()
+        for step in range(min(action.targets + NEARBY, foes.up)):
+            foe = foes.standing[first + step - (foes.up if first + step >= foes.up else 0)]
+            fight.targets.append_if(foe, not foe.flags & spared)
+            if len(fight.targets) == action.targets:
+                return
+        if len(fight.targets):
+            return
 
 
 def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
@@ -193,8 +227,8 @@ def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
         gather_openings(fight, fighter, action)
     elif action.aim != FOES and action.estimate.heal:
         gather_patients(fight, fighter, action)
-        while len(fight.targets) > action.targets:
-            fight.targets.pop()
+    elif action.aim == FOES and action.has_pool and not action.estimate.damage:
+        gather_weakest(fight, fighter, action)
     elif action.aim != FOES or not action.estimate.damage:
         gather_strongest(fight, fighter, foes if action.aim == FOES else fighter.side, action)
     elif to_burn(fighter, action) >= 0:
@@ -204,6 +238,4 @@ def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
         if target is not fighter:
             fight.targets.append(target)
     else:
-        first = pick(fight, foes.up) if action.targets < foes.up else 0
-        for step in range(min(action.targets, foes.up)):
-            fight.targets.append(foes.standing[first + step - (foes.up if first + step >= foes.up else 0)])
+        gather_in_area(fight, foes, action, pick(fight, foes.up) if action.targets < foes.up else 0)

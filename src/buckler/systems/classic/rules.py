@@ -35,6 +35,11 @@ def ac_lost(fight: Fight, target: Fighter) -> int:
     return dex + (stats.touch if harm & TOUCH else 0)
 
 
+def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> int:
+    ac = target.form.ac + target.ac_bonus - (stats_of(target).touch if attack.harm & TOUCH else 0)
+    return 5 * min(max(21 + attack.bonus - ac, 1), 19)
+
+
 def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, edge: int, shift: int) -> int:
     ac = target.form.ac + target.ac_bonus
     if target.flags & (OFF_GUARD | HELPLESS) | fight.event.harm & (TOUCH | UNAWARES):

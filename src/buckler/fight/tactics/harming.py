@@ -1,0 +1,188 @@
+"""What it is worth to hurt or hinder foes, in hundredths of a hit point."""
+
+from buckler.core.actions import LEGENDARY, NO_SAVE, Action
+from buckler.core.driver import ANY_TOTAL, common, often
+from buckler.core.flags import CANNOT_ACT, CUT_OFF, HELPLESS, LULLED, WARDED
+from buckler.core.hooks import usual_share, usual_soak
+from buckler.core.state import Fight, Fighter
+from buckler.fight.actions import share_of_pool
+from buckler.fight.effects import works_on
+from buckler.fight.harm import applies, past_ward
+from buckler.fight.reach import has_victim
+from buckler.fight.saves import save_bonus, save_dc, save_kind
+from buckler.fight.tactics.situation import rounds_of
+from buckler.fight.tactics.targets import (
+    fits_pool,
+    gather_in_area,
+    gather_openings,
+    gather_strongest,
+    gather_weakest,
+    is_choosy,
+    is_open_to,
+    is_scorched,
+    likely_target,
+    to_burn,
+)
+from buckler.fight.tactics.weights import (
+    BURNING,
+    KILL,
+    LINGERING,
+    MOST_HINDRANCE,
+    NEAR_KILL,
+    NO_SAVE_POOL,
+    ONE_FOE,
+    RIDER,
+    SHAKEN_OFF,
+    SPREAD,
+)
+
+USUAL_FAILURES = 0.55  # the share of saves that an estimate assumes will fail
+LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cast for want of anything else
+
+
+@often
+def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
+    value, estimate = 0.0, action.estimate
+    if is_choosy(fighter, action):
+        gather_openings(fight, fighter, action)
+        for target in fight.targets:
+            value += harm_to(fight, fighter, target, action, 1.0)
+        if action.needs:
+            value *= 2  # an opening may not come again
+    elif action.has_pool and not estimate.damage:
+        value = pool_worth(fight, fighter, action)
+    elif not estimate.damage:
+        gather_strongest(fight, fighter, fighter.foes, action)
+        for target in fight.targets:
+            value += hindrance_to(fight, fighter, target, action)
+        value *= ONE_FOE if len(fight.targets) == 1 else 1.0
+    elif to_burn(fighter, action) >= 0:
+        troll = fighter.foes.revivers[to_burn(fighter, action)]
+        value = (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * BURNING
+    elif action.targets == 1:
+        target = likely_target(fighter, action.ranged)
+        value = 0.0 if target is fighter else harm_to(fight, fighter, target, action, 1.0)
+        value += estimate.opener * ((value > 0) & (fight.round <= 1))
+        if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):
+            value += fighter.form.threat / 2  # for what the hold will let it do
+    else:
+        gather_in_area(fight, fighter.foes, action, 0)
+        share = SPREAD if fighter.foes.up > 1 else 1.0
+        for target in fight.targets:
+            value += harm_to(fight, fighter, target, action, share)
+    return value
+
+
+@often
+def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
+    """As if each target were the average foe."""
+    estimate, now, count = action.estimate, fight.situation, min(action.targets, fighter.foes.up)
+    if estimate.harm & (fighter.foes.weaknesses | fighter.foes.banes) and is_telling(fighter, action):
+        return float(ANY_TOTAL)
+    hp = now.foe_hp if count > 1 else now.foe_hp * fighter.foes.up
+    rough = count * min((estimate.damage + estimate.opener) * estimate.reliability, hp) * now.per_hp
+    if estimate.longest:
+        rounds = rounds_of(fight, action)
+        hindrance = count * min(estimate.hindrance * rounds * now.rate * now.foe_threat, MOST_HINDRANCE * hp)
+        rough += hindrance + count * estimate.later * max(0.0, rounds - estimate.lives)
+    return min(rough, MOST_HINDRANCE * estimate.pool) if action.has_pool and not action.max_hit_dice else rough
+
+
+def is_telling(fighter: Fighter, action: Action) -> bool:
+    return action.estimate.harm & fighter.foes.weaknesses != 0 or to_burn(fighter, action) >= 0
+
+
+def pool_worth(fight: Fight, fighter: Fighter, action: Action) -> float:
+    """The weakest go first, each with the chance that the dice reach it."""
+    gather_weakest(fight, fighter, action)
+    value, needed = 0.0, 0
+    for target in fight.targets:
+        needed += 100 * share_of_pool(target, action)
+        chance = min(max(2 - 1.5 * needed / max(1, action.estimate.pool), 0.0), 1.0)
+        value += hindrance_to(fight, fighter, target, action) * chance * NO_SAVE_POOL
+    return value
+
+
+@often
+def failures(target: Fighter, action: Action) -> float:
+    """The share of its saves that this target would fail."""
+    effect = action.effect
+    if len(action.attacks) or effect.save == NO_SAVE:
+        return USUAL_FAILURES
+    kind = save_kind(target, effect)
+    return 0.05 * min(max(save_dc(target, kind, effect.dc) - save_bonus(target, kind) - 1, 1), 20)
+
+
+@often
+def past_resistance(fighter: Fighter, target: Fighter, action: Action) -> float:
+    if target.form.spell_resistance and action.spell:
+        return 0.05 * min(max(21 + fighter.form.caster_level - target.form.spell_resistance, 0), 20)
+    return 1.0
+
+
+def hindrance_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action) -> float:
+    """No more than killing it would be worth, little if it can choose to save, and nothing if it is stopped."""
+    rounds, fails = rounds_of(fight, action), failures(target, action)
+    if action.estimate.shaken_off:
+        rounds = min(rounds, SHAKEN_OFF / (1.05 - fails))
+    value = action.estimate.hindrance * rounds * target.form.threat * fight.situation.rate
+    value = min(value, MOST_HINDRANCE * 100 * target.hp)
+    value *= fails * (1 / USUAL_FAILURES) * past_resistance(fighter, target, action)
+    return 0.0 if target.flags & CANNOT_ACT else value / 4 if can_refuse(target) else value
+
+
+@often
+def can_refuse(target: Fighter) -> bool:
+    return target.form.refusals >= 0 and target.counters[target.form.refusals].left > 0
+
+
+@often
+def is_precious(action: Action) -> bool:
+    return action.slot > 0 or len(action.prices) > (action.cost == LEGENDARY)
+
+
+@often
+def is_wasted_on(target: Fighter, action: Action) -> bool:
+    """Nothing limited is spent on a sleeper."""
+    if target.flags & CUT_OFF or (target.flags & (LULLED | HELPLESS) == LULLED | HELPLESS and is_precious(action)):
+        return True
+    shielded = target.conditions & action.estimate.lost_on != 0
+    return shielded or not (works_on(action.effect, target) and fits_pool(target, action))
+
+
+def past_its_wards(target: Fighter, action: Action, amount: int) -> int:
+    for ward in target.form.wards:
+        if applies(ward, action.estimate.harm):
+            amount = 100 * past_ward(ward, amount // 100)
+    stops_regrowth = action.estimate.harm & target.form.banes and not is_scorched(target)
+    return amount + 100 * target.form.regains if stops_regrowth else amount
+
+
+@common
+def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, share: float) -> float:
+    """`share` is how much a wound counts, if it does not kill."""
+    if is_wasted_on(target, action):
+        return 0.0
+    estimate, now, attacks = action.estimate, fight.situation, len(action.attacks)
+    whole = estimate.damage
+    if estimate.later:
+        whole = max(1, whole + int(estimate.later * (LINGERING * rounds_of(fight, action) - estimate.lives)))
+    if attacks:
+        whole = max(whole >> 3, whole - attacks * usual_soak(fight, target))
+        hits = usual_share(fight, fighter, target, action.attacks[0])
+        chance = estimate.by_odds * hits if hits else estimate.reliability
+    else:
+        chance = estimate.by_odds * (action.effect.half + failures(target, action))
+    amount = float(past_its_wards(target, action, whole) if target.flags & WARDED else whole)
+    hp = 100.0 * max(1, target.hp)
+    if action.effect.half | (attacks > 1):  # not all or nothing
+        amount, chance = amount * chance, 1.0
+    toll = min(amount * (1 / hp), 1.0)
+    if attacks < 2 or target.side.up == 1:  # several attacks can go on to another foe
+        amount = min(amount, hp + min(amount * 0.125, hp * 0.25))
+    kills = toll * (NEAR_KILL + (1 - NEAR_KILL) * toll)
+    value = amount * (share + (1 - share) * kills) + kills * KILL * now.rate * target.form.threat
+    value *= chance * past_resistance(fighter, target, action)
+    if estimate.hindrance and kills < 1 and is_open_to(target, action):
+        value += hindrance_to(fight, fighter, target, action) * (1 - kills) * RIDER
+    return value + LEAST if value or not is_precious(action) else 0.0

@@ -1,0 +1,85 @@
+"""How the fight stands, worked out once for each choice."""
+
+from buckler.core.actions import Action
+from buckler.core.driver import often
+from buckler.core.flags import FALLEN, NO_HEALING, OUT
+from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side
+from buckler.fight.budget import SLOT
+from buckler.fight.tactics.weights import (
+    CONCENTRATING,
+    HOLDING_OUT,
+    IN_MELEE,
+    KILL,
+    MOST_RATE,
+    RATE_BY_HP,
+    RATE_BY_THREAT,
+)
+
+NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
+
+# An action `calls_for` some of these. It is weighed only if the moment allows them all.
+NO_CONCENTRATION, PATIENT, WOUNDS = 1, 2, 4
+SLOT_FROM, SLOT_OF, SLOT_AT_EITHER_END = 10, 20, 30  # then a bit for each level
+
+
+@often
+def is_needy(side: Side, member: Fighter) -> bool:
+    hurt = (side.healing == HEAL_HURT) & (member.flags & OUT == 0) & (2 * member.hp <= member.max_hp)
+    return hurt | (side.healing != NEVER_HEAL) & (member.flags & FALLEN != 0)
+
+
+@often
+def wants_healing(fighter: Fighter) -> bool:
+    return (2 * fighter.hp <= fighter.max_hp) & (fighter.side.healing != NEVER_HEAL) & (fighter.flags & NO_HEALING == 0)
+
+
+@often
+def allowed_now(fighter: Fighter) -> int:
+    side = fighter.side
+    allowed = NO_CONCENTRATION * (fighter.concentrating == 0) | WOUNDS * wants_healing(fighter) | SLOT & ~fighter.spent
+    if fighter.form.heals:
+        needy = side.size > NEARBY
+        for place in range(min(side.size, NEARBY)):
+            needy |= is_needy(side, side.members[place])
+        allowed |= PATIENT * needy
+    levels = highest = 0
+    for level in range(1, len(fighter.slots)):
+        levels |= (fighter.slots[level] > 0) << level
+        highest = level if fighter.slots[level] else highest
+    extremes = 1 << highest | levels & -levels
+    return allowed | ((2 << highest) - 1) << SLOT_FROM | levels << SLOT_OF | extremes << SLOT_AT_EITHER_END
+
+
+def size_up(fight: Fight, fighter: Fighter) -> None:
+    """A fight is a race, so what a hit point or a round is worth goes by both sides' pace."""
+    ours, theirs, now = fighter.side, fighter.foes, fight.situation
+    allies, foes = min(ours.up, NEARBY), min(theirs.up, NEARBY)
+    our_hp = our_threat = their_hp = their_threat = 1
+    for place in range(allies):
+        our_hp += 100 * ours.standing[place].hp
+        our_threat += ours.standing[place].form.threat
+    for place in range(foes):
+        their_hp += 100 * theirs.standing[place].hp
+        their_threat += theirs.standing[place].form.threat
+    now.rate = min(RATE_BY_THREAT * our_threat / their_threat + RATE_BY_HP * their_hp / our_hp, MOST_RATE)
+    now.rounds = max(0.5, min(their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
+    now.foe_threat, now.foe_hp = their_threat / max(1, foes), their_hp / max(1, foes)
+    now.per_hp = 1 + KILL * now.rate * their_threat / their_hp
+    now.ally_threat = our_threat / max(1, allies)
+    in_melee = IN_MELEE if ours.front else 0.0
+    now.on_back = their_threat * (1 - in_melee) / max(1, allies)
+    now.on_front = now.on_back + their_threat * in_melee / max(1, min(ours.front, NEARBY))
+    now.holding = min(now.rounds, 0.5 + CONCENTRATING * 100 * fighter.hp / blows_on(fight, fighter))
+    now.known = True
+
+
+@often
+def blows_on(fight: Fight, ally: Fighter) -> float:
+    """The damage that it can expect in a round."""
+    return fight.situation.on_back if ally.back else fight.situation.on_front
+
+
+@often
+def rounds_of(fight: Fight, action: Action) -> float:
+    """How long its effect would matter."""
+    return min(fight.situation.holding if action.concentration else fight.situation.rounds, action.estimate.longest)
