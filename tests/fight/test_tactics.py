@@ -3,8 +3,9 @@
 import pytest
 from scripted import Scripted, afflict, creature, hero, pikeman, state
 
+from buckler.core.actions import ACTION
 from buckler.fight.order import order_by_initiative
-from buckler.fight.tactics.choosing import NOTHING, best_option
+from buckler.fight.tactics.choosing import best_now
 from buckler.fight.tactics.targets import pick_target
 
 FIREBALL = {"name": "fireball", "damage": "8d6", "damage_type": "fire", "save": "dex", "half": True, "targets": 4}
@@ -24,8 +25,8 @@ def brute(name="Brute", **keys):
 
 
 def choice(melee):
-    best = best_option(melee.fight, melee.a, 1)
-    return None if best == NOTHING else melee.a.form.options[best].name
+    best = best_now(melee.fight, melee.a, ACTION)
+    return best.name if melee.fight.situation.value else None
 
 
 def target(melee, ranged=False):
@@ -98,10 +99,10 @@ def test_a_slot_is_spent_only_where_it_tells(under, spell, foes, cast):
 @pytest.mark.parametrize(
     ("spending", "hp", "cast"),
     [
-        ("freely", 6, True),
-        ("sensibly", 6, False),
-        ("sensibly", 20, True),
-        ("sparingly", 20, False),
+        ("freely", 3, True),
+        ("sensibly", 3, False),
+        ("sensibly", 14, True),
+        ("sparingly", 14, False),
         ("never", 900, False),
     ],
 )
@@ -124,8 +125,8 @@ def test_a_healer_raises_the_fallen(under, healing, expected):
         assert "Hero is back in the fight" in melee.turn(melee.a, "healing 1d8 1")
 
 
-@pytest.mark.parametrize(("healing", "hp", "cures"), [("hurt", 30, True), ("hurt", 31, False), ("fallen", 30, False)])
-def test_a_healer_tends_those_down_to_a_third(under, healing, hp, cures):
+@pytest.mark.parametrize(("healing", "hp", "cures"), [("hurt", 30, True), ("hurt", 46, False), ("fallen", 30, False)])
+def test_a_healer_tends_those_down_to_half(under, healing, hp, cures):
     melee = under([mage(CURE | {"heal": "4d8"}), hero(hp=90)], pikeman("B"), healing=healing)
     melee.fight.listed[1].hp = hp
     assert (choice(melee) == "cure") == cures

@@ -188,6 +188,7 @@ class Estimate:
     hindrance: float  # the share of the target's damage that it prevents, in each round that it lasts
     help: float  # the same, added to an ally's or taken from what that ally suffers
     guards: float  # how much of that help is the latter
+    only_guards: bool
     later: int  # damage in each of those rounds, which `damage` has for a usual fight
     lives: float  # the rounds of that usual fight
     longest: float  # and of a long one

@@ -41,6 +41,7 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
     lasting = next((gains.lasting for gains, _ in parts.values() if gains.lasting), None)
     reliability = min(sum(blow.mean * blow.lands for blow in blows) / damage, 10) if damage else 0
     odds = 100 * blows[0].lands if attacks else USUAL_FAILURES + bool(own.effect and own.effect.half)
+    guards = defensive_share(lasting) if lasting and sway < 0 else 0
     return Estimate(
         damage=min(round(100 * damage), MOST),
         opener=min(round(100 * USUAL_HIT * sum(gains.opener for gains, _ in parts.values())), MOST),
@@ -52,7 +53,8 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
         harm=max(blows).harm if blows else 0,
         hindrance=min(max(0, sway), MOST_SWAY) / 100,
         help=min(max(0, -sway), MOST_SWAY) / 100,
-        guards=defensive_share(lasting) if lasting and sway < 0 else 0,
+        guards=guards,
+        only_guards=guards == 1,
         later=min(round(100 * sum(gains.later for gains, _ in parts.values())), MOST),
         shaken_off=any(gains.shaken_off for gains, _ in parts.values()),
         lives=lives,

@@ -104,7 +104,7 @@ def next_move(fight: Fight, fighter: Fighter, costs: int) -> Action:
         return action if lead > 0 else bonus
     if bonus.calls_for & action.calls_for & ONLY_ONE:
         return action if lead + lead_without(fight, fighter, action, bonus, allowed) > 0 else bonus
-    prepares = bonus.slot or (bonus.aim != FOES and bonus.estimate.guards < 1)
+    prepares = bonus.slot or (bonus.aim != FOES and not bonus.estimate.only_guards)
     return bonus if prepares else action
 
 

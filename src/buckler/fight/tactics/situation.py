@@ -13,6 +13,7 @@ from buckler.fight.tactics.weights import (
     MOST_RATE,
     RATE_BY_HP,
     RATE_BY_THREAT,
+    WINNING,
 )
 
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
@@ -61,7 +62,8 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     for place in range(foes):
         their_hp += 100 * theirs.standing[place].hp
         their_threat += theirs.standing[place].form.threat
-    now.rate = min(RATE_BY_THREAT * our_threat / their_threat + RATE_BY_HP * their_hp / our_hp, MOST_RATE)
+    hp_ratio = their_hp / our_hp
+    now.rate = min(RATE_BY_THREAT * our_threat / their_threat + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
     now.rounds = max(0.5, min(their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
     now.foe_threat, now.foe_hp = their_threat / max(1, foes), their_hp / max(1, foes)
     now.per_hp = 1 + KILL * now.rate * their_threat / their_hp

@@ -127,7 +127,7 @@ def gather_strongest(fight: Fight, fighter: Fighter, side: Side, action: Action)
     start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
     for step in range(min(size, seen)):
         member = around(members, start, step)
-        screened = action.estimate.guards == 1 and member.back and side.front > 0
+        screened = action.estimate.only_guards and member.back and side.front > 0
         if (
             not (screened or (action.aim == FOES and member.flags & CANNOT_ACT))
             and is_open_to(member, action)

@@ -2,6 +2,7 @@
 
 # A side's hit point is worth more of its foes' the more damage it deals than they, and the more hp they have than it.
 RATE_BY_THREAT, RATE_BY_HP, MOST_RATE = 0.4, 0.5, 10.0
+WINNING = 1.5  # and at most so many times the latter, so that little is spent on a fight that is won
 HOLDING_OUT = 3.0  # it plans for at most so many times the rounds that its hit points would last
 CONCENTRATING = 1.7  # the same, for one caster
 IN_MELEE = 0.35  # the share of the foes' damage that only the front rank can take
