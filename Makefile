@@ -5,16 +5,23 @@ OLDEST_NUMBA = $(shell sed -n 's/.*"numba>=\([0-9.]*\).*/\1/p' pyproject.toml)
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: demo test test-oldest-numba lint
+.PHONY: run demo docs test test-oldest-numba lint
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	@touch $@
 
+run: $(READY)
+	$(BIN)/buckler serve
+
 demo: $(READY)
 	$(BIN)/buckler fight party-3 vs ogre "4 goblin" --seed 1
 	$(BIN)/buckler compare party-3 vs ogre "4 goblin"
+
+# Writes the manual's printed output and reference tables again.
+docs: $(READY)
+	REFRESH_DOCS=1 $(BIN)/python -m pytest tests/test_docs.py
 
 test: $(READY)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -1,23 +1,47 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples print what it shows, its tables are the data's, and its links lead somewhere.
 
+`make docs` writes the output and the tables again. To show some output under a command, put as many lines as you want
+of it: first either its own opening line or `?`, for the top.
+"""
+
+import os
 import re
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
+from manual_tables import TABLES
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8"))
 
 
-def commands(page):
-    lines = (line for block in blocks(page, "console") for line in block.replace("\\\n", " ").splitlines())
-    return [shlex.split(line[2:], comments=True) for line in lines if line.startswith("$ ")]
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def keep_current(page, pattern, fresh):
+    """Each match of the pattern must already be what `fresh` makes of it."""
+    text = page.read_text("utf-8")
+    current = re.sub(pattern, fresh, text)
+    if os.environ.get("REFRESH_DOCS"):
+        page.write_text(current, "utf-8")
+    else:
+        assert text == current, "if the change is right, run `make docs`"
+
+
+def excerpt(printed, shown):
+    """As many lines as are shown, from the one that has the first one's words."""
+    lines = [line.rstrip() for line in printed.splitlines()]
+    words = [re.findall(r"[A-Za-z]+", line) for line in (shown[0], *lines)]
+    start = 0 if shown[0] == "?" else words[1:].index(words[0])
+    return lines[start : start + len(shown)]
 
 
 @pytest.fixture(autouse=True)
@@ -27,12 +51,23 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_commands_run(page, cli):
-    for program, *arguments in commands(page):
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_commands_print_what_is_shown(page, cli):
+    def run(example):
+        program, *arguments = shlex.split(example[1].replace("\\\n", " "), comments=True)
         assert program == "buckler"
         code, out, err = cli(*arguments)
         assert (code, bool(out or err)) == (0, True), (arguments, err)
+        shown = example[2].splitlines()
+        return "\n".join([f"$ {example[1]}", *(shown and excerpt(out, shown)), ""])
+
+    example = r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)"
+    keep_current(page, r"(?s)(?<=```console\n).*?(?=```)", lambda block: re.sub(example, run, block[0]))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_tables_are_the_datas(page):
+    keep_current(page, r"(?s)(<!-- (?!end)(\w+) -->\n).*?(?=<!-- end)", lambda old: f"{old[1]}{TABLES[old[2]]}\n")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
@@ -43,5 +78,14 @@ def test_python_runs(page, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    def leads(path, heading):
+        target = page.parent / path if path else page
+        return target.exists() and (not heading or heading in anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
+    assert [link for link in links if not leads(*link)] == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()}" not in readme] == []
