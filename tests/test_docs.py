@@ -40,6 +40,7 @@ def excerpt(printed, shown):
     """As many lines as are shown, from the one that has the first one's words."""
     lines = [line.rstrip() for line in printed.splitlines()]
     words = [re.findall(r"[A-Za-z]+", line) for line in (shown[0], *lines)]
+    assert shown[0] == "?" or words[0] in words[1:], f"no line like {shown[0]!r} in:\n{printed}"
     start = 0 if shown[0] == "?" else words[1:].index(words[0])
     return lines[start : start + len(shown)]
 
@@ -89,3 +90,10 @@ def test_links_lead_somewhere(page):
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()}" not in readme] == []
+
+
+def test_the_first_releases_examples_still_run(cli):
+    """All of its manual's that are quick, and need no file of the reader's own."""
+    for line in (ROOT / "tests/cases/released-commands.txt").read_text("utf-8").splitlines():
+        code, _, err = cli(*shlex.split(line)[1:])
+        assert code == 0, (line, err)
