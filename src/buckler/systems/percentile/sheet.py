@@ -24,9 +24,10 @@ ON_A_CARD = range(1, HIGHEST + 1)
 
 def _figures(settings: PercentileSettings, edition: str) -> list[Step]:
     usual = "medium steel" + ", or small steel if it gives +1" * (edition == "3.5")
-    less = "magic and natural armor"
+    less, share = "magic and natural armor", ""
     if settings.protection_percent != 100:
         less = f"{settings.protection_percent}% of natural armor, to the nearest"
+        share = f"{settings.protection_percent}% of "
     return [
         Step("Figures", "post", f"Combat Rating (CR) is {settings.combat_rating} hit points."),
         Step("Figures", "post", "Combat Penalty (CP) is the pounds carried above the allowance, + the shield's CP."),
@@ -38,7 +39,8 @@ def _figures(settings: PercentileSettings, edition: str) -> list[Step]:
         Step(
             "Figures", "ours",
             f"AC is the Suit table's, or {UNARMORED} with none, less {less}, and at least 1. "
-            f"In piecemeal armor, start from {UNARMORED} less the pieces' total protection, rounded to the nearest.",
+            f"In piecemeal armor, start from {UNARMORED} less {share}the pieces' total protection, rounded to the "
+            "nearest.",
         ),
         Step("Figures", "ours", "An attack's modifier is its ordinary average damage - 5, rounded down."),
     ]  # fmt: skip

@@ -16,7 +16,7 @@ STUDY = Study(
         "Hit Dice outrun armor": {"max_monster_bonus": 3},
         "breath is an attack roll": {"breath_attacks": False},
         "characters' bonuses rise in steps": {"levels": "smooth"},
-        "some classes are best against no armor class": {
+        "some weapon classes have no armor that they suit": {
             "targets.MCI.none": 7, "targets.MCII.plate": 13, "targets.MCIV.leather": 9, "targets.RCI.none": 6,
         },
     },
