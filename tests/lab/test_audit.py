@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from buckler.lab.audit import audit, blows, fights, ladders
+from buckler.lab.audit import audit, blows, fights, ladders, rulings
 from buckler.lab.audit.finding import Probe
 from buckler.lab.audit.fixes import causes
 from buckler.lab.bench import open_bench
@@ -119,8 +119,9 @@ def test_a_setting_that_went_too_far_is_named(lab):
     assert title == "targets was changed too far" and 15 < changes["targets.MCIII.chain"] < 30
 
 
-def test_an_authors_own_option_is_tried(audited):
-    (option,) = (each for each in audited("orc").rulings if each.setting.key == "natural_armor")
+def test_an_authors_own_option_is_tried(lab):
+    tried = rulings.alternatives(Probe(lab, "orc", {}, load_rules("orc"), 48, 20, 1))
+    (option,) = (each for each in tried if each.setting.key == "natural_armor")
     assert option.values == ("dice", "ac") and option.length_change < -0.1
 
 

@@ -4,7 +4,7 @@ import random
 from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import exp, log
+from math import exp, log, sqrt
 
 from buckler.creatures import Creature
 from buckler.creatures.terms import base_of
@@ -126,6 +126,7 @@ class Drawing:
         """Each is tried under the baseline, and made harder or easier. One that never gets close is the nearest."""
         hardness, aim = dict.fromkeys(numbers, IN_A_DAY if days else 1), sum(CLOSE) / 2
         best: dict[int, tuple[float, Encounter]] = {}
+        easy, hard = dict[int, float](), dict[int, float]()
         for attempt in range(TRIES):
             tried = {
                 n: self._encounter(n, days, share, attempt // (TRIES if days else 2)) for n, share in hardness.items()
@@ -134,7 +135,10 @@ class Drawing:
             for n, won in zip(tried, map(outcome, self.bench.run(bouts)), strict=True):
                 if n not in best or abs(won - aim) < best[n][0]:
                     best[n] = abs(won - aim), tried[n]
-                hardness[n] *= exp(SLOPE / (1 + days * attempt / 2) * (_log_odds(won) - _log_odds(aim)))
+                step = SLOPE * (_log_odds(won) - _log_odds(aim))
+                if days:  # which keep their monsters, and so can be narrowed down
+                    (easy if step > 0 else hard)[n] = hardness[n]
+                hardness[n] = sqrt(easy[n] * hard[n]) if n in easy and n in hard else hardness[n] * exp(step)
                 if CLOSE[0] <= won <= CLOSE[1]:
                     del hardness[n]
         return [best[n][1] for n in numbers]
