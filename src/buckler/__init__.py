@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from buckler.api import advise, compare, load_rules, narrate, odds, simulate, simulate_day
+    from buckler.api import advise, compare, creature, load_rules, narrate, odds, simulate, simulate_day
     from buckler.creatures import Creature
     from buckler.errors import BucklerError
     from buckler.play import Played
@@ -12,13 +12,16 @@ if TYPE_CHECKING:
     from buckler.rulesets import RuleSet
     from buckler.simulator import DayResult, Simulation
     from buckler.solver import Advice, Odds
+    from buckler.studies import audit, fights, sweep, tune
 
 __all__ = [
-    "Advice", "BucklerError", "Creature", "DayResult", "Odds", "Played", "RuleSet", "Simulation", "advise", "compare",
-    "load", "load_rules", "narrate", "odds", "simulate", "simulate_day",
+    "Advice", "BucklerError", "Creature", "DayResult", "Odds", "Played", "RuleSet", "Simulation", "advise", "audit",
+    "compare", "creature", "fights", "load", "load_rules", "narrate", "odds", "simulate", "simulate_day", "sweep",
+    "tune",
 ]  # fmt: skip
 
 _HOMES = {"BucklerError": "errors", "Creature": "creatures", "RuleSet": "rulesets", "load": "readers"}
+_HOMES |= dict.fromkeys(("audit", "fights", "sweep", "tune"), "studies")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,14 +1,16 @@
-"""The Python interface. A side is a library name, a file or a creature, or a list of them; settings are keywords."""
+"""The Python interface. A side is a name, a file, a creature or a dict, or a list of them; settings are keywords."""
 
 import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from buckler import simulator, solver
 from buckler.creatures import Creature
 from buckler.dayfile import read_day
+from buckler.errors import BucklerError, quoted
+from buckler.lab.comparison import Compared, Comparison, title_of
 from buckler.library import read_side, read_sides
+from buckler.library.sides import Spec
 from buckler.play import Played, checked_seed, play_day
 from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_each, loading
 from buckler.rulesets.code import admit
@@ -18,11 +20,23 @@ from buckler.simulator import FIGHTS, DayResult, Simulation
 from buckler.solver import Advice, Odds
 from buckler.systems import BASELINE
 
-Side = str | Path | Creature | Sequence[str | Path | Creature]
+Side = Spec | Sequence[Spec]
+
+
+def several(rules: Rules | Iterable[Rules]) -> list[Rules]:
+    return [rules] if isinstance(rules, str | os.PathLike | RuleSet | Mapping) else list(rules)
+
+
+def creature(name: Spec, /, edition: str = "5e", **changes: Any) -> Creature:
+    """One from the library, a file or a dict, with any keys of the creature format changed."""
+    first, *others = read_side(name, edition)
+    if others:
+        raise BucklerError(f"{quoted(name)} is {len(others) + 1} creatures. Name one, or use it as a side.")
+    return first.edited(**changes) if changes else first
 
 
 def load_rules(rules: Rules = BASELINE, settings: Mapping[str, Any] | None = None) -> RuleSet:
-    """A system, a preset, a house-rule file or a Python file, which is run. `settings` are changed."""
+    """A system, a preset, a house-rule file or a dict of its keys, or a Python file, which is run."""
     admit(rules)
     return loading.load_rules(rules, settings)
 
@@ -61,18 +75,19 @@ def simulate(
 def compare(
     first: Side,
     second: Side,
-    rules: Sequence[Rules] = SYSTEM_NAMES,
+    rules: Rules | Sequence[Rules] = SYSTEM_NAMES,
     *,
     n: int = FIGHTS,
     seed: int | None = None,
     threads: int | None = None,
     edition: str = "5e",
     **settings: Any,
-) -> list[Simulation]:
+) -> Compared:
     """`simulate` under each of several rule sets, with one seed. A setting goes to those that have it."""
     sides = read_sides(first, second, edition, seed := checked_seed(seed))
-    each = load_each(map(load_rules, [rules] if isinstance(rules, str | os.PathLike) else rules), settings)
-    return [simulator.simulate_fight(*sides, ruleset, n, seed, threads) for ruleset in each]
+    each = load_each(map(load_rules, several(rules)), settings)
+    results = [simulator.simulate_fight(*sides, ruleset, n, seed, threads) for ruleset in each]
+    return Compared(Comparison(title_of(*sides), *sides, each, results))
 
 
 def odds(first: Side, second: Side, rules: Rules = BASELINE, *, edition: str = "5e", **settings: Any) -> Odds:
@@ -91,13 +106,15 @@ def simulate_day(
     path: str | os.PathLike[str],
     rules: Rules | None = None,
     *,
+    party: Side | None = None,
     n: int = FIGHTS,
     seed: int | None = None,
     threads: int | None = None,
     edition: str | None = None,
     **settings: Any,
 ) -> DayResult:
-    """`n` runs of the day in a file."""
+    """`n` runs of the day in a file. `party` takes the place of its own."""
     admit(rules)
     plan = read_day(path, edition)
-    return simulator.simulate_day(plan.party, plan.stages, plan.ruleset(rules, settings), n, seed, threads)
+    ours = plan.party if party is None else read_side(party, edition or plan.party[0].edition)
+    return simulator.simulate_day(ours, plan.stages, plan.ruleset(rules, settings), n, seed, threads)

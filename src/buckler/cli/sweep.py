@@ -7,14 +7,12 @@ import typer
 
 from buckler.cli import lab_options, options
 from buckler.cli.matchup import not_modelled_line
-from buckler.cli.output import console, print_json, table
+from buckler.cli.output import console, print_json
 from buckler.cli.sim import SeveralRules
 from buckler.errors import BucklerError
 from buckler.lab import usual
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from buckler.lab.sweep_result import SweepResult
 
 MOST_COLUMNS = 6
@@ -118,38 +116,19 @@ def _print(sweep_result: "SweepResult") -> None:
     from buckler.lab.figures import FIGURES
     from buckler.words import one_line
 
-    screen, shown = console(), sweep_result.shown
+    screen, shown, words = console(), sweep_result.shown, max(1, len(sweep_result.varied))
     screen.print(one_line(f"{sweep_result.title} ({sweep_result.method})"), style="bold")
     if not sweep_result.varied:
-        screen.print("", _at_one_point(sweep_result))
+        screen.print("", lab_options.grid(sweep_result.table(shown)))
     elif len(shown) * len(sweep_result.rules) <= MOST_COLUMNS:
-        screen.print("", _by_point(sweep_result, shown))
+        screen.print("", lab_options.grid(sweep_result.table(shown), words))
         screen.print("", *(f"{FIGURES[n].heading}: {FIGURES[n].meaning}." for n in shown), sep="\n", style="dim")
     else:
         for name in shown:
-            screen.print(f"\n{FIGURES[name].meaning}", _by_point(sweep_result, [name], headed=False))
+            screen.print(f"\n{FIGURES[name].meaning}", lab_options.grid(sweep_result.table([name], False), words))
     if sweep_result.idle_axes:
         screen.print("", *sweep_result.idle_axes, sep="\n", style="yellow")
     if notes := list(
         filter(None, [sweep_result.omissions, not_modelled_line(sweep_result.not_modelled), *sweep_result.caveats])
     ):
         screen.print("", *notes, sep="\n", style="dim")
-
-
-def _at_one_point(sweep_result: "SweepResult") -> "Table":
-    from buckler.lab.figures import FIGURES, written
-
-    grid = table("", *sweep_result.rules)
-    for name in sweep_result.shown:
-        grid.add_row(FIGURES[name].meaning, *(written(name, row.figures[name]) for row in sweep_result.rows))
-    return grid
-
-
-def _by_point(sweep_result: "SweepResult", names: list[str], headed: bool = True) -> "Table":
-    from buckler.lab.figures import FIGURES, written
-
-    headings = [f"{FIGURES[name].heading}\n" * headed + rules for name in names for rules in sweep_result.rules]
-    grid = table(*(axis.key for axis in sweep_result.varied), *headings, words=max(1, len(sweep_result.varied)))
-    for rows in zip(*map(sweep_result.under, range(len(sweep_result.rules))), strict=True):
-        grid.add_row(*rows[0].point.values(), *(written(name, row.figures[name]) for name in names for row in rows))
-    return grid

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import lab_options, options
-from buckler.cli.output import console, print_json, table
+from buckler.cli.output import console, print_json
 from buckler.errors import BucklerError
 from buckler.lab import usual
 
@@ -90,20 +90,16 @@ def tune(
 def _print(tuned: "Tuned", out: Path) -> None:
     from buckler.lab.aims import HEADER
     from buckler.lab.commands import typed
-    from buckler.words import counted
+    from buckler.lab.tune import MEDIANS
 
     screen = console()
-    ending = ", stopped early" * tuned.stopped
-    screen.print(f"{tuned.rules.name}: the best of {counted(tuned.trials, 'trial')}{ending}\n", style="bold")
-    found = table("Setting", "Value", "")
-    for key, value in tuned.found.items():
-        found.add_row(key, str(value), "the end of its range: try a wider one" * (key in tuned.at_edge))
-    screen.print(found)
+    screen.print(f"{tuned.title}\n", style="bold")
+    screen.print(lab_options.grid(tuned.found_rows()))
     for rows in tuned.tables() + [[HEADER, *(each.row() for each in tuned.aims)]] * bool(tuned.aims):
         screen.print("", lab_options.grid(rows))
     screen.print(
         "",
-        *filter(None, ["Lengths are medians over the encounters; the rest are means.", tuned.rules.caveat]),
+        *filter(None, [MEDIANS, tuned.rules.caveat]),
         sep="\n",
         style="dim",
     )

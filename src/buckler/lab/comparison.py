@@ -1,11 +1,13 @@
 """One fight under several rule sets, as a table."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from buckler.creatures import Creature
 from buckler.lab.figures import interval
 from buckler.rulesets import RuleSet
+from buckler.shown import Shown
 from buckler.simulator import Simulation
 from buckler.words import counted, percent
 
@@ -14,6 +16,14 @@ def names_apart(rulesets: Sequence[RuleSet]) -> list[str]:
     """Two house-rule files may share a name."""
     names = [each.name for each in rulesets]
     return [f"{name} #{names[:n].count(name) + 1}" if name in names[:n] else name for n, name in enumerate(names)]
+
+
+def side_named(side: Sequence[Creature]) -> str:
+    return ", ".join(f"{count} " * (count > 1) + name for name, count in Counter(each.name for each in side).items())
+
+
+def title_of(first: Sequence[Creature], second: Sequence[Creature]) -> str:
+    return f"{side_named(first)} vs {side_named(second)}"
 
 
 @dataclass(frozen=True)
@@ -63,3 +73,21 @@ class Comparison:
                 notes.append(f"Tactics of the {side} side: {', '.join(' '.join(each) for each in tactics.items())}.")
             notes += [f"Not modelled, for {who}: {'; '.join(what)}." for who, what in result.not_modelled.items()]
         return [*dict.fromkeys(notes), *self.caveats]
+
+
+class Compared(Shown, list[Simulation]):
+    """A `Simulation` for each rule set."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        super().__init__(comparison.results)
+        self._as_run = comparison
+
+    @property
+    def comparison(self) -> Comparison:
+        """In the list's present order, since it can be sorted like any other."""
+        rules = dict(zip(map(id, self._as_run.results), self._as_run.rulesets, strict=True))
+        return replace(self._as_run, rulesets=[rules[id(each)] for each in self], results=list(self))
+
+    @property
+    def names(self) -> list[str]:
+        return self.comparison.names

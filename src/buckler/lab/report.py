@@ -40,7 +40,7 @@ def audit_report(audits: Sequence[Audit]) -> str:
     return page("audit", title=title, audits=[(audit, audit_charts(audit)) for audit in audits])
 
 
-def comparison_charts(comparison: Comparison) -> list[Chart]:
+def outcome_charts(comparison: Comparison) -> list[Chart]:
     title, names, rulesets, results = comparison.title, comparison.names, comparison.rulesets, comparison.results
     note = " ".join([comparison.method, *comparison.caveats])
     figures = dict(zip(names, map(_figures_of, results), strict=True))
@@ -50,7 +50,11 @@ def comparison_charts(comparison: Comparison) -> list[Chart]:
         name: {n: share - result.stalemate * (n == rules.settings.max_rounds) for n, share in result.lengths.items()}
         for name, rules, result in zip(names, rulesets, results, strict=True)
     }
-    drawn = [charts.bars("outcome", title, panels, note), charts.lengths("fight-length", title, ended, note)]
+    return [charts.bars("outcome", title, panels, note), charts.lengths("fight-length", title, ended, note)]
+
+
+def comparison_charts(comparison: Comparison) -> list[Chart]:
+    drawn, names, rulesets = outcome_charts(comparison), comparison.names, comparison.rulesets
     exact = " ".join([FIRST_ATTACKS, *comparison.caveats])
     sides = comparison.first, comparison.second
     for name, whose, (ours, theirs) in (("dealt", "first", sides), ("taken", "second", sides[::-1])):

@@ -104,6 +104,10 @@ class Lab:
             self._sides[key] = edited_side(earlier, *edits[-1], study) if earlier else read_side(words, self.edition)
         return self._sides[key]
 
+    def learn(self, words: Sequence[str], side: Sequence[Creature]) -> bool:
+        """Have these words mean this side, unless they already mean another."""
+        return self._sides.setdefault((tuple(words), (), None), list(side)) == list(side)
+
     def sweep(self, sweep: Sweep, label: str = "Sweep") -> SweepResult:
         checked_seed(sweep.seed)
         if sweep.fights_each < 1:

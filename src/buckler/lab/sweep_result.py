@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from buckler.lab.axes import Axis
 from buckler.lab.bench import Bench, Figures
 from buckler.lab.commands import days_words, repeated, rules_words, typed
-from buckler.lab.figures import MeasureName, written
+from buckler.lab.figures import FIGURES, MeasureName, written
 from buckler.lab.jobs import FIGHTS_A_DAY, Bout, overall
 from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
 from buckler.rulesets import RuleSet
+from buckler.shown import Shown
 from buckler.solver.lineup import drawn_up, left_out_of_attack
 from buckler.words import counted
 
@@ -71,7 +72,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class SweepResult:
+class SweepResult(Shown):
     """The rows run through the grid, with the baseline first at each point."""
 
     sweep: Sweep
@@ -143,6 +144,18 @@ class SweepResult:
 
     def pairs(self) -> list["Pair"]:
         return [Pair(self, usual, ours) for usual, ours in zip(self.under(0), self.under(-1), strict=True)]
+
+    def table(self, names: Sequence[str], headed: bool = True) -> list[list[str]]:
+        """A header, then a row for each point or, if there is only one, for each figure."""
+        if not self.varied:
+            rows = ([FIGURES[name].meaning, *(written(name, row.figures[name]) for row in self.rows)] for name in names)
+            return [["", *self.rules], *rows]
+        headings = [f"{FIGURES[name].heading}\n" * headed + rules for name in names for rules in self.rules]
+        rows = (
+            [*some[0].point.values(), *(written(name, row.figures[name]) for name in names for row in some)]
+            for some in zip(*map(self.under, range(len(self.rules))), strict=True)
+        )
+        return [[*(axis.key for axis in self.varied), *headings], *rows]
 
     def as_json(self) -> dict[str, Any]:
         rows = [

@@ -25,9 +25,11 @@ from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, TUNING_TRIA
 from buckler.play import checked_seed
 from buckler.play.seeded import SEEDS
 from buckler.rulesets import RuleSet, load_each, whole_document
+from buckler.shown import Shown
 from buckler.systems import BASELINE
 from buckler.words import counted, one_line
 
+MEDIANS = "Lengths are medians over the encounters; the rest are means."
 MOST_TRIALS = 100_000
 FEWER = 8  # times fewer runs in a trial, since the search pools them all
 FINALISTS = 5
@@ -97,7 +99,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Tuned:
+class Tuned(Shown):
     tuning: Tuning
     rules: RuleSet
     found: dict[str, Any]  # the value of each setting searched
@@ -109,6 +111,14 @@ class Tuned:
     monsters: tuple[list[str], list[str]]  # in each of those
     days: tuple[Fit, Fit] | None  # tuned on, and not
     aims: list[Reached]
+
+    @property
+    def title(self) -> str:
+        return f"{self.rules.name}: the best of {counted(self.trials, 'trial')}{', stopped early' * self.stopped}"
+
+    def found_rows(self) -> list[list[str]]:
+        edge = "the end of its range: try a wider one"
+        return [["Setting", "Value", ""], *([k, str(v), edge * (k in self.at_edge)] for k, v in self.found.items())]
 
     def tables(self) -> list[list[list[str]]]:
         tuning, tables = self.tuning, []

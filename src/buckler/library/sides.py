@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -20,8 +20,9 @@ from buckler.library.lookup import built, find, look_up, search
 from buckler.library.names import key_for
 from buckler.readers import load
 from buckler.readers.formats import SUFFIXES
+from buckler.words import one_line
 
-Spec = str | Path | Creature
+Spec = str | Path | Creature | Mapping[str, Any]
 _VERSUS = ("vs", "vs.", "versus")
 _DICE = r"[0-9]*d[0-9]+(?:\s?[-+–−]\s?[0-9]+)?(?:\s?[x×*]\s?[0-9]+)?|[0-9]+[-–][0-9]+"
 _COUNT = re.compile(rf"(?:{_DICE}|-?[0-9][0-9,]*)\s?[x×]?|[x×]", re.IGNORECASE)
@@ -50,7 +51,10 @@ def read_sides(
 
 def read_side(specs: Spec | Sequence[Spec], edition: str = "5e", seed: int | None = None) -> list[Creature]:
     """One entry for each individual: `["ogre", "4 goblin"]` gives five. `2d4 orc` needs a `seed` to be rolled."""
-    listed, chance = [specs] if isinstance(specs, str | Path | Creature) else list(specs), Random(seed)
+    listed, chance = (
+        [specs] if isinstance(specs, str | Mapping | Creature) or not isinstance(specs, Iterable) else list(specs),
+        Random(seed),
+    )
     groups = [(rolled(count, None if seed is None else chance), each) for count, each in _groups(listed, edition)]
     size = sum(count * len(creatures) for count, creatures in groups)
     if size > limits.CREATURES_A_SIDE:
@@ -91,6 +95,8 @@ def _groups(specs: list[Spec], edition: str) -> Iterator[tuple[Dice, list[Creatu
     for spec in rejoined(specs, edition):
         if isinstance(spec, Creature):
             yield _ONE, [spec]
+        elif isinstance(spec, Mapping):
+            yield _ONE, [Creature.read(dict(spec), one_line(str(spec.get("name", ""))))]
         elif isinstance(spec, Path):
             yield _ONE, load(spec)
         elif isinstance(spec, str):

@@ -16,6 +16,7 @@ from buckler.errors import BucklerError, quoted
 from buckler.fight.day import Day, run_day
 from buckler.fight.describe import status_of
 from buckler.play.log import Entry, Log
+from buckler.shown import Shown
 
 SEEDS = 1 << 63
 
@@ -83,7 +84,7 @@ class Survivor:
 
 
 @dataclass(frozen=True)
-class Played:
+class Played(Shown):
     """One fight, or one day as far as it got. All but the log and the dice are of its last fight."""
 
     seed: int

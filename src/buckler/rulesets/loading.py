@@ -1,5 +1,6 @@
 """Finding a rule set by name, and reading house-rule files."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -29,7 +30,7 @@ MOST_FILES = 100  # read for one rule set
 _HERE = "this file"
 FORMAT = 1  # of house-rule and day files; one that states none is of the first
 
-Rules = str | os.PathLike[str] | RuleSet
+Rules = str | os.PathLike[str] | RuleSet | Mapping[str, Any]  # the last has a house-rule file's keys
 
 
 def preset_names() -> list[str]:
@@ -130,7 +131,9 @@ class _Reader:
     depth: int = 0
     files: int = 0
 
-    def find(self, rules: str | os.PathLike[str], folder: Folder) -> RuleSet:
+    def find(self, rules: str | os.PathLike[str] | Mapping[str, Any], folder: Folder) -> RuleSet:
+        if isinstance(rules, Mapping):
+            return self._given(rules, folder)
         name, typed = folded(str(rules)).replace(".", "").replace(" ", "-"), str(rules)
         for system in SYSTEMS:
             if name == system.name:
@@ -151,6 +154,19 @@ class _Reader:
             return self._open(path, path.parent if isinstance(folder, Path) else folder)
         hint = did_you_mean(name, [*(system.name for system in SYSTEMS), *preset_names()])
         raise BucklerError(f"{quoted(typed)} is not a system, a preset or a house-rule file.{hint}")
+
+    def _given(self, keys: Mapping[str, Any], folder: Folder) -> RuleSet:
+        try:
+            document = json.loads(json.dumps(dict(keys), default=_plain))
+        except (TypeError, ValueError) as error:
+            raise BucklerError(f"The rules should hold only what a house-rule file can: {error}.") from None
+        extends = document.get("extends")
+        try:
+            return self._rules_in(document, f"my-{extends if isinstance(extends, str) else 'rules'}", folder)
+        except RulesError:
+            raise
+        except BucklerError as error:
+            raise BucklerError(f"The rules: {str(error).removeprefix(_HERE).lstrip(':, ')}") from None
 
     def _open(self, path: Path, folder: Folder) -> RuleSet:
         if self.depth:
@@ -224,6 +240,11 @@ class _Reader:
                 with at(rule.name):
                     check_rule(rules, rule)
         return rules
+
+
+def _plain(value: Any) -> Any:
+    """A path, or one of NumPy's numbers or arrays."""
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
 
 
 def _with_tables(own: dict[str, Any], folder: Folder) -> dict[str, Any]:

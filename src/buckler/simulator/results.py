@@ -11,6 +11,7 @@ from buckler.creatures.spells import not_modelled
 from buckler.fight.day import Encounter
 from buckler.rulesets import RuleSet
 from buckler.setup import tactics_of
+from buckler.shown import Shown
 
 Z_95 = 1.959964
 
@@ -40,7 +41,7 @@ class CreatureResult:
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Shown):
     """Shares are from 0 to 1. Pairs are for the first side, then the second."""
 
     name: str  # of an encounter in a day
@@ -70,7 +71,7 @@ class Simulation:
 
 
 @dataclass(frozen=True)
-class DayResult:
+class DayResult(Shown):
     """Each encounter's figures are over the days on which the party reached it."""
 
     days: int

@@ -9,6 +9,7 @@ from buckler.core.actions import Action
 from buckler.core.state import Fight
 from buckler.creatures import Creature
 from buckler.rulesets import RuleSet
+from buckler.shown import Shown
 from buckler.solver.averages import Averages, by_averages
 from buckler.solver.duels import solve_duel
 from buckler.solver.explorer import TooLarge
@@ -33,7 +34,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Shown):
     """For the first creature, while the second keeps to its own ways."""
 
     options: list[Option]  # the best first

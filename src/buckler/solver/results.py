@@ -11,6 +11,7 @@ from buckler.fight.budget import attacks_allowed
 from buckler.fight.order import open_new_round
 from buckler.fight.turns import open_fight, start_turn
 from buckler.rulesets import RuleSet
+from buckler.shown import Shown
 from buckler.solver.attacks import AttackOdds, odds_from
 from buckler.solver.duels import MOST_SECONDS, DuelOdds, solve_duel
 from buckler.solver.explorer import Explorer, TooLarge, exploring
@@ -24,7 +25,7 @@ NO_ATTACK = AttackOdds("no attack", 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, {0: 1.0},
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(Shown):
     """Chances are from 0 to 1, and exact for the creatures less what is `left_out` and `not_modelled`."""
 
     names: tuple[str, str]

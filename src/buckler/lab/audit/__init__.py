@@ -13,6 +13,7 @@ from buckler.lab.jobs import FIGHTS_A_DAY
 from buckler.lab.sweep import Lab
 from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, usual_days
 from buckler.rulesets import RuleSet
+from buckler.shown import Shown
 from buckler.systems import BASELINE
 from buckler.words import counted
 
@@ -42,7 +43,7 @@ CHECKS = (
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Shown):
     rules: RuleSet
     command: str
     method: str
