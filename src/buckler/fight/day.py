@@ -8,7 +8,8 @@ from buckler.core.flags import DEAD, FALLEN, FLED
 from buckler.core.state import Fight, Fighter
 from buckler.core.stream import start_of
 from buckler.fight.rests import NO_REST, recover, rest, roll_hit_points
-from buckler.fight.turns import Resumption, play_out, resume, start_fight
+from buckler.fight.resuming import Resumption, resume
+from buckler.fight.turns import play_out, start_fight
 
 
 @dataclass(slots=True, eq=False)
@@ -62,7 +63,7 @@ def run_day(day: Day, seed: int, number: int) -> None:
                     roll_hit_points(fight, fighter)
             start_fight(fight)
         winner, fates = play_out(fight), 0
-        for fighter in fight.first.members:
+        for fighter in day.resumed[0].living if len(day.resumed) else fight.first.members:
             fates |= fighter.status
         encounter.deaths[0] += fates & (DEAD | FALLEN * (winner == 1)) != 0
         encounter.endings[winner] += 1

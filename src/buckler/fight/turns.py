@@ -1,31 +1,17 @@
 """A whole fight: entering it, and each turn from its start to what comes after it."""
 
-from dataclasses import dataclass
-
 from buckler.core.actions import SOURCE_ENDS, SOURCE_STARTS, TARGET_ENDS, TARGET_STARTS, TURN
 from buckler.core.driver import is_halted, note, often
 from buckler.core.events import ON_BEFORE_ACTING, ON_FIGHT_STARTS, ON_TURN_ENDS, ON_TURN_STARTS, fire
-from buckler.core.fields import Constant, Scratch
 from buckler.core.flags import BUSY, DYING, SUSTAINING
 from buckler.core.hooks import open_turn, prepare
 from buckler.core.state import STALEMATE, Fight, Fighter, Side
 from buckler.fight.counters import recharge, renew
 from buckler.fight.dying import cling_to_life
 from buckler.fight.lasting import SURPRISED, give_conditions, pass_time
-from buckler.fight.order import call_up, next_up, order_by_initiative, rolls_initiative
+from buckler.fight.order import next_up, order_by_initiative, rolls_initiative
 from buckler.fight.ranks import step_in
-from buckler.fight.tactics.choosing import act, interrupt, perform, weigh_and_act
-
-AS_USUAL, NO_MOVE = -1, -2
-
-
-@dataclass(slots=True, eq=False)
-class Resumption:
-    """Where a fight that is under way goes on from."""
-
-    waiting: Constant[tuple[Fighter, ...]]  # in order
-    turn: Constant[tuple[Fighter, ...]]  # the one whose turn has begun, if any
-    move: Scratch[int] = AS_USUAL  # or the place among its actions of one to take first
+from buckler.fight.tactics.choosing import act, interrupt
 
 
 @often
@@ -106,19 +92,6 @@ def take_turn(fight: Fight, fighter: Fighter) -> None:
     start_turn(fight, fighter)
     act(fight, fighter)
     close_turn(fight, fighter)
-
-
-def resume(fight: Fight, where: Resumption) -> None:
-    fight.first.unsorted = fight.second.unsorted = True
-    fight.waiting.clear()
-    for place in range(len(where.waiting) - 1, -1, -1):
-        call_up(fight, where.waiting[place])
-    for fighter in where.turn:
-        if where.move >= 0:
-            perform(fight, fighter, fighter.form.actions[where.move])
-        if where.move != NO_MOVE:
-            weigh_and_act(fight, fighter)
-        close_turn(fight, fighter)
 
 
 @often

@@ -14,6 +14,7 @@ from buckler.table.made_up import granting
 from buckler.table.stat_text import stat_text
 from buckler.table.views import master_view
 from buckler.web.adjust import adjust_dialog, area_dialog
+from buckler.web.forecast import ForecastBox
 from buckler.web.frame import reporting
 from buckler.web.open_campaign import OpenCampaign, in_background
 
@@ -40,6 +41,8 @@ class Board(ui.element, component="static/board.js", dependencies=PARTS):
         self.current, self._looks = current, 0
         self.on("act", self._act).on("look", self._look).on("prepare", to_prepare)
         self.on("adjust", self._adjust).on("read", self._read).on("area", lambda: area_dialog(current))
+        with self:
+            self.forecast = ForecastBox(current)
         self.refresh()
 
     def refresh(self) -> None:
@@ -47,6 +50,7 @@ class Board(ui.element, component="static/board.js", dependencies=PARTS):
         self.props["shown"] = json.dumps(
             {**master_view(campaign), "mark": self.current.mark, "phones": [*campaign.own_dice]}
         )
+        self.forecast.refresh()
 
     def _adjust(self, event: events.GenericEventArguments) -> None:
         with reporting():

@@ -105,6 +105,7 @@ const template = `
   </div>
 
   <div class="aside">
+  <slot />
   <StatText v-if="text?.who === reads" :key="reads" :text="text" :open="seat(reads).side === 'foes'" @roll="rollFor" />
   <section class="panel story">
     <div class="line"><div class="panel-title grow">Log</div><span class="chip">{{ view.rules }}</span></div>
