@@ -3,6 +3,9 @@
 from pathlib import Path
 
 from playwright.sync_api import expect
+from web.using import box, button, download
+
+import buckler
 
 COMPILING = 240_000  # milliseconds, in case this is the first simulation on the machine
 
@@ -24,3 +27,28 @@ def test_compare_odds_and_stopping_an_audit(visit):
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Audit", exact=True)).to_be_enabled()
     expect(page.get_by_text("An audit of")).to_have_count(0)
+
+
+def test_a_sweep_has_the_figures_of_python_and_a_tuning_stops_or_gives_its_rules(visit, tmp_path):
+    page = visit("/?tab=Lab")
+    results = page.locator(".lab-results:visible")
+    page.get_by_role("tab", name="Sweep").click()
+    box(page, "Vary, one a line").fill("second.cuont=1..2")
+    button(page, "Sweep").click()
+    expect(results.locator(".trouble")).to_contain_text("cuont", timeout=COMPILING)
+    box(page, "Vary, one a line").fill("second.count=3..4")
+    button(page, "Sweep").click()
+    found = buckler.sweep("party-3", "ogre", "orc", vary="second.count=3..4")
+    expect(results.get_by_role("row").last.get_by_role("cell")).to_have_text(found.table(["win", "rounds"])[-1])
+    expect(results.locator("img")).to_have_count(1)
+    assert len(download(page, "Every figure, as CSV").path().read_bytes().splitlines()) == 5
+
+    page.get_by_role("tab", name="Tune").click()
+    button(page, "Tune").click()
+    button(page, "Stop").click()
+    expect(results).to_have_text("It was stopped, so there is no result.")
+    box(page, "Settings to search").fill("armor_percent=20,100")
+    button(page, "Tune").click()
+    expect(results).to_contain_text("the best of 2 trials")
+    download(page, "Save these rules").save_as(file := tmp_path / "tuned.toml")
+    assert buckler.load_rules(file).changes() == {"armor_percent": 20}

@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 from buckler.errors import BucklerError
+from buckler.lab.naming import is_own
 from buckler.rulesets import load_rules, read_rules, stack_rules
 from buckler.rulesets.saved import Draft, discard, save, saved, saved_names
 from buckler.web.rule_ticks import Ticked, is_tick, presets
-from buckler.web.rules_choice import RulesChoice, as_file, base_names, is_own
+from buckler.web.rules_choice import RulesChoice, as_file, base_names
 
 KEEN = 'setting.keen = 1\nfeature = { on = "attack", do = "bonus += keen" }\n'
 OWN = [

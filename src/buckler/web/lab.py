@@ -1,4 +1,4 @@
-"""The Lab tab: compare, exact odds and audit. The server remembers its forms and results, so a reload keeps them."""
+"""The Lab tab: a form for each study. The server remembers the forms and results, so a reload keeps them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +14,9 @@ from buckler.creatures import Creature
 from buckler.creatures.experience import usual_edition
 from buckler.creatures.terms import EDITIONS
 from buckler.errors import BucklerError
-from buckler.lab.usual import SEED
+from buckler.lab.figures import FIGURES, OF_DAYS
+from buckler.lab.naming import bundled_names
+from buckler.lab.usual import FIGHTS_A_POINT, SEED, TUNING_TRIALS
 from buckler.rulesets import SYSTEM_NAMES, load_rules
 from buckler.schema import checked
 from buckler.systems import BASELINE
@@ -22,8 +24,9 @@ from buckler.web import lab_results
 from buckler.web.frame import FIELD, line, panel, reporting
 from buckler.web.lab_task import Task, Work
 from buckler.web.pickers import SidePicker
-from buckler.web.rules_choice import RulesChoice, base_names, bundled_names
+from buckler.web.rules_choice import RulesChoice, base_names
 from buckler.web.rules_picker import RulesPicker
+from buckler.words import plain_dashes
 
 Field = TypeVar("Field", bound=ValueElement[Any])
 
@@ -87,6 +90,25 @@ def _both(first: SidePicker, second: SidePicker) -> tuple[list[Creature], list[C
     return list(first.creatures), list(second.creatures)
 
 
+def _lines(box: ui.textarea) -> list[str]:
+    return [each.strip() for each in str(box.value).splitlines() if each.strip()]
+
+
+def _numbers(form: _Form, usual: dict[str, object]) -> list[ui.input]:
+    """A row of boxes, by label."""
+    with line().classes("no-wrap"):
+        boxes = [form.kept(label, ui.input(label, value=str(value))) for label, value in usual.items()]
+    return [box.props(f"{FIELD} stack-label").classes("grow") for box in boxes]
+
+
+def _edition(form: _Form) -> ui.select:
+    return form.kept("edition", ui.select(list(EDITIONS), value=EDITIONS[0], label="Edition")).props(FIELD)
+
+
+def _decimal(box: ui.input) -> float:
+    return checked(lambda: TypeAdapter(float).validate_python(plain_dashes(str(box.value))), str(box.label))
+
+
 def _whole(box: ui.input) -> int:
     return checked(lambda: TypeAdapter(int).validate_python(str(box.value).replace(",", "")), str(box.label))
 
@@ -133,8 +155,61 @@ def _odds(form: _Form) -> None:
 def _audit(form: _Form) -> None:
     with panel("Audit", "Find what is broken in a rule set, against your library's monsters."):
         rules = form.rules(SYSTEM_NAMES[1])
-        edition = form.kept("edition", ui.select(list(EDITIONS), value=EDITIONS[0], label="Edition")).props(FIELD)
+        edition = _edition(form)
         form.task.controls("Audit", lambda: partial(lab_results.audit, rules.rules, edition.value))
 
 
-_PARTS = {"Compare": _compare, "Odds": _odds, "Audit": _audit}
+def _sweep(form: _Form) -> None:
+    with panel("Sweep", f"Vary a setting or a creature, and chart what it does, beside {BASELINE}."):
+        sides = form.sides({"First side": ["party-3"], "Second side": ["ogre"]})
+        rules = form.rules(SYSTEM_NAMES[1])
+        vary = form.kept("vary", ui.textarea("Vary, one a line", value="second.count=1..5")).props(f"{FIELD} autogrow")
+        ui.label(
+            "KEY=a,b,c or KEY=1..8 or KEY=0..100/25. A key is any of the rules' settings, or level, or first. or "
+            "second. and then count, hp, armor, weapon, damage, bonus or style."
+        ).classes("muted")
+        figures = {name: each.meaning for name, each in FIGURES.items()}
+        show = form.kept("show", ui.select(figures, value=["win", "rounds"], multiple=True, label="Show"))
+        show.props(f"{FIELD} use-chips options-dense")
+        fights, seed = _numbers(form, {"Fights a point": f"{FIGHTS_A_POINT:,}", "Seed": SEED})
+
+        def plan() -> Work:
+            from buckler.lab.sweep import Sweep, measure_of
+
+            both, (measure, shown) = _both(*sides), measure_of(show.value, None)
+            asked = Sweep(
+                vary=_lines(vary), measure=measure, show=shown, fights=_whole(fights) if measure == "fights" else None,
+                seed=_whole(seed), edition=usual_edition(both[0]), days=any(name in OF_DAYS for name in shown),
+            )  # fmt: skip
+            return partial(lab_results.sweep, asked, both, rules.rules)
+
+        form.task.controls("Sweep", plan)
+
+
+def _tune(form: _Form) -> None:
+    with panel("Tune", f"Search a rule set's settings for fights as long and as hard as {BASELINE}'s."):
+        rules, edition = form.rules(SYSTEM_NAMES[1]), _edition(form)
+        hints = {
+            "Settings to search": "Its usual ones, or one a line: KEY=0..100/5",
+            "Aims": "None, or one a line: armor_worn 25..50",
+        }
+        vary, aims = (
+            form.kept(label, ui.textarea(label, placeholder=hint)).props(f"{FIELD} autogrow stack-label")
+            for label, hint in hints.items()
+        )
+        length, shift = _numbers(form, {f"Length, times {BASELINE}'s": 1, "Win rate, points more": 0})
+        trials, seed = _numbers(form, {"Trials": TUNING_TRIALS, "Seed": SEED})
+
+        def plan() -> Work:
+            from buckler.lab.tune import Tuning
+
+            tuning = Tuning(
+                rules.rules.name, _lines(vary), length=_decimal(length), win_shift=_decimal(shift),
+                trials=_whole(trials), seed=_whole(seed), edition=edition.value, aims=_lines(aims),
+            )  # fmt: skip
+            return partial(lab_results.tune, tuning, rules.rules)
+
+        form.task.controls("Tune", plan)
+
+
+_PARTS = {"Compare": _compare, "Odds": _odds, "Sweep": _sweep, "Audit": _audit, "Tune": _tune}

@@ -1,6 +1,5 @@
-"""The Lab tab's three studies. Each works in a thread, and returns what draws its results on the page."""
+"""The Lab tab's studies. Each works in a thread, and returns what draws its results on the page."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,17 +10,20 @@ from nicegui import run, ui
 from buckler.core.settings import Settings
 from buckler.creatures import Creature
 from buckler.lab.bench import Progress, open_bench
-from buckler.lab.figures import number, tenths
+from buckler.lab.naming import is_own, own_name, word_for, words_for
 from buckler.rulesets import RuleSet, load_each
 from buckler.systems import BASELINE
 from buckler.web.difficulty import warn_of
 from buckler.web.frame import button, line
 from buckler.web.latest import Draw
-from buckler.web.rules_choice import as_file, is_own, own_name
-from buckler.words import file_stem, percent
+from buckler.web.rules_choice import as_file
+from buckler.words import file_stem
 
 if TYPE_CHECKING:
     from buckler.lab.charts import Chart
+    from buckler.lab.displays import Display
+    from buckler.lab.sweep import Sweep
+    from buckler.lab.tune import Tuning
     from buckler.solver import Advice
 
 
@@ -64,7 +66,7 @@ def _charts_and_notes(stem: str, pictures: Sequence[Picture], notes: Sequence[st
             for form in ("png", "svg"):
                 save = partial(_download, partial(chart.image, form), f"{stem}-{chart.name}.{form}")
                 button(form.upper(), save, icon="download").props("dense flat")
-    for note in notes:
+    for note in filter(None, notes):
         ui.label(note).classes("muted")
 
 
@@ -72,8 +74,22 @@ def _under_own_name(rules: RuleSet) -> RuleSet:
     return replace(rules, name=own_name(rules))
 
 
-def _named(side: Sequence[Creature]) -> str:
-    return ", ".join(f"{count} " * (count > 1) + name for name, count in Counter(each.name for each in side).items())
+def _displayed(shown: "Display", progress: Progress, saves: Draw = lambda: None, more: Draw = lambda: None) -> Draw:
+    """`saves` draws under its title, and `more` under its tables."""
+    with progress("Drawing charts", 1):
+        pictures = _pictures(shown.charts)
+
+    def draw() -> None:
+        _heading(shown.title)
+        saves()
+        for warning in shown.warnings:
+            ui.label(warning).classes("understated").props("role=note")
+        for table in shown.tables:
+            figure_table(*table)
+        more()
+        _charts_and_notes(file_stem(shown.title), pictures, shown.notes)
+
+    return draw
 
 
 def compare(
@@ -84,7 +100,7 @@ def compare(
     seed: int | None,
     progress: Progress,
 ) -> Draw:
-    from buckler.lab.comparison import Comparison
+    from buckler.lab.comparison import Comparison, side_named, title_of
     from buckler.lab.report import comparison_charts, comparison_report
     from buckler.play import checked_seed
     from buckler.simulator import simulate_fight
@@ -94,11 +110,11 @@ def compare(
     for rules in rulesets:
         with progress(f"Fighting under {rules.name}", fights) as tell:
             results.append(simulate_fight(first, second, rules, fights, seed, progress=tell))
-    comparison = Comparison(f"{_named(first)} vs {_named(second)}", first, second, rulesets, results)
+    comparison = Comparison(title_of(first, second), first, second, rulesets, results)
     with progress("Drawing charts", 1):
         charts = comparison_charts(comparison)
         pictures = _pictures(charts)
-    stem = f"{file_stem(_named(first))}-vs-{file_stem(_named(second))}-seed-{seed}"
+    stem = f"{file_stem(side_named(first))}-vs-{file_stem(side_named(second))}-seed-{seed}"
 
     def draw() -> None:
         _heading(comparison.title, stem, partial(comparison_report, comparison, charts))
@@ -123,7 +139,7 @@ def _advice(name: str, advice: "Advice") -> None:
 
 
 def odds(attacker: Creature, defender: Creature, rules: RuleSet, advising: bool, progress: Progress) -> Draw:
-    from buckler.lab.charts import chances
+    from buckler.lab.displays import of_odds
     from buckler.solver import advise, duel_odds
 
     rules = _under_own_name(rules)
@@ -133,47 +149,52 @@ def odds(attacker: Creature, defender: Creature, rules: RuleSet, advising: bool,
         solved = [duel_odds(attacker, defender, each) for each in rulesets]
     with progress("Ranking the options", 1):
         advice = advise(attacker, defender, rules) if advising else None
-    found = solved[-1]
-    first, second = found.names
-    cells = [
-        {
-            "": each.rules,
-            f"{first}'s {found.attack.name} hits": percent(each.attack.hit),
-            "It takes any hit points": percent(each.attack.hurts),
-            "Hit points lost an attack": number(each.attack.mean_damage),
-            "Durability lost an attack": number(each.attack.mean_wear),
-            f"{first} wins the duel": percent(each.duel.wins[0]),
-            f"{second} wins it": percent(each.duel.wins[1]),
-            "Stalemate": percent(each.duel.stalemate),
-            "Rounds": tenths(each.duel.mean_rounds),
-            f"Hit points that {first} loses": tenths(each.duel.damage_taken[0]),
-        }
-        for each in solved
-    ]
-    panels = {"Hit points lost to one attack": found.attack.damage}
-    panels |= {"Durability lost to it": found.attack.wear} if found.attack.mean_wear else {}
-    panels |= {"Rounds that the duel lasts": found.duel.lengths}
-    title = f"{first} vs {second}, under {rules.name}"
-    with progress("Drawing charts", 1):
-        pictures = _pictures([chances("odds", title, panels, f"Exact. {found.caveat}")])
-    notes = [
-        f"Left out of these odds, for {who}: {'; '.join(what)}. Compare plays them."
-        for who, what in found.left_out.items()
-    ]
-    notes += [f"Not modelled, for {who}: {'; '.join(what)}." for who, what in found.not_modelled.items()]
+    return _displayed(of_odds(solved), progress, more=lambda: _advice(solved[-1].names[0], advice) if advice else None)
 
-    def draw() -> None:
-        _heading(title)
-        figure_table([[label, *(each[label] for each in cells)] for label in cells[0]])
-        warn_of(found.understated)
-        if defences := found.attack.defences:
-            rows = [[name, percent(each.stops), percent(each.used)] for name, each in defences.items()]
-            figure_table([[f"{second}'s defence", "The attack fails", "Chosen"], *rows])
-        if advice:
-            _advice(first, advice)
-        _charts_and_notes(file_stem(title), pictures, [*notes, found.caveat])
 
-    return draw
+def _offer_own(rules: RuleSet) -> None:
+    if is_own(rules):
+        text, file = as_file(rules)
+        with line():
+            ui.label(f"The commands below need {file} in the folder where you run them.").classes("muted")
+            button("Save it", partial(ui.download.content, text, file), icon="download").props("dense flat")
+
+
+def sweep(plan: "Sweep", sides: Sequence[list[Creature]], rules: RuleSet, progress: Progress) -> Draw:
+    from buckler.files import csv_text
+    from buckler.lab.displays import of_sweep
+    from buckler.lab.sweep import Lab
+
+    with open_bench(progress=progress) as bench:
+        lab = Lab(bench, plan.edition)
+        first, second = (words_for(lab, side) for side in sides)
+        found = lab.sweep(replace(plan, first=first, second=second, rules=[word_for(lab, rules)]), "Sweeping")
+
+    def saves() -> None:
+        with line():
+            save = partial(_download, lambda: csv_text(found.as_rows()), f"{file_stem(found.title)}.csv")
+            button("Every figure, as CSV", save, icon="download").props("dense flat")
+
+    return _displayed(of_sweep(found), progress, saves)
+
+
+def tune(tuning: "Tuning", rules: RuleSet, progress: Progress) -> Draw:
+    from buckler.lab.displays import of_tuning
+    from buckler.lab.sweep import Lab
+    from buckler.lab.tune import tune
+
+    with open_bench(progress=progress) as bench:
+        lab = Lab(bench, tuning.edition)
+        tuned = tune(replace(tuning, rules=word_for(lab, rules)), bench, lab)
+    name = f"{file_stem(own_name(rules))}-tuned"
+
+    def saves() -> None:
+        with line():
+            save = partial(ui.download.content, tuned.house_rules(name), f"{name}.toml")
+            button("Save these rules", save, icon="download").props("dense flat")
+            ui.label("To play them, drop the file under Settings, beside any Rules menu.").classes("muted")
+
+    return _displayed(of_tuning(tuned), progress, saves)
 
 
 def audit(rules: RuleSet, edition: str, progress: Progress) -> Draw:
@@ -181,20 +202,16 @@ def audit(rules: RuleSet, edition: str, progress: Progress) -> Draw:
     from buckler.lab.report import audit_charts, audit_report
     from buckler.lab.sweep import Lab
 
-    text, file = as_file(rules)
     with open_bench(progress=progress) as bench:
-        lab = Lab(bench, edition, files={file: _under_own_name(rules)})
-        found = audit(lab, file if is_own(rules) else rules.name)
+        lab = Lab(bench, edition)
+        found = audit(lab, word_for(lab, rules))
     stem = f"audit-{file_stem(found.rules.name)}-{file_stem(edition)}"
     with progress("Drawing charts", 1):
         pictures = _pictures(audit_charts(found))
 
     def draw() -> None:
         _heading(f"An audit of {found.rules.name}", stem, partial(audit_report, [found]))
-        if is_own(rules):
-            with line():
-                ui.label(f"The commands below need {file} in the folder where you run them.").classes("muted")
-                button("Save it", partial(ui.download.content, text, file), icon="download").props("dense flat")
+        _offer_own(rules)
         figure_table(found.summary())
         for cause, findings in found.groups():
             ui.label(found.heading(cause)).classes("part-title")

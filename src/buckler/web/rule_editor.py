@@ -12,6 +12,7 @@ from buckler.creatures import Creature
 from buckler.creatures.experience import usual_edition
 from buckler.creatures.terms import EVENT_MEANINGS
 from buckler.errors import BucklerError
+from buckler.lab.naming import is_bundled, is_own, own_name
 from buckler.rulesets import RulesError, RuleSet, load_rules, preset_names, preset_text
 from buckler.rulesets.code import is_code
 from buckler.rulesets.saved import Draft, discard, save, saved, saved_names, saved_path
@@ -22,7 +23,7 @@ from buckler.web.lab_results import figure_table
 from buckler.web.latest import COMPILING, Latest
 from buckler.web.pickers import SidePicker
 from buckler.web.rule_ticks import Ticked, is_tick
-from buckler.web.rules_choice import RulesChoice, as_file, base_names, is_bundled, is_own, own_name
+from buckler.web.rules_choice import RulesChoice, as_file, base_names
 from buckler.web.sheets import sheet_button
 
 PAUSE = 0.35  # seconds without a key, after which the draft is read

@@ -2,39 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from buckler.errors import BucklerError
 from buckler.files import toml_text
 from buckler.lab.commands import as_typed
-from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_rules, preset_names, whole_document
+from buckler.lab.naming import is_own, own_name
+from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_rules, whole_document
 from buckler.rulesets.code import admitted_paths
 from buckler.web.rule_ticks import Ticked, is_tick, presets, saved_rules
 from buckler.words import file_stem
 
 
-def bundled_names() -> list[str]:
-    return [*SYSTEM_NAMES, *admitted_paths(), *preset_names()]
-
-
 def base_names() -> list[str]:
     """Those that are not house rules to tick."""
     return [*SYSTEM_NAMES, *admitted_paths(), *(each.name for each in presets() if not is_tick(each))]
-
-
-def is_bundled(name: str) -> bool:
-    return name in bundled_names() or set(name.split("+")) <= set(bundled_names())
-
-
-def is_own(rules: RuleSet) -> bool:
-    """Whether its name alone would not bring it back."""
-    try:
-        return not is_bundled(rules.name) or rules.fingerprint != load_rules(rules.name).fingerprint
-    except BucklerError:  # a stack that clashes without its settings
-        return True
-
-
-def own_name(rules: RuleSet) -> str:
-    """One that will not pass for a bundled rule set's."""
-    return f"my-{rules.name}" if is_bundled(rules.name) and is_own(rules) else rules.name
 
 
 def as_file(rules: RuleSet) -> tuple[str, str]:

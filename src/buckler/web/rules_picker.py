@@ -8,6 +8,7 @@ from nicegui import ui
 from nicegui.events import ValueChangeEventArguments
 
 from buckler.lab.commands import as_typed
+from buckler.lab.naming import is_bundled, is_own
 from buckler.rulesets import RuleSet
 from buckler.rulesets.uploads import FileWanted, load_uploaded
 from buckler.rulesets.wording import settings_in_words
@@ -15,7 +16,7 @@ from buckler.systems import SYSTEMS
 from buckler.web.frame import FIELD, Upload, ask, button, dialog, files_zone, line, reporting
 from buckler.web.rule_settings import SettingsForm
 from buckler.web.rule_ticks import Ticked, is_tick
-from buckler.web.rules_choice import RulesChoice, as_file, base_names, is_bundled, is_own
+from buckler.web.rules_choice import RulesChoice, as_file, base_names
 from buckler.web.sheets import sheet_button
 
 _PICKERS: "WeakSet[RulesPicker]" = WeakSet()
