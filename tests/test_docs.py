@@ -6,6 +6,7 @@ of it: first either its own opening line or `?`, for the top.
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -67,8 +68,15 @@ def test_commands_print_what_is_shown(page, cli):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_tables_are_the_datas(page):
-    keep_current(page, r"(?s)(<!-- (?!end)(\w+) -->\n).*?(?=<!-- end)", lambda old: f"{old[1]}{TABLES[old[2]]}\n")
+def test_tables_are_the_datas(page, capsys):
+    def table(name):
+        """One of `TABLES`, or what the benchmark of that name prints."""
+        if name in TABLES:
+            return TABLES[name] + "\n"
+        runpy.run_path(f"bench/{name}.py")
+        return capsys.readouterr().out
+
+    keep_current(page, r"(?s)(<!-- (?!end)(\w+) -->\n).*?(?=<!-- end)", lambda old: old[1] + table(old[2]))
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
