@@ -9,6 +9,7 @@ from nicegui import ui
 from buckler.errors import BucklerError
 from buckler.fight.describe import status_of
 from buckler.table.lineups import fit_to_fight
+from buckler.table.sample import new_sample
 from buckler.table.scene import PRESENT, SIDES, RollKind, Rules, Seat, SideName, unnumbered
 from buckler.web import new_creatures
 from buckler.web.character_form import can_level_up, level_up_dialog, level_up_everyone, new_character_dialog
@@ -83,6 +84,11 @@ class _Prepare:
                 self.current.do("begin")
             self.to_fight()
 
+    def _open_sample(self) -> None:
+        with reporting():
+            self.current.open(new_sample())
+            self.to_fight()
+
     def _sources(self) -> None:
         current = self.current
         with panel("Add creatures") as box:
@@ -107,6 +113,9 @@ class _Prepare:
         self.start.text = "Back to the fight" if scene.round or scene.pending else "Start the fight"
         self.difficulty.show(fit_to_fight(campaign, "party"), fit_to_fight(campaign, "foes"), live.rules)
         with self.sides.clear():
+            if not (scene.seats or scene.kept):
+                with panel("New here?", "An ogre swings, and you roll to defend. It opens as a campaign of its own."):
+                    button("Try a sample fight", self._open_sample, icon="casino", main=True)
             for side in SIDES:
                 self._side(side)
         self.kept.refresh()
