@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 OLDEST := $(BIN:.venv/%=.venv/oldest/%)
 OLDEST_NUMBA = $(shell sed -n 's/.*"numba>=\([0-9.]*\).*/\1/p' pyproject.toml)
+APP := $(BIN:.venv/%=.venv/app/%)
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: run demo docs test test-oldest-numba lint
+.PHONY: app run demo docs test test-oldest-numba lint
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -14,6 +15,12 @@ $(READY): pyproject.toml
 
 run: $(READY)
 	$(BIN)/buckler serve
+
+# An environment of its own, so that no tool for development ends up in the bundle.
+app:
+	$(PYTHON) -m venv .venv/app
+	$(APP)/python -m pip install --quiet --editable ".[app]"
+	$(APP)/python -m PyInstaller --noconfirm --log-level WARN app/buckler.spec
 
 demo: $(READY)
 	$(BIN)/buckler fight party-3 vs ogre "4 goblin" --seed 1

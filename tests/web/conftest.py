@@ -25,10 +25,10 @@ def visit(chromium, home):
     servers, faults = [], []
     contexts = [chromium.new_context(viewport={"width": 1366, "height": 768})]
 
-    def open_page(path="/", share=False, phone=False):
+    def open_page(path="/", share=False, phone=False, as_app=False):
         """A `phone` has cookies of its own."""
         if not servers:
-            servers.append(Served(home, share))
+            servers.append(Served(home, share, as_app))
         if phone:
             contexts.append(
                 chromium.new_context(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
@@ -42,7 +42,7 @@ def visit(chromium, home):
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: page.received.append(frame)))
-        if share:
+        if share or as_app:
             context.request.get(servers[0].addresses.master, max_redirects=0)
         page.received.append(page.goto(servers[0].url + path).text())
         page.wait_for_function("window.did_handshake")

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 from websockets.sync.client import connect
 
 PATIENCE = 180  # seconds: only a failing test waits this long
+NETWORK = "127.0.0.2"  # all that the app's switch is given to share on
 
 # A fork server starts each with its imports done, which is most of the time that a start takes.
 _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
@@ -20,22 +21,24 @@ if _FORKS:
     PROCESSES.set_forkserver_preload(["buckler.web.pages", "uvicorn"])
 
 
-def _serve(home, share, pipe, environment):
+def _serve(home, share, as_app, pipe, environment):
     from buckler.table import campaign
     from buckler.web import server
 
     campaign.Random = partial(Random, 1)
     os.environ.update(environment, BUCKLER_HOME=str(home))  # a fork server has only the first test's
     os.environ.pop("PYTEST_CURRENT_TEST", None)  # NiceGUI behaves differently under it
-    server.serve(server.listen(0), share, pipe.send)
+    if as_app:
+        server.network_addresses = lambda: (NETWORK,)
+    server.serve(server.listen(0), share, pipe.send, as_app=as_app)
 
 
 class Served:
     """It listens on loopback alone, even when it is to behave as if shared."""
 
-    def __init__(self, home, share=False):
+    def __init__(self, home, share=False, as_app=False):
         ours, theirs = PROCESSES.Pipe()
-        self.process = PROCESSES.Process(target=_serve, args=(home, share, theirs, dict(os.environ)))
+        self.process = PROCESSES.Process(target=_serve, args=(home, share, as_app, theirs, dict(os.environ)))
         self.process.start()
         theirs.close()
         self.addresses = ours.recv()

@@ -1,7 +1,9 @@
 """`buckler serve`: the table, in a browser."""
 
+import atexit
+import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -43,6 +45,14 @@ def serve(port: Port = PORT, share: Share = False, no_open: NoOpen = False, rule
 
     with server.listen(port, everywhere=share) as listener:
         server.serve(listener, share, ready, chosen)
+    exit_at_once()
+
+
+def exit_at_once() -> NoReturn:
+    """A thread may still be compiling, and would crash as an ordinary exit took LLVM apart under it."""
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def announce(addresses: "Addresses") -> None:

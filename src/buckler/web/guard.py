@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 PLAYERS, JOIN, PLAY = "/players", "/join", "/play"
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_NEEDS_LINK = "This page needs the game master's secret link, which Buckler prints, or its app opens at each click."
 _HEADERS = {
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
@@ -26,8 +27,11 @@ class Guard:
 
     def __init__(self, app: ASGIApp, names: Collection[str], port: int, secret: str | None, assets: str) -> None:
         self.app, self.secret, self.cookie = app, secret, f"buckler-{port}"
-        self.hosts = {f"{name}:{port}" for name in names} | (set(names) if port == 80 else set())
-        self.open_to_all = (assets, "/_nicegui_ws/")
+        self.port, self.open_to_all = port, (assets, "/_nicegui_ws/")
+        self.answer_at(names)
+
+    def answer_at(self, names: Collection[str]) -> None:
+        self.hosts = {f"{name}:{self.port}" for name in names} | (set(names) if self.port == 80 else set())
 
     def _knows_secret(self, given: str | None) -> bool:
         return bool(self.secret and given and secrets.compare_digest(given.encode(), self.secret.encode()))
@@ -52,7 +56,7 @@ class Guard:
             answer = RedirectResponse("/", status_code=303)
             answer.set_cookie(self.cookie, self.secret or "", httponly=True, samesite="lax")
         elif self.secret and not public and not self._knows_secret(asked.cookies.get(self.cookie)):
-            refusal = f"This page needs the game master's secret link. The players' view is at http://{host}{PLAYERS}"
+            refusal = f"{_NEEDS_LINK} The players' view is at http://{host}{PLAYERS}"
         if not refusal:
             await answer(scope, receive, send_guarded)
         elif scope["type"] == "websocket":

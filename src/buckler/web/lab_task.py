@@ -84,5 +84,7 @@ class Task:
             self._show(_message(str(error), "trouble"))
         except Exception:
             logging.getLogger("buckler").exception("The run failed.")
-            self._show(_message("It failed, so there is no result. The terminal says why.", "trouble"))
+            self._show(
+                _message("It failed, so there is no result. The terminal, or the app's log, says why.", "trouble")
+            )
         self.running = False

@@ -57,6 +57,6 @@ class Latest:
                     self.say(str(error), "trouble")
                 else:
                     logging.getLogger("buckler").error("The run failed.", exc_info=error)
-                    self.say("It failed, so there is no result. The terminal says why.", "trouble")
+                    self.say("It failed, so there is no result. The terminal, or the app's log, says why.", "trouble")
         finally:
             self._running = False

@@ -30,7 +30,7 @@ class OpenCampaign:
         self.trouble = ""  # why the one last used will not open
         self.campaign, self.damage = self._last_used()  # and what was mended, until a page has said so
         self._watchers: list[tuple[Client, Callable[[], object]]] = []
-        self.phones = Phones(self.campaign) if share else None
+        self.phones = Phones(self.campaign, admitted=share)
         self._players_view: PlayersView | None = None
 
     def _last_used(self, but: Path | None = None) -> Opened:
@@ -59,8 +59,7 @@ class OpenCampaign:
     def tell(self) -> None:
         """Bring every page up to date."""
         self._players_view = None
-        if self.phones:
-            self.phones.follow(self.campaign)
+        self.phones.follow(self.campaign)
         self._watchers = [(client, refresh) for client, refresh in self._watchers if not client.is_deleted]
         for client, refresh in self._watchers:
             with client:

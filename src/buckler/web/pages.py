@@ -1,5 +1,6 @@
 """The game master's page and the players'."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -9,7 +10,8 @@ from buckler.table import Campaign
 from buckler.web.aftermath import Aftermath
 from buckler.web.board import Board, Players
 from buckler.web.campaigns import campaigns_panel
-from buckler.web.frame import ONE_CLICK, dialog, dress, icon_button, reporting, theme_button
+from buckler.web.controls import Controls
+from buckler.web.frame import ONE_CLICK, button, dialog, dress, icon_button, reporting, theme_button
 from buckler.web.guard import PLAYERS
 from buckler.web.history import HistoryButton
 from buckler.web.invite import invite_dialog
@@ -23,16 +25,16 @@ Refresh = Callable[[], object]
 TABS = ("Prepare", "Fight", "Campaign", "Lab")
 
 
-def add_pages(current: OpenCampaign, addresses: Addresses) -> None:
+def add_pages(current: OpenCampaign, addresses: Addresses, controls: Controls | None) -> None:
     app.timer(2, current.catch_up)
     app.get(SHEET)(sheet_page)
-    if current.phones:
+    if addresses.secret:
         add_phone_pages(current, current.phones)
     app.get(CARDS, name="cards")(partial(cards_page, current))
 
     @ui.page("/")
     def master(tab: str = "") -> None:
-        MasterPage(current, addresses, tab)
+        MasterPage(current, addresses, controls, tab)
 
     @ui.page(PLAYERS, title="Buckler: the players' view")
     def players() -> None:
@@ -47,10 +49,23 @@ def _lab() -> Refresh:
     return lambda: None
 
 
+def _ask_to_quit(controls: Controls) -> None:
+    async def stop() -> None:
+        farewell = "window.socket.disconnect(); document.body.innerHTML = '<p class=page>{}</p>'"
+        for client in app.clients():
+            client.run_javascript(farewell.format("Buckler has quit, and everything is saved. You can close this tab."))
+        await asyncio.sleep(0.3)  # for that to be sent
+        await controls.quit()
+
+    with dialog("Quit Buckler?"):
+        ui.label("Everything is saved. Closing this tab instead leaves Buckler running.")
+        button("Quit", stop, main=True)
+
+
 class MasterPage:
     """A tab is built when it is first shown, and kept up to date only while it shows."""
 
-    def __init__(self, current: OpenCampaign, addresses: Addresses, tab: str) -> None:
+    def __init__(self, current: OpenCampaign, addresses: Addresses, controls: Controls | None, tab: str) -> None:
         self.current, self.addresses = current, addresses
         self.built: dict[str, Refresh] = {}
         scene = current.campaign.scene
@@ -65,8 +80,10 @@ class MasterPage:
             self.undo, self.undo_hint = self._stepper("undo", Campaign.undo)
             self.redo, self.redo_hint = self._stepper("redo", Campaign.redo)
             self.history = HistoryButton(current)
-            icon_button("cast", "Players' view", lambda: invite_dialog(current, addresses))
+            icon_button("cast", "Players' view", lambda: invite_dialog(current, addresses, controls))
             theme_button()
+            if controls:
+                icon_button("power_settings_new", "Quit Buckler", partial(_ask_to_quit, controls))
         self.panels = {name: ui.element("div").classes("page") for name in TABS}
         self.tabs.on_value_change(self.refresh)
         self.tabs.on_value_change(lambda event: ui.navigate.history.replace(f"/?tab={event.value}"))  # for a reload

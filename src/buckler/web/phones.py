@@ -43,12 +43,22 @@ def phone_of(secret: str) -> str:
 
 
 class Phones:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, admitted: bool = True) -> None:
+        self.admitted = admitted  # if not, no phone is invited or plays, but their places are kept
         self.code = secrets.token_urlsafe(12)  # of the invitation
         self._invited: set[str] = set()
         self._places: dict[str, Place] = {}  # by phone
         self._file: Path | None = None
         self.follow(campaign)
+
+    def admit(self, admitted: bool) -> None:
+        """As after a restart, the invitation is new, and only those with a place need none."""
+        self.admitted = admitted
+        self._invite_anew()
+        self.follow(self._campaign)
+
+    def _invite_anew(self) -> None:
+        self._invited, self.code = set(self._places), secrets.token_urlsafe(12)
 
     def follow(self, campaign: Campaign) -> None:
         """After any change. A place waits for a character who has left the party, as an undo may bring it back."""
@@ -60,7 +70,7 @@ class Phones:
                 kept = _PLACES.validate_json(file.read_bytes())
                 self._places = {phone: place for phone, place in kept.items() if time.time() - place.taken < LASTS}
             self._invited |= self._places.keys()
-        party = campaign.scene.side("party")
+        party = campaign.scene.side("party") if self.admitted else []
         seats = {phone: seat for phone, place in self._places.items() for seat in party if place.is_at(seat)}
         self.playing = {phone: seat.id for phone, seat in seats.items()}
         campaign.own_dice = {seat.id: self._places[phone].own_dice for phone, seat in seats.items()}
@@ -80,14 +90,14 @@ class Phones:
 
     def invite(self, code: str, secret: str | None) -> str | None:
         """The secret for a phone that has the right code. One that is already known keeps its own."""
-        if not secrets.compare_digest(code.encode(), self.code.encode()):
+        if not (self.admitted and secrets.compare_digest(code.encode(), self.code.encode())):
             return None
         secret = secret or secrets.token_urlsafe(24)
         self._invited.add(phone_of(secret))
         return secret
 
     def is_invited(self, phone: str) -> bool:
-        return phone in self._invited
+        return self.admitted and phone in self._invited
 
     def free(self) -> list[Seat]:
         return [seat for seat in self._campaign.scene.side("party") if seat.id not in self.playing.values()]
@@ -111,5 +121,5 @@ class Phones:
     def revoke(self, who: int) -> None:
         """The invitation changes, and lapses for any who have no character, or that phone could walk back in."""
         self._places = {phone: place for phone, place in self._places.items() if place.who != who}
-        self._invited, self.code = set(self._places), secrets.token_urlsafe(12)
+        self._invite_anew()
         self._changed()

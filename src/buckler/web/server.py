@@ -9,11 +9,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address
+from typing import TYPE_CHECKING, Literal
 
 from buckler.errors import BucklerError
 from buckler.files import reason_of
 from buckler.rulesets import RuleSet
 from buckler.web.guard import JOIN, LOOPBACK, PLAYERS, Guard
+
+if TYPE_CHECKING:
+    import uvicorn
 
 FAVICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="16" cy="16" r="14" fill="#8f2d24"
 stroke="#e0ae52" stroke-width="3"/><circle cx="16" cy="16" r="5" fill="#e0ae52"/></svg>"""
@@ -22,7 +26,7 @@ stroke="#e0ae52" stroke-width="3"/><circle cx="16" cy="16" r="5" fill="#e0ae52"/
 @dataclass(frozen=True)
 class Addresses:
     port: int
-    secret: str | None = None  # set when the table is shared
+    secret: str | None = None  # set when the table is shared, or may come to be
     network: tuple[str, ...] = ()  # this computer's addresses, the likeliest first
     invitation: str = ""  # the players' code, as it is at the start
 
@@ -41,7 +45,7 @@ class Addresses:
         return [f"{each.removesuffix(PLAYERS)}{JOIN}?code={code}" for each in self.players]
 
 
-def _network_addresses() -> tuple[str, ...]:
+def network_addresses() -> tuple[str, ...]:
     import ifaddr
 
     found = [IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
@@ -63,26 +67,50 @@ def listen(port: int, everywhere: bool = False) -> socket.socket:
         raise BucklerError(f"cannot listen on port {port}: {reason_of(error)}. Try another --port.") from None
 
 
-def serve(
-    listener: socket.socket, share: bool, on_ready: Callable[[Addresses], object], rules: RuleSet | None = None
-) -> None:
-    """Until Ctrl-C. A campaign in which nothing has happened starts with `rules`."""
-    import nicegui
+def runner(guard: Guard, lifespan: Literal["auto", "off"] = "auto") -> "uvicorn.Server":
     import uvicorn
+
+    config = uvicorn.Config(
+        guard,
+        lifespan=lifespan,
+        log_level="warning",
+        proxy_headers=False,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
+
+
+def serve(
+    listener: socket.socket,
+    share: bool,
+    on_ready: Callable[[Addresses], object],
+    rules: RuleSet | None = None,
+    as_app: bool = False,
+) -> None:
+    """Until Ctrl-C. A campaign in which nothing has happened starts with `rules`.
+
+    `as_app` lets the page share it and quit it. That page needs the secret even before it is shared.
+    """
+    import nicegui
     from fastapi import FastAPI
 
     from buckler.table.scene import Rules
+    from buckler.web.controls import Controls
     from buckler.web.open_campaign import OpenCampaign
     from buckler.web.pages import add_pages
 
     port = listener.getsockname()[1]
     current, addresses = OpenCampaign(share), Addresses(port)
-    if current.phones:
-        addresses = Addresses(port, secrets.token_urlsafe(18), _network_addresses(), current.phones.code)
+    if share or as_app:
+        network = network_addresses() if share else ()
+        addresses = Addresses(port, secrets.token_urlsafe(18), network, current.phones.code)
     if rules and not current.campaign.head.tip:
         current.do("rules", rules=Rules.of(rules))
-    add_pages(current, addresses)
     app = FastAPI(openapi_url=None)
+    guard = Guard(app, LOOPBACK + addresses.network, port, addresses.secret, f"/_nicegui/{nicegui.__version__}/")
+    own = runner(guard)
+    add_pages(current, addresses, Controls(current, addresses, guard, own) if as_app else None)
     nicegui.app.on_startup(lambda: on_ready(addresses))
     nicegui.ui.run_with(
         app,
@@ -93,12 +121,8 @@ def serve(
         reconnect_timeout=30,
         show_welcome_message=False,
     )
-    guard = Guard(app, LOOPBACK + addresses.network, port, addresses.secret, f"/_nicegui/{nicegui.__version__}/")
     sys.setswitchinterval(0.001)  # so that the table stays brisk while a thread compiles or solves
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     gc.freeze()  # a full collection of all that has been imported would be a visible pause
-    config = uvicorn.Config(
-        guard, log_level="warning", proxy_headers=False, ws_per_message_deflate=False, timeout_graceful_shutdown=1
-    )
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        own.run([listener])
