@@ -9,7 +9,7 @@ from buckler.creatures.editions import dex_in_armor, hit_dice_from_points, profi
 from buckler.creatures.gear import MISSILES, weapon_named
 from buckler.creatures.model import ANY_CREATURES_ATTACKS, Creature
 from buckler.creatures.old_school import attack_column, character_bonus, monster_bonus, saves_at, whole_hit_dice
-from buckler.creatures.terms import NATURES, DamageTypeName, NatureName, SaveName
+from buckler.creatures.terms import NATURES, PEOPLES, DamageTypeName, NatureName, SaveName
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.words import folded
 
@@ -181,8 +181,7 @@ def kinds_of(creature: Creature) -> set[str]:
         "charm immune": "charmed" in creature.condition_immune,
         "4+1 hit dice": dice == (4, 1),
         "over 4+1 hit dice": dice > (4, 1),
-        "goblinoid": bool(names & {"goblinoid", "goblin", "hobgoblin", "bugbear"}),
-        "orc blood": "orc" in names,
+        **{people: not names.isdisjoint(called) for people, called in PEOPLES.items()},
         "evil aligned": bool(re.search(r"evil|\b[lnc]e\b", folded(creature.alignment)))
         if creature.alignment
         else not (creature.is_character or nature in _NEVER_EVIL),

@@ -154,10 +154,11 @@ NatureName = Literal[
     "monstrosity", "ooze", "plant", "undead",
 ]  # fmt: skip
 NATURES: tuple[NatureName, ...] = get_args(NatureName)
+PEOPLES: dict[str, list[str]] = rulebook("peoples")
 # What else an effect may go by. `buckler.creatures.derived.kinds_of` says who is in each.
 KINDS = (
-    *NATURES, "vermin", "mindless", "elf", "charm immune", "4+1 hit dice", "over 4+1 hit dice", "goblinoid",
-    "orc blood", "evil aligned", "special attack",
+    *NATURES, "vermin", "mindless", "elf", "charm immune", "4+1 hit dice", "over 4+1 hit dice",
+    *PEOPLES, "evil aligned", "special attack",
 )  # fmt: skip
 Kind = Annotated[str, one_of(KINDS)]
 

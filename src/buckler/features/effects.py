@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from buckler.core import operations as op
-from buckler.core.actions import NO_SAVE, Effect, Lasting, Written
+from buckler.core.actions import NO_SAVE, USUAL_FAILURES, Effect, Lasting, Written
 from buckler.core.events import ON_EFFECT_ENDS
 from buckler.core.flags import MAGIC, SPELL, flags_of, harm_of
 from buckler.creatures import Operation
@@ -17,7 +17,6 @@ from buckler.features.names import key_of_text
 from buckler.features.saves import save_numbers
 from buckler.features.statements import say
 from buckler.features.terms import Term, Value, combine, estimate, has_dice, negation, register, terms_in, without_dice
-from buckler.fight.tactics.harming import USUAL_FAILURES
 
 if TYPE_CHECKING:
     from buckler.features.lowering import Lowering

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from buckler.core.actions import ACTION, BONUS, FOES, SELF, TRIGGERED, Action, Attack, Estimate
+from buckler.core.actions import ACTION, BONUS, FOES, SELF, TRIGGERED, USUAL_FAILURES, Action, Attack, Estimate
 from buckler.features.gains import Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
-from buckler.fight.tactics.harming import USUAL_FAILURES
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, SLOT_AT_EITHER_END, SLOT_FROM, SLOT_OF, WOUNDS
 
 USUAL_HIT = 0.65

@@ -1,6 +1,6 @@
 """What it is worth to hurt or hinder foes, in hundredths of a hit point."""
 
-from buckler.core.actions import LEGENDARY, NO_SAVE, Action
+from buckler.core.actions import LEGENDARY, NO_SAVE, USUAL_FAILURES, Action
 from buckler.core.driver import ANY_TOTAL, common, often
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, HELPLESS, LULLED, WARDED
 from buckler.core.hooks import usual_share, usual_soak
@@ -36,7 +36,6 @@ from buckler.fight.tactics.weights import (
     SPREAD,
 )
 
-USUAL_FAILURES = 0.55  # the share of saves that an estimate assumes will fail
 LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cast for want of anything else
 
 
