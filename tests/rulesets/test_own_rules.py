@@ -200,7 +200,7 @@ def test_what_adds_to_a_stage_comes_after_what_replaces_it(name):
 def test_a_rule_that_extends_the_baseline_goes_onto_any_system():
     files = {"a.toml": b'extends = "classic"\nmax_rounds = 9\nfeature = { on = "attack", do = "bonus += 1" }'}
     rules = read_rules('extends = "a.toml + orc-balanced"', files=files)
-    assert (rules.system_name, rules.settings.max_rounds, rules.settings.armor_percent) == ("orc", 9, 15)
+    assert (rules.system_name, rules.settings.max_rounds, rules.settings.absorb_percent) == ("orc", 9, 50)
 
 
 def test_two_files_may_change_different_cells_of_a_table_but_not_the_same():
