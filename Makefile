@@ -5,8 +5,9 @@ OLDEST_NUMBA = $(shell sed -n 's/.*"numba>=\([0-9.]*\).*/\1/p' pyproject.toml)
 APP := $(BIN:.venv/%=.venv/app/%)
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: app run demo docs test test-oldest-numba lint
+.PHONY: app run demo docs test test-all test-oldest-numba lint
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -31,7 +32,10 @@ docs: $(READY)
 	REFRESH_DOCS=1 $(BIN)/python -m pytest tests/test_docs.py
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-all: $(READY)
+	$(PYTEST)
 
 # The compiler uses Numba's extension interface, so its tests also run on the oldest that pyproject.toml allows.
 test-oldest-numba:

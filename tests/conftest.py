@@ -3,10 +3,22 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+SHARED = Path(__file__).parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    if session.config.getoption("--no-skips") and not hasattr(session.config, "workerinput"):
+        reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+        if reporter.stats.get("skipped"):
+            reporter.write_line("\nFailed: tests were skipped, and --no-skips is set.", red=True)
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(autouse=True)
@@ -22,12 +34,22 @@ def either_kernel(request, monkeypatch):
     monkeypatch.setenv("BUCKLER_CHECK_BOUNDS", "1" if request.param == "checked" else "")
 
 
+def shared(name):
+    if not (SHARED / name).is_dir():
+        pytest.skip(f"../shared/{name} is absent")
+    return SHARED / name
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real bestiaries, which is not part of the project."""
-    if not SHARED_DATA.is_dir():
-        pytest.skip("the real bestiaries in ../shared/data are absent")
-    return SHARED_DATA
+    return shared("data")
+
+
+@pytest.fixture(scope="session")
+def srds():
+    """The older editions' chapters on classes, likewise."""
+    return shared("base-rules")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Every 3.5 and B/X class at every level, against the SRDs' own tables."""
 
 import re
-from pathlib import Path
 
 import pytest
 from scripted import Scripted, creature, left
@@ -11,8 +10,6 @@ from buckler.creatures.spells import not_modelled
 from buckler.library.builder import build_character
 from buckler.library.progression import classes_of
 
-RULES = Path(__file__).parents[3] / "shared" / "base-rules"
-pytestmark = pytest.mark.skipif(not RULES.is_dir(), reason="the SRDs in ../shared/base-rules are absent")
 PLAIN = dict.fromkeys(("str", "dex", "con", "int", "wis", "cha"), 10)
 FOE = creature("Foe", edition="3.5", hp=500, ac=10)
 
@@ -21,8 +18,8 @@ def numbers(text):
     return [int(each) for each in re.findall(r"-?\d+", text.replace("–", "-"))]
 
 
-def third_table(name):
-    text = "".join((RULES / "3.5" / f"character-classes-{part}.md").read_text("utf-8") for part in ("i", "ii"))
+def third_table(srds, name):
+    text = "".join((srds / "3.5" / f"character-classes-{part}.md").read_text("utf-8") for part in ("i", "ii"))
     table = re.search(rf"<caption>Table: The {name.title()}</caption>.*?</table>", text, re.DOTALL)[0]
     rows = [[re.sub("<[^>]+>", " ", c).strip() for c in re.findall("<td.*?</td>", row)] for row in table.split("<tr")]
     rows = [row for row in rows if row and re.fullmatch(r"\d+(st|nd|rd|th)", row[0])]
@@ -36,8 +33,8 @@ def plus_of(character, item):
 
 
 @pytest.mark.parametrize("name", classes_of("3.5"))
-def test_third_edition_attack_bonuses_and_saves(name):
-    for level, row in third_table(name):
+def test_third_edition_attack_bonuses_and_saves(srds, name):
+    for level, row in third_table(srds, name):
         built = build_character(name, level, edition="3.5", scores=PLAIN, weapons=["+1 club"])
         counted = built.inferred.get("figures", "")
         assert [each.bonus - 1 - counted.count("weapon focus") for each in routine(built)] == numbers(row[1]), level
@@ -49,9 +46,9 @@ def test_third_edition_attack_bonuses_and_saves(name):
 
 
 @pytest.mark.parametrize("name", [name for name, table in classes_of("3.5").items() if table.casts])
-def test_third_edition_spells_a_day(name):
+def test_third_edition_spells_a_day(srds, name):
     for_nineteen = [1, 1, 1, 1, 0, 0, 0, 0, 0]  # the bonus spells of a score of 19
-    for level, row in third_table(name):
+    for level, row in third_table(srds, name):
         built = build_character(name, level, edition="3.5", scores=dict.fromkeys(PLAIN, 19), spells=[])
         cells = [cell for cell in row[6 if name in ("paladin", "ranger") else 7 :] if cell[0].isdigit()]
         wanted = [sum(numbers(cell)) + more for cell, more in zip(cells, for_nineteen, strict=False)]
@@ -66,16 +63,16 @@ def test_third_edition_spells_a_day(name):
         ("druid", r"wild shape +\((\d)/day", "wild shapes"),
     ],
 )
-def test_uses_a_day(name, pattern, counter):
+def test_uses_a_day(srds, name, pattern, counter):
     uses = 0
-    for level, row in third_table(name):
+    for level, row in third_table(srds, name):
         uses = int(found[1]) if (found := re.search(pattern, row[5].lower())) else uses
         if uses:
             assert left(Scripted(build_character(name, level, edition="3.5"), FOE).a, counter) == uses, level
 
 
-def test_a_monks_flurry_damage_and_ac():
-    for level, row in third_table("monk"):
+def test_a_monks_flurry_damage_and_ac(srds):
+    for level, row in third_table(srds, "monk"):
         monk = build_character("monk", level, edition="3.5", scores=PLAIN).edited(traits=["flurry of blows"])
         fist, wanted = monk.attacks[0], numbers(row[6])
         duel = Scripted(monk, FOE.edited(ac=60))
@@ -89,9 +86,9 @@ def test_a_monks_flurry_damage_and_ac():
         )
 
 
-def test_sneak_attack_dice_and_damage_reduction():
+def test_sneak_attack_dice_and_damage_reduction(srds):
     dice = reduced = 0
-    for (level, rogue), (_, barbarian) in zip(third_table("rogue"), third_table("barbarian"), strict=True):
+    for (level, rogue), (_, barbarian) in zip(third_table(srds, "rogue"), third_table(srds, "barbarian"), strict=True):
         dice = int(found[1]) if (found := re.search(r"\+(\d+)d6", rogue[5])) else dice
         duel = Scripted(build_character("rogue", level, edition="3.5").edited(traits=["sneak attack"]), FOE)
         duel.attack("attack 1d20 15", f"extra damage {dice}d6 {dice}", "damage 1d6 1")
@@ -101,14 +98,14 @@ def test_sneak_attack_dice_and_damage_reduction():
         )
 
 
-def old_table(name, pattern):
-    lines = (RULES / "old-school" / f"{name.title()}.md").read_text("utf-8").splitlines()
+def old_table(srds, name, pattern):
+    lines = (srds / "old-school" / f"{name.title()}.md").read_text("utf-8").splitlines()
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines if re.match(pattern, line)]
 
 
 @pytest.mark.parametrize("name", classes_of("old-school"))
-def test_old_school_hit_dice_attack_bonuses_saves_and_spells(name):
-    rows = old_table(name, r"\| *\d+ *\| *[\d,]+ *\| *\d+d")
+def test_old_school_hit_dice_attack_bonuses_saves_and_spells(srds, name):
+    rows = old_table(srds, name, r"\| *\d+ *\| *[\d,]+ *\| *\d+d")
     assert len(rows) == classes_of("old-school")[name].highest_level
     for level, row in enumerate(rows, 1):
         built = build_character(name, level, edition="old-school", scores=PLAIN, weapons=["dagger"])
@@ -118,11 +115,11 @@ def test_old_school_hit_dice_attack_bonuses_saves_and_spells(name):
         assert list(built.slots) == numbers(" ".join(row[9:]))
 
 
-def test_the_old_school_turning_table():
+def test_the_old_school_turning_table(srds):
     ghoulish = {"name": "claw", "damage": 1, "rider": {"save": "paralysis", "conditions": "paralysed"}}
     kinds = [{"hit_dice": dice} for dice in (1, 2, 2, 3, 4, 5, 6, 9)]
     kinds[2]["attack"] = ghoulish
-    rows = old_table("cleric", r"\| *\d+\+? *\| *[7TD] *\|")
+    rows = old_table(srds, "cleric", r"\| *\d+\+? *\| *[7TD] *\|")
     assert len(rows) == 11
     for level, row in enumerate(rows, 1):
         cleric = build_character("cleric", level, edition="old-school", spells=[])

@@ -1,7 +1,6 @@
 """Foundry's actors. The expected figures are worked out from the rules, and not by the reader."""
 
 import json
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -24,9 +23,6 @@ import buckler
 from buckler.creatures.spells import not_modelled
 from buckler.library.builder import build_character
 from buckler.readers import load, read_file, read_paste
-
-DATA = next((each / "shared/data" for each in Path(__file__).parents if (each / "shared/data").is_dir()), None)
-real = pytest.mark.skipif(not DATA, reason="the real actors are in ../shared/data")
 
 # AC as its parts, then each attack as count, name, bonus and damage. An unhurt actor stores its hit points.
 FIGURES = {
@@ -79,10 +75,9 @@ def read(record):
     return creature
 
 
-@real
 @pytest.mark.parametrize("who", FIGURES)
-def test_each_real_character_has_its_figures_and_fights_under_every_system(who):
-    (path,) = DATA.glob(f"foundry/characters-{who}*.json")
+def test_each_real_character_has_its_figures_and_fights_under_every_system(data, who):
+    (path,) = data.glob(f"foundry/characters-{who}*.json")
     (creature,), stored = load(path), json.loads(path.read_text("utf-8"))["system"]
     assert creature.edition == {"2014": "5e", "2024": "2024"}[who[:4]]
     assert (creature.hp, creature.ac, attacks(creature)) == (stored["attributes"]["hp"]["value"], *FIGURES[who])
@@ -96,19 +91,18 @@ def test_each_real_character_has_its_figures_and_fights_under_every_system(who):
         assert any(entry.text.startswith(creature.name) and "initiative" not in entry.text for entry in played.log)
 
 
-@real
 @pytest.mark.parametrize(
     ("year", "book"),
     [("2014", "5e-database/2014/5e-SRD-Monsters.json"), ("2024", "spreadsheet-srd52/monsters-DERIVED.csv")],
 )
-def test_each_real_monster_is_the_same_as_in_the_srd(year, book):
+def test_each_real_monster_is_the_same_as_in_the_srd(data, year, book):
     """5e-database has none of these for 2024. The two differences are mistakes in Foundry's records."""
-    srd = {each.name: each for each in read_file(DATA / book).creatures}
+    srd = {each.name: each for each in read_file(data / book).creatures}
     keys = ("hp", "hp_dice", "ac", "str", "dex", "con", "int", "wis", "cha", "challenge", "immune", "slots", "spells")
     keys += ("innate_spells", "legendary_actions", "legendary_resistance", "parry_reaction", "spell_dc", "edition")
     keys += ("attack", "action", "regeneration")
     differences = []
-    for path in DATA.glob(f"foundry/monsters-{year}/*.json"):
+    for path in data.glob(f"foundry/monsters-{year}/*.json"):
         (ours,) = load(path)
         theirs = srd[ours.name]
         differences += [(ours.name, key) for key in keys if ours.written().get(key) != theirs.written().get(key)]
@@ -329,10 +323,9 @@ def test_a_monsters_words_are_filled_in_from_its_figures():
     )
 
 
-@real
 @pytest.mark.parametrize("level", [11, 20])
-def test_real_characters_raised_to_a_high_level_have_a_built_ones_slots_and_attacks(level):
-    for path in DATA.glob("foundry/characters-2024/*.json"):
+def test_real_characters_raised_to_a_high_level_have_a_built_ones_slots_and_attacks(data, level):
+    for path in data.glob("foundry/characters-2024/*.json"):
         record = json.loads(path.read_text("utf-8"))
         next(each for each in record["items"] if each["type"] == "class")["system"]["levels"] = level
         ours = read(record)
