@@ -181,7 +181,8 @@ def old_caster(*spells):
 @pytest.mark.parametrize(("weapon", "rolls", "left"), [(SWORD, [], {"dead"}), (MACE, ["damage 1d10 1"], set())])
 def test_a_blade_kills_a_magical_sleeper_and_a_mace_wakes_it(weapon, rolls, left):
     duel = Scripted(old_caster("sleep"), bundled("ogre", "old-school"))
-    assert "Ogre is asleep" in duel.use("sleep (on one of 4+1 Hit Dice)")  # which needs no roll
+    duel.use("sleep (on one of 4+1 Hit Dice)")  # which needs no roll
+    assert "asleep" in state(duel.b)
     duel.attack(*rolls, attack=weapon)
     assert state(duel.b) == left
 

@@ -64,7 +64,7 @@ class Settings(Record):
         Ruling("ours", "random, weakest, dangerous, focus, or usual: focus for characters, random for monsters."),
     ] = "usual"
     healing: Annotated[
-        Healing, Ruling("ours", "Whom healers tend: never, fallen, or hurt (also those down to a third).")
+        Healing, Ruling("ours", "Whom healers tend: never, fallen, or hurt (also those down to half).")
     ] = "hurt"
     spending: Annotated[Spending, Ruling("ours", "How spell slots go: freely, sensibly, sparingly or never.")] = (
         "sensibly"

@@ -10,7 +10,7 @@ from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left
 from buckler.fight.reach import fitting_target
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
 from buckler.fight.tactics.targets import gather_targets, pick_target, to_burn
-from buckler.fight.tactics.values import gain_of, net_value, price_of, rough_gain
+from buckler.fight.tactics.values import gain_of, net_value, rough_gain
 
 ONLY_ONE = SLOT | NO_CONCENTRATION | PATIENT  # in a turn
 MOST_TRIGGERED = 10  # for each that has such actions, after one turn; any more wait for the next
@@ -59,15 +59,18 @@ def best_option(fight: Fight, fighter: Fighter, cost: int, allowed: int) -> Acti
             if options[place] is fighter.form.routine and not fight.situation.known:
                 fight.situation.value = 1  # it comes last, so it has no rival
                 break
-            return weigh_options(fight, fighter, options, place, allowed)
+            return weigh_options(fight, fighter, options, place, len(options), allowed)
     return fighter.form.routine
 
 
-def weigh_options(fight: Fight, fighter: Fighter, options: tuple[Action, ...], first: int, allowed: int) -> Action:
+def weigh_options(
+    fight: Fight, fighter: Fighter, options: tuple[Action, ...], first: int, end: int, allowed: int
+) -> Action:
+    """Those from place `first` up to `end`."""
     if not fight.situation.known:
         size_up(fight, fighter)
     best, best_value, most = options[first], 0, ANY_TOTAL
-    for place in range(first, len(options)):
+    for place in range(first, end):
         action = options[place]
         most = most if action.recast >> action.slot else ANY_TOTAL  # a spell gains no more from a lower slot
         to_beat = best_value + fighter.side.thrift * action.slot if best_value else 0
@@ -135,9 +138,13 @@ def act(fight: Fight, fighter: Fighter) -> None:
 
 def weigh_and_act(fight: Fight, fighter: Fighter) -> None:
     """Free actions, then an action and a bonus action."""
-    for action in fighter.form.by_cost[FREE]:
-        if can_afford(fighter, action) and is_wise(fight, fighter, action):
-            perform(fight, fighter, action)
+    free = fighter.form.by_cost[FREE]
+    for place in range(len(free)):
+        if can_afford(fighter, free[place]) and can_go_on(fight, fighter):
+            fight.situation.known = False
+            weigh_options(fight, fighter, free, place, place + 1, allowed_now(fighter))
+            if fight.situation.value:
+                perform(fight, fighter, free[place])
     for _ in range(2):
         costs = costs_left(fighter) & fighter.form.costs
         if not (costs and can_go_on(fight, fighter)):
@@ -148,13 +155,6 @@ def weigh_and_act(fight: Fight, fighter: Fighter) -> None:
         perform(fight, fighter, move)
         if move.cost == ACTION and fight.situation.one_move:
             return
-
-
-def is_wise(fight: Fight, fighter: Fighter, action: Action) -> bool:
-    if not can_go_on(fight, fighter) or action.calls_for & ~allowed_now(fighter):
-        return False
-    size_up(fight, fighter)
-    return gain_of(fight, fighter, action) > price_of(fighter, action)
 
 
 def interrupt(fight: Fight, after: Fighter) -> None:

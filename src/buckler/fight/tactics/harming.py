@@ -1,7 +1,7 @@
 """What it is worth to hurt or hinder foes, in hundredths of a hit point."""
 
 from buckler.core.actions import LEGENDARY, NO_SAVE, USUAL_FAILURES, Action
-from buckler.core.driver import ANY_TOTAL, common, often
+from buckler.core.driver import ANY_TOTAL, often
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, HELPLESS, LULLED, WARDED
 from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.state import Fight, Fighter
@@ -41,35 +41,37 @@ LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cas
 
 @often
 def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
-    value, estimate = 0.0, action.estimate
-    if is_choosy(fighter, action):
-        gather_openings(fight, fighter, action)
-        for target in fight.targets:
-            value += harm_to(fight, fighter, target, action, 1.0)
-        if action.needs:
-            value *= 2  # an opening may not come again
-    elif action.has_pool and not estimate.damage:
-        value = pool_worth(fight, fighter, action)
-    elif not estimate.damage:
-        gather_strongest(fight, fighter, fighter.foes, action)
-        for target in fight.targets:
-            value += hindrance_to(fight, fighter, target, action)
-        value *= ONE_FOE if len(fight.targets) == 1 else 1.0
-    elif to_burn(fighter, action) >= 0:
+    estimate, choosy = action.estimate, is_choosy(fighter, action)
+    if not (choosy or estimate.damage):
+        return pool_worth(fight, fighter, action) if action.has_pool else hindrance_done(fight, fighter, action)
+    if not choosy and to_burn(fighter, action) >= 0:
         troll = fighter.foes.revivers[to_burn(fighter, action)]
-        value = (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * BURNING
+        return (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * BURNING
+    value, share = 0.0, 1.0
+    if choosy:
+        gather_openings(fight, fighter, action)
     elif action.targets == 1:
         target = likely_target(fighter, action.ranged)
-        value = 0.0 if target is fighter else harm_to(fight, fighter, target, action, 1.0)
-        value += estimate.opener * ((value > 0) & (fight.round <= 1))
-        if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):
-            value += fighter.form.threat / 2  # for what the hold will let it do
+        fight.targets.clear()
+        fight.targets.append_if(target, target is not fighter)
     else:
         gather_in_area(fight, fighter.foes, action, 0)
         share = SPREAD if fighter.foes.up > 1 else 1.0
-        for target in fight.targets:
-            value += harm_to(fight, fighter, target, action, share)
-    return value
+    for target in fight.targets:
+        value += harm_to(fight, fighter, target, action, share)
+    if action.needs:
+        return 2 * value  # an opening may not come again
+    if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):
+        value += fighter.form.threat / 2  # for what the hold will let it do
+    return value + estimate.opener * ((value > 0) & (fight.round <= 1))
+
+
+def hindrance_done(fight: Fight, fighter: Fighter, action: Action) -> float:
+    gather_strongest(fight, fighter, fighter.foes, action)
+    value = 0.0
+    for target in fight.targets:
+        value += hindrance_to(fight, fighter, target, action)
+    return value * ONE_FOE if len(fight.targets) == 1 else value
 
 
 @often
@@ -79,7 +81,8 @@ def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
     if estimate.harm & (fighter.foes.weaknesses | fighter.foes.banes) and is_telling(fighter, action):
         return float(ANY_TOTAL)
     hp = now.foe_hp if count > 1 else now.foe_hp * fighter.foes.up
-    rough = count * min((estimate.damage + estimate.opener) * estimate.reliability, hp) * now.per_hp
+    share = (1 + SPREAD) / 2 if count > 1 else 1.0
+    rough = count * min((estimate.damage + estimate.opener) * estimate.reliability, hp) * now.per_hp * share
     if estimate.longest:
         rounds = rounds_of(fight, action)
         hindrance = count * min(estimate.hindrance * rounds * now.rate * now.foe_threat, MOST_HINDRANCE * hp)
@@ -157,7 +160,7 @@ def past_its_wards(target: Fighter, action: Action, amount: int) -> int:
     return amount + 100 * target.form.regains if stops_regrowth else amount
 
 
-@common
+@often
 def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, share: float) -> float:
     """`share` is how much a wound counts, if it does not kill."""
     if is_wasted_on(target, action):

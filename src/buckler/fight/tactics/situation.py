@@ -51,6 +51,7 @@ def allowed_now(fighter: Fighter) -> int:
     return allowed | ((2 << highest) - 1) << SLOT_FROM | levels << SLOT_OF | extremes << SLOT_AT_EITHER_END
 
 
+@often
 def size_up(fight: Fight, fighter: Fighter) -> None:
     """A fight is a race, so what a hit point or a round is worth goes by both sides' pace."""
     ours, theirs, now = fighter.side, fighter.foes, fight.situation
@@ -62,15 +63,16 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     for place in range(foes):
         their_hp += 100 * theirs.standing[place].hp
         their_threat += theirs.standing[place].form.threat
-    hp_ratio = their_hp / our_hp
-    now.rate = min(RATE_BY_THREAT * our_threat / their_threat + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
+    their_share, our_share = 1 / max(1, foes), 1 / max(1, allies)
+    threat_ratio, hp_ratio = our_threat / their_threat, their_hp / our_hp
+    now.rate = min(RATE_BY_THREAT * threat_ratio + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
     now.rounds = max(0.5, min(their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
-    now.foe_threat, now.foe_hp = their_threat / max(1, foes), their_hp / max(1, foes)
-    now.per_hp = 1 + KILL * now.rate * their_threat / their_hp
-    now.ally_threat = our_threat / max(1, allies)
+    now.foe_threat, now.foe_hp = their_threat * their_share, their_hp * their_share
+    now.per_hp = 1 + KILL * now.rate * (their_threat / their_hp)
+    now.ally_threat = our_threat * our_share
     in_melee = IN_MELEE if ours.front else 0.0
-    now.on_back = their_threat * (1 - in_melee) / max(1, allies)
-    now.on_front = now.on_back + their_threat * in_melee / max(1, min(ours.front, NEARBY))
+    now.on_back = their_threat * (1 - in_melee) * our_share
+    now.on_front = now.on_back + their_threat * (in_melee / max(1, min(ours.front, NEARBY)))
     now.holding = min(now.rounds, 0.5 + CONCENTRATING * 100 * fighter.hp / blows_on(fight, fighter))
     now.known = True
 

@@ -205,6 +205,7 @@ def gather_patients(fight: Fight, healer: Fighter, action: Action) -> None:
     keep_best(fight, action.targets)
 
 
+@often
 def gather_in_area(fight: Fight, foes: Side, action: Action, first: int) -> None:
     """Those who stand together from this place on. It is aimed to spare any whom a blow would rouse."""
     for spared in range(LULLED, -1, -LULLED):

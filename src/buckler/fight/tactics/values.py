@@ -1,7 +1,7 @@
 """What an action is worth just now, in hundredths of a foe's hit point."""
 
 from buckler.core.actions import ACTION, FOES, LEGENDARY, SELF, Action
-from buckler.core.driver import ANY_TOTAL, common, often
+from buckler.core.driver import ANY_TOTAL, often
 from buckler.core.flags import CUT_OFF, ONE_ACTION
 from buckler.core.state import NEVER_SPEND, Fight, Fighter
 from buckler.fight.budget import attacks_allowed
@@ -25,7 +25,7 @@ def stated_worth(fight: Fight, fighter: Fighter, action: Action, usual: int) -> 
     return 100 * event.amount
 
 
-@common
+@often
 def usual_gain(fight: Fight, fighter: Fighter, action: Action) -> float:
     if action.one_at_a_time and has_victim(fighter, action.estimate.kind):
         return 0.0
