@@ -23,7 +23,7 @@ from numba.core.typing.templates import (
 )
 from numba.extending import models, register_model
 
-from buckler.core.fields import Room, declared, is_row, words_of
+from buckler.core.fields import Room, declared, is_frozen, is_row, words_of
 from buckler.simulator.kernel import BUILDING
 from buckler.subset.kinds import written
 
@@ -114,13 +114,15 @@ def _apart(builder: Any, access: Any, name: str) -> Any:
     return access
 
 
-def _load(builder: Any, base: Any, place: Any, kind: Any, name: str) -> Any:
+def _load(builder: Any, base: Any, place: Any, kind: Any, name: str, constant: bool = False) -> Any:
     address = builder.gep(base, [place], inbounds=True)
     if isinstance(kind, Pointer):
         address = builder.bitcast(address, POINTER.as_pointer())
     elif kind == types.float64:
         address = builder.bitcast(address, ir.DoubleType().as_pointer())
     word = _apart(builder, builder.load(address), name)
+    if constant:  # so that it need not be read again after a call
+        word.set_metadata("invariant.load", builder.module.add_metadata([]))
     return builder.icmp_unsigned("!=", word, INT(0)) if kind == types.boolean else word
 
 
@@ -137,8 +139,8 @@ def _field(record: Record, name: str) -> tuple[Any, Any, str]:
     return INT(list(words).index(name)), type_of(kind), f"{record}.{name}"
 
 
-def _length(builder: Any, row: Any) -> Any:
-    return _load(builder, row, INT(0), types.int64, "length")
+def _length(builder: Any, row: Any, kind: Row) -> Any:
+    return _load(builder, row, INT(0), types.int64, "length", constant=get_origin(kind.kind) is tuple)
 
 
 def _set_length(builder: Any, row: Any, length: Any) -> None:
@@ -193,7 +195,7 @@ class _Methods(AttributeTemplate):
 def _append(context: Any, builder: Any, call: Any, values: Any) -> Any:
     """It has a word to spare, so the item is stored whether it is wanted or not."""
     row, item, *wanted = values
-    length = _length(builder, row)
+    length = _length(builder, row, call.args[0])
     longer = builder.add(length, builder.zext(wanted[0], INT) if wanted else INT(1))
     _check(context, builder, call.args[0], longer, builder.add(builder.load(builder.gep(row, [INT(-1)])), INT(1)))
     _store(builder, row, *_item(builder, call.args[0], length), item)
@@ -203,7 +205,7 @@ def _append(context: Any, builder: Any, call: Any, values: Any) -> Any:
 
 @lower_builtin("room.pop", Row)
 def _pop(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    length = _length(builder, values[0])
+    length = _length(builder, values[0], call.args[0])
     _check(context, builder, call.args[0], INT(0), length)
     _set_length(builder, values[0], last := builder.sub(length, INT(1)))
     return _load(builder, values[0], *_item(builder, call.args[0], last))
@@ -219,7 +221,7 @@ def _clear(context: Any, builder: Any, call: Any, values: Any) -> Any:
 def _get_field(context: Any, builder: Any, record: Record, value: Any, name: str) -> Any:
     if name not in words_of(record.kind):
         return context.get_dummy_value()
-    return _load(builder, value, *_field(record, name))
+    return _load(builder, value, *_field(record, name), constant=is_frozen(record.kind))
 
 
 @lower_setattr(Record)
@@ -245,18 +247,19 @@ _typed(operator.setitem, lambda row: signature(types.none, row, types.int64, row
 
 @lower_builtin(len, Row)
 def _len(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    return _length(builder, values[0])
+    return _length(builder, values[0], call.args[0])
 
 
 @lower_builtin(operator.getitem, Row, types.int64)
 def _get_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    _check(context, builder, call.args[0], values[1], _length(builder, values[0]))
-    return _load(builder, values[0], *_item(builder, call.args[0], values[1]))
+    _check(context, builder, call.args[0], values[1], _length(builder, values[0], call.args[0]))
+    constant = get_origin(call.args[0].kind) is tuple
+    return _load(builder, values[0], *_item(builder, call.args[0], values[1]), constant=constant)
 
 
 @lower_builtin(operator.setitem, Row, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    _check(context, builder, call.args[0], values[1], _length(builder, values[0]))
+    _check(context, builder, call.args[0], values[1], _length(builder, values[0], call.args[0]))
     _store(builder, values[0], *_item(builder, call.args[0], values[1]), values[2])
     return context.get_dummy_value()
 
@@ -273,7 +276,7 @@ def _iterate(context: Any, builder: Any, call: Any, values: Any) -> Any:
 def _next(context: Any, builder: Any, call: Any, values: Any, result: Any) -> None:
     iterator = context.make_helper(builder, call.args[0], values[0])
     place = builder.load(iterator.place)
-    more = builder.icmp_signed("<", place, _length(builder, iterator.row))
+    more = builder.icmp_signed("<", place, _length(builder, iterator.row, call.args[0].row))
     result.set_valid(more)
     with builder.if_then(more):
         result.yield_(_load(builder, iterator.row, *_item(builder, call.args[0].row, place)))
