@@ -1,15 +1,21 @@
 """The chances from here, against exact odds, the simulator, and fights whose end is plain."""
 
 import pickle
+from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import pytest
 from table.seated import Seated
+from table.test_any_evening import any_action, seated
 
 import buckler
 from buckler.creatures import Creature
+from buckler.errors import BucklerError
+from buckler.fight.budget import legal_moves
 from buckler.library import read_sides
 from buckler.rulesets import SYSTEM_NAMES
+from buckler.table.commands import read_command
 from buckler.table.forecast import Moment, best_moves, forecast
 
 NOISE = 0.025
@@ -128,3 +134,27 @@ def test_the_best_move_has_its_target_and_is_for_the_movers_own_side():
     table.turns(2)
     best = best_moves(moment(table)).moves[0]
     assert (best.words, best.outlook.wins < 0.01) == ("bolt on Brute", True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_moment_of_an_evening_plays_out_and_its_best_moves_are_legal(seed, monkeypatch):
+    monkeypatch.setattr("buckler.table.forecast.RUNS", 20)
+    monkeypatch.setattr("buckler.table.forecast.ADVICE_RUNS", 20)
+    campaign, chance, looks = seated(SYSTEM_NAMES[seed], seed).campaign, Random(seed), 0
+    (key,) = campaign.remember([buckler.creature("goblin")])
+    for _ in range(40):
+        with suppress(BucklerError):
+            if campaign.scene.pending:
+                campaign.answer(rest=True)
+            else:
+                campaign.do(read_command(any_action(campaign.live, key, chance)))
+        before = campaign.scene.model_dump_json()
+        if not campaign.scene.pending and (now := Moment.of(campaign)):
+            wins, losses, deaths, _ = forecast(now).outlook
+            assert wins + losses <= 1 and deaths <= 1
+            if (turn := campaign.live.turn) and (legal := [move.action.name for move in legal_moves(turn)]):
+                attacks = [attack.name for action in turn.form.actions for attack in action.attacks]
+                assert all(each.words.startswith((*legal, *attacks, "end the turn")) for each in best_moves(now).moves)
+            looks += 1
+        assert campaign.scene.model_dump_json() == before
+    assert looks > 5

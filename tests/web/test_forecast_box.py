@@ -26,7 +26,9 @@ def test_the_game_master_alone_sees_the_chances_and_the_best_move(visit):
     expect(box).to_contain_text("Someone dies >99%")
 
     button(page, "Best move").click()
-    expect(box.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(["bolt on <b>Brute</b>", ">99%", "<1%"])
+    expect(box.get_by_role("row").nth(1).get_by_role("cell")).to_have_text(
+        ["bolt on <b>Brute</b>", ">99%", "<1%", ">99%"]
+    )
     page.set_viewport_size(PHONE)
     assert fits(page)
     page.keyboard.press("n")  # the keys still go to the board

@@ -80,5 +80,7 @@ def _draw_ranking(found: Ranking) -> None:
     from buckler.web.lab_results import figure_table
 
     moves = [*found.moves, ("Left to Auto", found.usual)]
-    rows = [[words, _rounded(outlook.wins), _rounded(outlook.deaths)] for words, outlook in moves]
-    figure_table([[f"Best for {found.who}", "Party wins", "A death"], *rows])
+    rows = [
+        [words, _rounded(outlook.wins), _rounded(outlook.deaths), _rounded(outlook.health)] for words, outlook in moves
+    ]
+    figure_table([[f"Best for {found.who}", "Party wins", "A death", "Its HP left"], *rows])

@@ -55,7 +55,7 @@ def figure_table(rows: Sequence[Sequence[str]], words: int = 1) -> None:
         for count, row in enumerate(rows):
             with ui.element("tr"):
                 for place, cell in enumerate(row):
-                    with ui.element("td" if count else "th").classes("words" if place < words else ""):
+                    with ui.element("td" if count else "th").classes("left" if place < words else ""):
                         ui.label(cell)
 
 
