@@ -4,9 +4,10 @@ import pytest
 from scripted import Scripted, afflict, creature, hero, pikeman, state
 
 from buckler.core.actions import ACTION
+from buckler.fight.budget import BOTH
 from buckler.fight.order import order_by_initiative
-from buckler.fight.tactics.choosing import best_now
-from buckler.fight.tactics.targets import pick_target
+from buckler.fight.tactics.choosing import best_now, next_move
+from buckler.fight.tactics.targets import gather_targets, pick_target
 
 FIREBALL = {"name": "fireball", "damage": "8d6", "damage_type": "fire", "save": "dex", "half": True, "targets": 4}
 FIREBALL |= {"slot": 3, "spell": True}
@@ -177,3 +178,32 @@ def test_a_cure_is_not_wasted_on_those_it_cannot_heal(under):
 def test_a_spell_is_not_tried_on_one_who_would_shrug_it_off(under, keys, name):
     spells = HOLD | {"spell": True, "dc": 14}, {"name": "flame", "damage": "2d8"}
     assert choice(under(mage(*spells), brute(hp=90, type="humanoid", **keys))) == name
+
+
+def test_no_slot_is_spent_on_sleepers_who_are_all_that_is_left(under):
+    melee = under(mage(FIREBALL, HOLD), [brute(hp=40), brute(hp=40)])
+    for foe in melee.fight.second.members:
+        afflict(foe, "asleep")
+    assert choice(melee) == "pike"
+
+
+@pytest.mark.parametrize(("good_save", "spell"), [("con", "flame"), ("dex", "thunder")])
+def test_a_caster_aims_at_the_weaker_save(under, good_save, spell):
+    spells = [{"name": name, "damage": "6d8", "save": save} for name, save in (("flame", "dex"), ("thunder", "con"))]
+    assert choice(under(mage(*spells), brute(hp=90, saves={good_save: 11}))) == spell
+
+
+def test_an_area_is_aimed_to_spare_sleepers(under):
+    melee = under(mage(FIREBALL), [brute(name, hp=40) for name in "BCD"])
+    afflict(melee.fight.listed[2], "asleep")
+    gather_targets(melee.fight, melee.a, melee.a.form.actions[-1])
+    assert [each.name for each in melee.fight.targets] == ["B", "D"]
+
+
+def test_a_bonus_spell_is_passed_over_if_it_would_rule_out_a_better_one(under):
+    word = CURE | {"name": "word", "cost": "bonus", "heal": "1d4"}
+    melee = under([mage(FIREBALL, word), hero(hp=90)], [brute(hp=30)] * 4)
+    melee.fight.listed[1].hp = 40
+    assert next_move(melee.fight, melee.a, BOTH).name == "fireball"
+    melee.a.slots[3] = 0
+    assert next_move(melee.fight, melee.a, BOTH).name == "word"

@@ -205,6 +205,7 @@ class Action(Named):
     """The routine, or anything else that a creature can choose to do. See `buckler.creatures.Action`."""
 
     calls_for: int  # for tactics: see `buckler.fight.tactics.situation`
+    ceiling: int  # for them too: the most damage that it can be expected to do, if that is all that it does
     cost: int
     prices: tuple[Price, ...]
     slot: int

@@ -229,6 +229,7 @@ class Situation:
     ally_threat: Scratch[float] = 0
     on_front: Scratch[float] = 0  # damage taken in a round, by one of its front rank
     on_back: Scratch[float] = 0
+    reach: Scratch[int] = 0  # the most that a hundredth of damage is worth, in sixteenths
     one_move: Scratch[bool] = False  # no bonus action is worth taking, whatever the action
     value: Scratch[int] = 0  # of the option last chosen
 

@@ -12,7 +12,7 @@ from buckler.core.events import (
     fire,
     run_features,
 )
-from buckler.core.flags import GONE, LINGERS
+from buckler.core.flags import GONE, LINGERS, WARDED
 from buckler.core.state import OLD_SCHOOL, Fight, Fighter
 from buckler.fight.dying import die, drop
 from buckler.fight.lasting import release
@@ -31,7 +31,13 @@ def past_ward(ward: Ward, amount: int) -> int:
     return max(0, amount - ward.less) * ward.halves // 2
 
 
+@often
 def past_wards(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int) -> int:
+    guarded = target.flags & WARDED | target.listens & ON_DAMAGED
+    return through_wards(fight, source, target, amount, harm) if guarded else amount
+
+
+def through_wards(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int) -> int:
     """Damage of one kind, after resistances and the like. It is resisted only once, and reduced only once."""
     resists, reduced = harm & target.resists != 0, False
     for ward in target.form.wards:

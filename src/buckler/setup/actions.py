@@ -25,7 +25,7 @@ from buckler.features.names import IN_ACTION, MOST, as_name, key_of_text
 from buckler.features.prices import read_price
 from buckler.features.terms import Term, combine, has_dice
 from buckler.setup.attacks import NO_DICE, Armory
-from buckler.setup.estimates import Riding, calls_for, estimate_of
+from buckler.setup.estimates import Riding, calls_for, ceiling_of, estimate_of
 from buckler.words import folded
 
 _SCALED = re.compile(r"usual(?: \* ([0-9]{1,3}))?(?: / ([1-9][0-9]{0,2}))?")  # such a `worth` needs no steps
@@ -91,7 +91,7 @@ def with_recasts(made: Sequence[Action]) -> list[Action]:
     for action in made:
         levels[action.family] |= 1 << action.slot
     made = [replace(each, recast=levels[each.family] & ~(1 << each.slot)) if each.slot else each for each in made]
-    return [replace(each, calls_for=calls_for(each)) for each in made]
+    return [replace(each, calls_for=calls_for(each), ceiling=ceiling_of(each)) for each in made]
 
 
 def due(name: str) -> str:
@@ -232,6 +232,7 @@ def convert_action(
     return Action(
         name=given.name,
         calls_for=0,
+        ceiling=0,
         cost=min(get_args(Cost).index(given.cost), TRIGGERED),
         prices=_prices(given, places),
         slot=given.slot,

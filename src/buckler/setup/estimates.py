@@ -9,6 +9,7 @@ from buckler.core.actions import ACTION, BONUS, FOES, SELF, TRIGGERED, USUAL_FAI
 from buckler.features.gains import Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, SLOT_AT_EITHER_END, SLOT_FROM, SLOT_OF, WOUNDS
+from buckler.fight.tactics.weights import SPREAD
 
 USUAL_HIT = 0.65
 USUAL_BONUS = 5
@@ -100,6 +101,14 @@ def calls_for(action: Action) -> int:
     if action.aim != FOES and action.estimate.heal and not action.worth:
         bits |= WOUNDS if action.aim == SELF else PATIENT
     return bits
+
+
+def ceiling_of(action: Action) -> int:
+    estimate = action.estimate
+    if action.aim != FOES or action.worth or action.needs or estimate.longest or not estimate.damage:
+        return MOST
+    share = (1 + SPREAD) / 2 * action.targets if action.targets > 1 else 1
+    return min(1 + round((estimate.damage + estimate.opener) * estimate.reliability * action.scale * share), MOST)
 
 
 def by_cost(options: Sequence[Action], routine: Action) -> tuple[tuple[Action, ...], ...]:

@@ -74,7 +74,11 @@ def weigh_options(
         action = options[place]
         most = most if action.recast >> action.slot else ANY_TOTAL  # a spell gains no more from a lower slot
         to_beat = best_value + fighter.side.thrift * action.slot if best_value else 0
-        if (action.calls_for & ~allowed == 0) & (most > to_beat):
+        if (
+            (action.calls_for & ~allowed == 0)
+            & (most > to_beat)
+            & (action.ceiling * fight.situation.reach > 16 * to_beat)
+        ):
             most = min(most, rough_gain(fight, fighter, action)) if best_value else most
             if most > to_beat and can_afford(fighter, action):
                 most = gain_of(fight, fighter, action)

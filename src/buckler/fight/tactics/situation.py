@@ -5,6 +5,7 @@ from buckler.core.driver import often
 from buckler.core.flags import FALLEN, NO_HEALING, OUT
 from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side
 from buckler.fight.budget import SLOT
+from buckler.fight.ranks import count_with
 from buckler.fight.tactics.weights import (
     CONCENTRATING,
     HOLDING_OUT,
@@ -57,18 +58,20 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     ours, theirs, now = fighter.side, fighter.foes, fight.situation
     allies, foes = min(ours.up, NEARBY), min(theirs.up, NEARBY)
     our_hp = our_threat = their_hp = their_threat = 1
-    for place in range(allies):
-        our_hp += 100 * ours.standing[place].hp
-        our_threat += ours.standing[place].form.threat
-    for place in range(foes):
-        their_hp += 100 * theirs.standing[place].hp
-        their_threat += theirs.standing[place].form.threat
+    for place in range(min(ours.size, NEARBY)):  # as many each time, so that a processor guesses where it ends
+        our_hp += 100 * ours.standing[place].hp * (place < allies)
+        our_threat += ours.standing[place].form.threat * (place < allies)
+    for place in range(min(theirs.size, NEARBY)):
+        their_hp += 100 * theirs.standing[place].hp * (place < foes)
+        their_threat += theirs.standing[place].form.threat * (place < foes)
     their_share, our_share = 1 / max(1, foes), 1 / max(1, allies)
     threat_ratio, hp_ratio = our_threat / their_threat, their_hp / our_hp
     now.rate = min(RATE_BY_THREAT * threat_ratio + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
     now.rounds = max(0.5, min(their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
     now.foe_threat, now.foe_hp = their_threat * their_share, their_hp * their_share
     now.per_hp = 1 + KILL * now.rate * (their_threat / their_hp)
+    telling = theirs.weaknesses != 0 or (theirs.banes != 0 and count_with(theirs, FALLEN) > 0)
+    now.reach = 1 << 20 if telling else 1 + int(16 * min(now.per_hp, 1000.0))
     now.ally_threat = our_threat * our_share
     in_melee = IN_MELEE if ours.front else 0.0
     now.on_back = their_threat * (1 - in_melee) * our_share
