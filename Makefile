@@ -5,7 +5,7 @@ OLDEST_NUMBA = $(shell sed -n 's/.*"numba>=\([0-9.]*\).*/\1/p' pyproject.toml)
 APP := $(BIN:.venv/%=.venv/app/%)
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
-PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST := python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: app run demo docs test test-all test-oldest-numba lint
 
@@ -32,16 +32,16 @@ docs: $(READY)
 	REFRESH_DOCS=1 $(BIN)/python -m pytest tests/test_docs.py
 
 test: $(READY)
-	$(PYTEST) -m "not slow"
+	$(BIN)/$(PYTEST) -m "not slow"
 
 test-all: $(READY)
-	$(PYTEST)
+	$(BIN)/$(PYTEST)
 
 # The compiler uses Numba's extension interface, so its tests also run on the oldest that pyproject.toml allows.
 test-oldest-numba:
 	$(PYTHON) -m venv .venv/oldest
-	$(OLDEST)/python -m pip install --quiet --editable . "numba==$(OLDEST_NUMBA)" hypothesis pytest
-	$(OLDEST)/python -m pytest tests/simulator tests/subset tests/systems/test_conformance.py
+	$(OLDEST)/python -m pip install --quiet --editable . "numba==$(OLDEST_NUMBA)" hypothesis pytest pytest-xdist
+	$(OLDEST)/$(PYTEST) tests/simulator tests/subset tests/systems/test_conformance.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -28,7 +28,7 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture(params=["checked", "ordinary"])
+@pytest.fixture(params=[pytest.param("checked", marks=pytest.mark.slow), "ordinary"])
 def either_kernel(request, monkeypatch):
     """Simulate with bounds checks, and then as users do."""
     monkeypatch.setenv("BUCKLER_CHECK_BOUNDS", "1" if request.param == "checked" else "")

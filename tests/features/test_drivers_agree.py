@@ -88,6 +88,7 @@ def assert_alike(exact, found):
         assert abs(ours - theirs) < 5 * sqrt((variance + 0.01) / FIGHTS)
 
 
+@pytest.mark.slow
 def test_exact_odds_agree_with_simulation_on_random_features():
     whole = 0
     for seed in range(40):
@@ -98,6 +99,7 @@ def test_exact_odds_agree_with_simulation_on_random_features():
     assert whole >= 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", [LUCK, SHRED], ids=lambda system: system.name)
 def test_a_system_that_changes_unusual_state_agrees_in_all_four_drivers(system):
     a = creature("A", hp=12, ac=12, attack={"name": "sword", "bonus": 2, "damage": "1d4", "count": 2})

@@ -106,6 +106,7 @@ def test_the_table_shows_its_own_defences_and_claims_no_number_to_hit():
     assert odds.grids(campaign.live) == []
 
 
+@pytest.mark.slow
 def test_the_simulator_and_the_solver_agree_on_it(cli):
     words = "knight", "vs", "ogre", "--rules", "mine.py", "--set", "sides_a_point=2", "--json"
     exact, simulated = (json.loads(cli(*command, *words)[1]) for command in (["odds"], ["sim", "-n", 200_000]))
@@ -120,6 +121,7 @@ def test_an_edited_file_is_run_again_and_earlier_rules_stay_as_they_were():
     assert before.outside.digest == after.outside.digest  # so nothing is compiled again
 
 
+@pytest.mark.slow
 def test_a_worker_needs_no_file():
     rules = buckler.load_rules("mine.py", {"sides_a_point": 2})
     bouts = [Bout(read_side("ogre"), read_side("knight"), rules, each, 200, 1) for each in ("attack", "fights")]

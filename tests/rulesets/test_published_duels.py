@@ -14,6 +14,7 @@ DUELS = pytest.mark.parametrize("case", [*map(json.loads, CASES.read_text().spli
 FIGHTS = 100_000
 
 
+@pytest.mark.slow
 @DUELS
 def test_the_exact_odds(case):
     odds = buckler.odds(Creature.read(case["a"]), Creature.read(case["b"]), case["rules"], initiative="listed")

@@ -40,6 +40,7 @@ def python(*arguments, **environment):
     return json.loads(done.stdout), done.stderr
 
 
+@pytest.mark.slow
 def test_a_fifth_system_is_played_simulated_and_solved():
     a = buckler.Creature.read({"name": "A", "hp": 10, "ac": 14, "attack": {"damage": "1d2+4"}})
     b = buckler.Creature.read({"name": "B", "hp": 9, "ac": 12, "attack": {"damage": "7"}})
@@ -52,6 +53,7 @@ def test_a_fifth_system_is_played_simulated_and_solved():
     assert buckler.simulate(*sides, n=1, seed=4).mean_rounds == buckler.narrate(*sides, seed=4).rounds
 
 
+@pytest.mark.slow
 def test_kernels_from_the_cache_stay_apart_in_one_process():
     every = ["classic", FIFTH, Path(__file__).parents[2] / "examples" / "armor-dice.py"]
     expected = [list(each.wins) for each in buckler.compare("ogre", "3 orc", every, seed=1)]
@@ -60,6 +62,7 @@ def test_kernels_from_the_cache_stay_apart_in_one_process():
     assert len({each[0] for each in expected}) == len(every)
 
 
+@pytest.mark.slow
 def test_bounds_checks_catch_an_index_out_of_range(monkeypatch):
     monkeypatch.setenv("BUCKLER_CHECK_BOUNDS", "1")
     day = set_up_fight(read_side("ogre"), read_side("orc"), buckler.load_rules())
@@ -101,6 +104,7 @@ def test_a_change_to_any_rule_changes_the_cache_key(tmp_path, monkeypatch):
     assert len(keys) == len(files) + 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache with XDG_CACHE_HOME")
 def test_a_damaged_cache_is_compiled_again_and_then_used(tmp_path):
     expected = buckler.simulate("ogre", "3 orc", seed=1)

@@ -182,6 +182,7 @@ def test_a_fraction_in_one_creatures_stats_is_refused(mine):
     assert_refused(lambda: buckler.narrate("ogre", "orc", mine(more=stats)), "`luck` must be a whole number", stats)
 
 
+@pytest.mark.slow
 def test_all_that_the_checker_allows_compiles_and_its_errors_have_a_line(mine):
     body = """\
     stats, mode = target.stats, fight.max_rounds

@@ -101,9 +101,9 @@ class Inspector(Narrator):
             assert values[0].ac_bonus == 0
 
 
-def roster(system, seed):
+def roster(name, seed):
     party, stages, settings = day_of(seed)
-    return party, [Stage(*stage) for stage in stages], load_rules(system.name, settings)
+    return party, [Stage(*stage) for stage in stages], load_rules(name, settings)
 
 
 def run_inspected(party, stages, rules, seed):
@@ -124,12 +124,18 @@ def run_inspected(party, stages, rules, seed):
     return days[0]
 
 
+@cache
+def in_plain_python(name, seed):
+    """Played once for both kernels."""
+    party, stages, rules = roster(name, seed)
+    return [summarise(encounter, rules, seed) for encounter in run_inspected(party, stages, rules, seed).encounters]
+
+
 @pytest.mark.usefixtures("either_kernel")
 def test_random_days_keep_the_state_sound_and_compiled_rules_agree(system):
     for seed in SEEDS:
-        party, stages, rules = roster(system, seed)
-        day = run_inspected(party, stages, rules, seed)
-        plain = [summarise(encounter, rules, seed) for encounter in day.encounters]
+        party, stages, rules = roster(system.name, seed)
+        plain = in_plain_python(system.name, seed)
         assert simulate_day(party, stages, rules, RUNS, seed, threads=1).encounters == plain, f"seed {seed}"
         # With a thread each, no run inherits anything from the one before.
         assert simulate_day(party, stages, rules, RUNS, seed, threads=RUNS).encounters == plain, f"seed {seed}"
@@ -137,7 +143,7 @@ def test_random_days_keep_the_state_sound_and_compiled_rules_agree(system):
 
 def test_random_days_are_narrated_and_their_creatures_described(system):
     for seed in SEEDS[::2]:
-        party, stages, rules = roster(system, seed)
+        party, stages, rules = roster(system.name, seed)
         played = play_day(set_up_day(party, stages, rules), seed)
         assert all(entry.text and "{" not in str(entry) for entry in played.log)
         assert str(played).count("[") >= played.rolls, f"a roll is not shown: seed {seed}"

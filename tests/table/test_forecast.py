@@ -58,6 +58,7 @@ def test_an_overruled_duel_has_its_exact_odds(rules):
     assert outlook(table).wins == exact(creature("A", 17), creature("B", 20), rules)
 
 
+@pytest.mark.slow
 def test_so_has_one_under_a_system_written_in_python():
     rules = buckler.load_rules(next((Path(__file__).parents[2] / "examples").rglob("*.py")))
     table = begun([creature("A", 17)], [creature("B", 20)], rules=rules)

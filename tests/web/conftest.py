@@ -5,6 +5,11 @@ import pytest
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="module")
 def chromium():
     if not (program := next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)):
