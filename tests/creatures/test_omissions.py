@@ -6,7 +6,7 @@ import pytest
 from scripted import creature
 
 import buckler
-from buckler.creatures.omissions import understated
+from buckler.creatures.omissions import never_used, understated
 from buckler.library import read_side
 
 SPARE = ["trait: Darkvision", "trait: Flight (fly 60 ft.)", "trait: Blindsight (30 ft.)", "trait: Sunlight Sensitivity"]
@@ -53,3 +53,11 @@ def test_every_result_has_it(cli, tmp_path):
         assert "This leaves out much of the second side's strength" in cli(command, "orc", "vs", path)[1]
         result = json.loads(cli(command, "orc", "vs", path, "--json")[1])
         assert (result[0] if command == "compare" else result)["understated"][0]["side"] == 1
+
+
+def test_what_tactics_never_use_is_named_and_counts_towards_the_warning():
+    wards = ["barkskin", "sanctuary", "protection from energy", "dispel magic"]
+    priest = creature("Priest", slots=[2, 2, 2], spells=[*wards, "fog cloud"])
+    assert never_used(priest) == wards
+    assert never_used(priest.edited(spells=["fireball", "spiritual weapon"])) == []
+    assert understated([priest.edited(spells=wards)], [creature()])[0].missing == {"Priest": ["4 spells"]}

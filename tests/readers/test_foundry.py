@@ -21,7 +21,10 @@ from readers.foundry_samples import (
 
 import buckler
 from buckler.creatures.spells import not_modelled
+from buckler.errors import BucklerError
+from buckler.library import read_side
 from buckler.library.builder import build_character
+from buckler.library.levelling import levelled_up
 from buckler.readers import load, read_file, read_paste
 
 # AC as its parts, then each attack as count, name, bonus and damage. An unhurt actor stores its hit points.
@@ -363,3 +366,19 @@ def test_a_garbled_actor_is_read_or_refused():
     readings = [read_paste(json.dumps(garbled(record | {"type": kind}, random))) for kind in ["character", "npc"] * 150]
     assert sum(len(each.creatures) for each in readings) > 100
     assert sum(len(each.refused) for each in readings) > 10
+
+
+@real
+def test_an_imported_character_levels_up_unless_it_is_beyond_the_srd():
+    (krusk,) = read_side([str(DATA / "foundry/characters-2024/krusk.json")])
+    raised = levelled_up(krusk)
+    assert (raised.level, raised.hp, raised.ac) == (6, 44 + 6 + 2, 21)
+    assert "aura of protection" in raised.traits
+    with pytest.raises(BucklerError, match="Level Krusk up in Foundry"):
+        levelled_up(krusk.edited(source="Foundry: paladin 5 (Oath of Vengeance)"))
+
+
+def test_a_rage_that_was_left_on_is_not_in_the_figures():
+    raging = effect(("system.bonuses.mwak.damage", ADD, "+2"), ("system.traits.dr.value", ADD, "slashing"))
+    items = (class_("Barbarian", 3, 12), item("Rage", "feat", uses={"max": 3}), weapon("Maul", 12, "bludgeoning"))
+    assert read(actor(*items, effects=[raging | {"name": "Rage", "transfer": False}])) == read(actor(*items))

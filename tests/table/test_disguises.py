@@ -35,8 +35,8 @@ def test_a_hidden_foe_is_never_sent_until_it_shows_itself():
     table.add("foes", LURKER)
     assert "Lurker" not in sent(table)
     table.attack("Lurker #1", "Aldric")
-    assert "Lurker #1 appears" in sent(table)
-    assert "Lurker #2" not in sent(table)
+    assert "Lurker appears" in sent(table)
+    assert "Lurker #" not in sent(table)
     table.campaign.undo()
     assert "Lurker" not in sent(table)
 
@@ -70,3 +70,43 @@ def test_what_was_told_under_an_alias_stays_so():
     assert "Lurker" not in str(view["log"])
     with pytest.raises(BucklerError, match="Only a foe"):
         table.do("disguise", targets=["Aldric"], hidden=True)
+
+
+def foes_seen(table):
+    return [seat["name"] for seat in players_view(table.campaign)["seats"] if seat["side"] == "foes"]
+
+
+def test_players_number_foes_as_they_meet_them():
+    table = Seated([hero()], [LURKER] * 4)
+    table.do("disguise", targets=["Lurker #1", "Lurker #2"], hidden=True)
+    table.do("disguise", targets=["Lurker #3"], alias="Rock")
+    table.do("begin")
+    assert foes_seen(table) == ["Rock", "Lurker"]
+    assert "#" not in sent(table)
+    table.attack("Lurker #2", "Aldric")
+    assert foes_seen(table) == ["Lurker #2", "Rock", "Lurker #1"]
+    table.do("remove", targets=["Lurker #4"])
+    table.attack("Lurker #1", "Aldric")
+    assert foes_seen(table) == ["Lurker #3", "Lurker #2", "Rock"]
+    assert "Lurker #3 appears" in sent(table)
+
+
+def test_hiding_one_in_mid_fight_renumbers_nobody():
+    table = Seated([hero()], [LURKER] * 3)
+    table.do("begin")
+    table.do("disguise", targets=["Lurker #1"], hidden=True)
+    assert foes_seen(table) == ["Lurker #2", "Lurker #3"]
+
+
+def test_a_disguised_foes_moves_are_not_named():
+    hexed = {"name": "evil eye", "rounds": 3, "attack_bonus": -1}
+    hag = creature("Hag", attack=[{"name": "hag claws", "bonus": 30, "damage": "1"}], action=[hexed])
+    table = Seated([hero()], [hag])
+    table.do("disguise", targets=["Hag"], alias="Old woman")
+    table.do("begin")
+    table.attack("Hag", "Aldric")
+    table.attack("Hag", "Aldric", move="evil eye")
+    table.attack("Aldric", "Hag")
+    assert not [name for name in ("claws", "evil eye") if name in sent(table)]
+    assert all(words in sent(table) for words in ("Old woman uses something", "with sword"))
+    assert "hag claws" in table.text

@@ -1,8 +1,10 @@
 """Features that ask, count and change form."""
 
+import pytest
 from scripted import creature
 from table.seated import Seated, hero
 
+from buckler import library
 from buckler.table.seating import standing_options
 from buckler.table.views import master_view, players_view
 
@@ -74,3 +76,33 @@ def test_a_changed_form_shows():
     assert [move["name"] for move in shown(table, "Aldric")["moves"]] == ["claw"]
     table.do("cure", who="Aldric", name="under wild shape")
     assert not shown(table, "Aldric")["marks"]
+
+
+def test_a_mark_shows_and_stays_on_the_same_foe_whoever_leaves():
+    blade = [{"name": "sword", "bonus": 50, "damage": "1"}]
+    table = Seated([hero(attack=blade, slots=[1], spells=["hex"])], [creature(name, hp=99) for name in "ABC"])
+    table.do("begin")
+    table.attack("Aldric", "Aldric", move="hex")
+    table.attack("Aldric", "B")
+    table.do("remove", targets=["A"])
+    assert [each["text"] for each in master_view(table.campaign)["seats"][0]["conditions"]] == ["hex on B"]
+    table.attack("Aldric", "B")
+    assert (table.asked, table.text.count("from hex")) == (None, 2)
+
+
+@pytest.mark.parametrize("edition", ["5e", "2024", "3.5"])
+def test_lay_on_hands_gives_what_is_asked_or_else_what_is_needed(edition):
+    table = Seated([library.find("paladin-6", edition)[0].edited(name="Pal"), hero(hp=40)], [creature()])
+    table.do("hurt", targets=["Aldric"], amount=5)
+    table.attack("Pal", "Aldric", move="lay on hands", amount=2)
+    assert table["Aldric"].hp == 37
+    table.attack("Pal", "Aldric", move="lay on hands")
+    pool = next(each for each in table["Pal"].counters if each.name == "healing pool")
+    assert (table["Aldric"].hp, pool.most - pool.left) == (40, 5)
+
+
+def test_half_takes_half_of_each_type_of_damage():
+    blast = {"name": "blast", "damage": "20", "damage_type": "fire", "rider": [{"damage": "8", "damage_type": "cold"}]}
+    table = Seated([hero(action=[blast])], [creature("Orc", hp=99)])
+    table.attack("Aldric", "Orc", move="blast", half=True)
+    assert table["Orc"].hp == 99 - 10 - 4

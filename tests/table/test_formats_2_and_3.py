@@ -37,7 +37,7 @@ def test_format_2_opens_whole_and_plays_on():
 
 def test_format_3_keeps_its_secrets_and_an_early_answer():
     table, seats = opened(3)
-    assert [seat["name"] for seat in players_view(table.campaign)["seats"]][3:] == ["Big shape", "Orc #1"]
+    assert [seat["name"] for seat in players_view(table.campaign)["seats"]][3:] == ["Big shape", "Orc"]
     assert {move["family"] for move in seats["Paladin"]["moves"] if move["recent"]} == {"bless"}
     while table.asked:
         table.campaign.answer()

@@ -216,3 +216,19 @@ def test_players_can_take_all_that_is_offered_and_never_learn_a_disguised_name(r
         else:
             table.do("next" if table.turn == "Goblin" else "play")
     assert used > 5
+
+
+def test_a_player_aims_at_no_more_than_the_move_reaches_and_rolls_even_a_hopeless_save():
+    caster = hero(slots=[1, 0, 1], spells=["bane", "fireball"])
+    doom = {"name": "doom", "damage": "1", "save": "wis", "dc": 40}
+    table = Seated([caster], [creature("Orc", action=[doom])] * 12)
+    table.do("begin")
+    most = {move["name"]: move["most"] for move in own_view(table.campaign, 1)["moves"]}
+    assert (most["bane"], most["fireball"]) == (3, 8)
+    with pytest.raises(Refused, match="cannot aim"):
+        act_as(
+            table.campaign, 1, {"do": "use", "who": 1, "move": "bane", "targets": [2, 3, 4, 5]}, table.campaign.revision
+        )
+    table.campaign.own_dice = {1: True}
+    table.attack("Orc #1", "Aldric", move="doom")
+    assert table.asked == "Aldric, save 1d20"

@@ -24,7 +24,7 @@ def say(page, text):
 
 @pytest.mark.parametrize(
     ("names", "rules", "way"),
-    [(LEVEL_THREE, "orc", "typed"), (LEVEL_SIX, "orc-balanced", "tapped"), (LEVEL_SIX, "orc-balanced", "no Enter")],
+    [(LEVEL_THREE, "orc", "typed"), (LEVEL_SIX, "orc-balanced", "tapped"), (LEVEL_SIX, "orc-balanced", "typed")],
 )
 def test_a_round_of_five_against_five_with_real_dice_takes_at_most_60_keys_or_clicks(visit, names, rules, way):
     """Nobody drops. The game master gives every die, choice and target of the party's, and Buckler plays the foes.
@@ -45,15 +45,21 @@ def test_a_round_of_five_against_five_with_real_dice_takes_at_most_60_keys_or_cl
         if way == "tapped":
             page.locator(f".pad [data-dice='{dice}']").click()
         else:
-            page.keyboard.type(f"{dice}" + "\n" * (way == "typed" or 10 * dice <= prompt["highest"]))
+            longer = 10 * dice <= prompt["highest"] + (dice == 1) * max(0, prompt["bonus"] or 0)
+            one_face = prompt["lowest"] > 1 and dice <= prompt["highest"] // prompt["lowest"]
+            page.keyboard.type(f"{dice}" + "\n" * (longer or one_face or prompt["explodes"]))
+            page.clock.run_for(600)  # the pause after which a number sends itself
 
     def step(view):
         acting = next((seat for seat in view["seats"] if seat["id"] == view["turn"]), None)
         if (prompt := view["prompt"]) and prompt["dice"]:
             rolls[view["round"]] += 1
             return roll(prompt)
-        if prompt or acting["side"] == "foes":
-            return page.keyboard.press("Enter" if prompt else "f")
+        if prompt:
+            place = [each["name"] for each in prompt["options"]].index(prompt["usual"])
+            return page.keyboard.press(page.locator(".option kbd").nth(place).inner_text())
+        if acting["side"] == "foes":
+            return page.keyboard.press("f")
         if acting["acted"] and not any(move["going_on"] for move in acting["moves"]):
             return page.keyboard.press("n")
         cantrips = [move for move in acting["moves"] if move["group"] == "at will" and move["aim"] == "foes"]
@@ -63,7 +69,7 @@ def test_a_round_of_five_against_five_with_real_dice_takes_at_most_60_keys_or_cl
         return page.keyboard.press("Enter") if cantrips and cantrips[0]["several"] else None
 
     keys(page, "b")
-    page.get_by_label("no Enter").set_checked(way == "no Enter")
+    page.clock.install()
     board.receive_until(lambda: board.view["prompt"])
     while (view := board.view)["round"] < 4:
         page.wait_for_function("(mark) => document.querySelector('.board').dataset.mark === mark", arg=view["mark"])
@@ -75,6 +81,25 @@ def test_a_round_of_five_against_five_with_real_dice_takes_at_most_60_keys_or_cl
     print(f"\n{way}: keys or clicks by round {dict(work)}, for so many rolls {dict(rolls)}")
     assert min(rolls[number] for number in (1, 2, 3)) >= 10
     assert max(work.values()) <= 60
+
+
+def test_a_number_that_sends_itself_never_takes_a_total_a_first_face_or_a_choice_with_it(visit):
+    maul = [{"name": "maul", "bonus": 5, "damage": "2d6+3"}]
+    begun([hero(attack=maul, traits=["divine smite"], slots=[3])], [OGRE.edited(hp=99)], typed=True)
+    page = opened(visit)
+    keys(page, "1")
+    page.keyboard.type("24", delay=50)  # a total, in the die's box
+    page.wait_for_timeout(900)
+    expect(page.locator("#dice")).to_have_value("24")
+    page.locator("#dice").fill("")
+    page.keyboard.type("9")
+    page.wait_for_selector(".option")
+    keys(page, "Enter")  # from habit
+    expect(page.locator(".prompt .headline")).to_contain_text("divine smite?")
+    keys(page, "0", "3")
+    page.wait_for_timeout(900)
+    say(page, " 6")
+    expect(row(page, "Ogre")).to_contain_text("87/99")
 
 
 def test_all_initiatives_are_on_one_screen_as_faces_or_totals_in_any_order(visit):
@@ -196,5 +221,5 @@ def test_foes_are_renamed_and_hidden_from_the_board(visit):
     expect(page.locator(".q-dialog")).to_have_count(0)
     button(page, "More for Ogre #2").click()
     page.get_by_text("Hide from the players").click()
-    expect(players.locator(".seat.foes .name")).to_have_text(["Brute #1"])
-    expect(row(page, "Ogre #2")).to_contain_text("hiddenknown as Brute #2")
+    expect(players.locator(".seat.foes .name")).to_have_text(["Brute"])
+    expect(row(page, "Ogre #2")).to_contain_text("hiddenknown as Brute")

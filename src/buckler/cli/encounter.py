@@ -34,6 +34,7 @@ def encounter(
       buckler encounter party.csv --with ogre --rules orc-balanced
     """
     from buckler.creatures.experience import usual_edition
+    from buckler.creatures.omissions import never_used_text
     from buckler.lab.suggest import shortfall, suggest_encounters, word_named
     from buckler.library import read_side
     from buckler.library.lookup import edition_named
@@ -70,5 +71,6 @@ def encounter(
         screen.print(note, style="bold yellow")
     print_understated(side for each in found for side in each.difficulty.result.understated)
     method = f"Each is from {first.fights:,} fights, with everyone at full strength. Run it again for others."
-    for line in filter(None, (method, tactics_line(first.tactics), ruleset.caveat)):
+    unused = never_used_text({name: what for each in found for name, what in each.difficulty.result.never_used.items()})
+    for line in filter(None, (method, tactics_line(first.tactics), unused, ruleset.caveat)):
         screen.print(line, style="dim")

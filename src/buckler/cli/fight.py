@@ -43,6 +43,7 @@ def fight(
 
 def report(played: "Played", title: str, matchup: Matchup, ruleset: "RuleSet", as_json: bool) -> None:
     """The narration, then what it assumes."""
+    from buckler.creatures.omissions import never_used_by, never_used_text
     from buckler.creatures.spells import not_modelled
     from buckler.setup import tactics_of
 
@@ -55,7 +56,8 @@ def report(played: "Played", title: str, matchup: Matchup, ruleset: "RuleSet", a
         return
     console().print(f"{title}, under {ruleset.name} (seed {played.seed})", style="bold")
     print_played(played, matchup.labels)
-    for line in filter(None, (tactics_line(tactics), not_modelled_line(missing), ruleset.caveat)):
+    unused = never_used_text(never_used_by(creatures))
+    for line in filter(None, (tactics_line(tactics), unused, not_modelled_line(missing), ruleset.caveat)):
         console().print(line, style="dim")
 
 

@@ -112,7 +112,10 @@ def stalemate_line(rules: str, share: float) -> str:
 
 def print_assumptions(results: "Sequence[Simulation]") -> None:
     """What a reader needs to weigh any simulated figure."""
+    from buckler.creatures.omissions import never_used_text
+
     lines = [tactics_line(result.tactics) for result in results]
+    lines.append(never_used_text({name: each for result in results for name, each in result.never_used.items()}))
     lines.append(not_modelled_line({name: each for result in results for name, each in result.not_modelled.items()}))
     lines += [result.caveat for result in results]
     lines += [stalemate_line(result.rules, result.stalemate) for result in results]

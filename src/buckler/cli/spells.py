@@ -10,7 +10,7 @@ def spells(edition: options.Edition = "5e", json: options.Json = False) -> None:
     """List the spells that Buckler knows, and what it leaves out of each."""
     from pydantic import TypeAdapter
 
-    from buckler.creatures.spellbooks import NEVER, spell_book, spell_named
+    from buckler.creatures.spellbooks import spell_book, spell_named
     from buckler.creatures.terms import Edition
     from buckler.schema import checked
 
@@ -21,7 +21,7 @@ def spells(edition: options.Edition = "5e", json: options.Json = False) -> None:
             "name": spell.name,
             "level": spell.level,
             "modelled": "by hand" if spell.by_hand else "in part" if spell.parts_left_out else "whole",
-            "tactics": NEVER not in (spell.action.get("worth"), spell.repeats and spell.repeats.readied),
+            "tactics": spell.is_cast_by_tactics,
             "left_out": spell.parts_left_out,
         }
         for spell in sorted(found.values(), key=lambda spell: (spell.level, spell.name))

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
+from buckler.creatures.actions import Action
+from buckler.creatures.definitions import bundled_trait, traits_in
 from buckler.creatures.derived import attacks_of
 from buckler.creatures.model import Creature
-from buckler.creatures.spellbooks import NEVER
-from buckler.creatures.spells import not_modelled, spell_actions
+from buckler.creatures.spellbooks import NEVER, spell_named
+from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import CLASS_FEATURES
 from buckler.words import bare_name, counted, folded
 
@@ -81,6 +83,39 @@ def _unrecorded(character: Creature) -> dict[str, float]:
     return {"no class features on its record": min(0.5, level * _FEATURES_A_LEVEL[c.base_edition])}
 
 
+def _is_never_taken(action: Action) -> bool:
+    """Tactics see no worth in a cure."""
+    if action.worth or not action.cures:
+        return action.worth == NEVER
+    return not (action.model_copy(update={"cures": ()}).does_something or action.attacks or action.do)
+
+
+def _actions_never_used(creature: Creature) -> list[str]:
+    traits = (bundled_trait(name, creature.edition) for name in traits_in(creature.traits, creature.edition))
+    actions = (*creature.actions, *(action for trait in traits for action in trait.actions))
+    return [action.name for action in actions if _is_never_taken(action)]
+
+
+def _spells_modelled(creature: Creature) -> dict[str, bool]:
+    """Each with whether tactics ever cast it."""
+    pages = (spell_named(name, creature.edition) for name in (*creature.spells, *creature.innate_spells))
+    return {spell.name: spell.is_cast_by_tactics for spell in pages if spell and not spell.by_hand}
+
+
+def never_used(creature: Creature) -> list[str]:
+    """The actions and spells that are modelled, but that tactics never choose."""
+    return [*_actions_never_used(creature), *(name for name, cast in _spells_modelled(creature).items() if not cast)]
+
+
+def never_used_by(creatures: Iterable[Creature]) -> dict[str, list[str]]:
+    return {each.name: names for each in {id(each): each for each in creatures}.values() if (names := never_used(each))}
+
+
+def never_used_text(by_creature: Mapping[str, Sequence[str]]) -> str:
+    named = _some([f"{name} ({_some(what, ', ')})" for name, what in by_creature.items()], "; ")
+    return f"Tactics never use: {named}." * bool(named)
+
+
 def weights_of(creature: Creature) -> dict[str, float]:
     """What is left out of it, each with its share of the creature's strength."""
     weights = _unrecorded(creature) if creature.class_ else {}
@@ -90,11 +125,13 @@ def weights_of(creature: Creature) -> dict[str, float]:
             weights[bare_name(gap.partition(": ")[2] or gap)] = _weight(creature, gap)
         elif "(" not in gap or re.search(r"\((did you mean|no slot|\d)", gap):
             unknown += 1
-    if unknown:
+    weights |= dict.fromkeys(_actions_never_used(creature), SOME / 2)
+    known = sum((spells := _spells_modelled(creature)).values())
+    if missing := unknown + len(spells) - known:
         # A caster has only so many turns, so each spell that it can still cast makes the rest matter less.
-        known = len({action.family or action.name for action in spell_actions(creature) if action.worth != NEVER})
+        lost = (unknown + missing) / 2  # one that tactics never cast suits only some fights, so it counts half
         reliance = 0.7 if creature.slots else 0.35
-        weights[counted(unknown, "spell")] = reliance * unknown / (unknown + 2 * known + 3)
+        weights[counted(missing, "spell")] = reliance * lost / (lost + 2 * known + 3)
     if max(weights.values(), default=0) >= SOME and not (attacks_of(creature) or creature.actions or creature.spells):
         weights[max(weights, key=weights.__getitem__)] = 1
     return {name: weights[name] for name in sorted(weights, key=lambda name: -weights[name]) if weights[name]}

@@ -68,6 +68,11 @@ class Spell(Record):
     by_hand: bool = False  # casting it only spends, holds concentration and counts down
 
     @property
+    def is_cast_by_tactics(self) -> bool:
+        ways = (self.action, *self.other_ways.values())
+        return any(way.get("worth") != NEVER for way in ways) and not (self.repeats and self.repeats.readied == NEVER)
+
+    @property
     def parts_left_out(self) -> str:
         lingers = self.repeats is not None and self.repeats.area
         return ", and ".join(filter(None, ["those who stay in it or enter it" * lingers, self.left_out]))
@@ -199,6 +204,17 @@ def spell_named(written: str, edition: EditionName) -> Spell | None:
         return None
     parts = filter(None, [later.left_out, "any way in which it differed before 2024" * (not later.by_hand)])
     return later.model_copy(update={"left_out": ", and ".join(parts)})
+
+
+@cache
+def _in_words() -> Table:
+    return tomllib.loads((files(__package__) / "spellbook" / "in-words.toml").read_text("utf-8"))
+
+
+def spell_in_words(written: str, edition: EditionName) -> str:
+    """What it does besides its figures, if that is more than dice and conditions."""
+    spell, layers = spell_named(written, edition), [*reversed(layers_of(edition)), *["2024"] * (edition == "5e")]
+    return next(filter(None, (_in_words()[layer].get(spell.name) for layer in layers)), "") if spell else ""
 
 
 def has_no_effect(written: str, edition: EditionName) -> bool:

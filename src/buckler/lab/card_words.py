@@ -9,6 +9,7 @@ from buckler.core import operations as op
 from buckler.creatures import Action, Attack, Creature, Effect
 from buckler.creatures.actions import Feature, Operation
 from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
+from buckler.creatures.spellbooks import spell_in_words
 from buckler.creatures.spells import not_modelled, spell_actions, spell_features
 from buckler.creatures.terms import CLASS_FEATURES, SAVES
 from buckler.dice import DICE_WORD, Dice, Pool, parse_dice
@@ -207,6 +208,8 @@ def _action_line(action: Action, creature: Creature, rules: RuleSet) -> tuple[st
     more = creature.words_for(f"action: {action.name}") or _SEE if unsaid else ""
     if more == _SEE and not steps:
         does = "; ".join(filter(None, [does, *_amounts_in([action], _scope(creature, rules, action.slot))]))
+    if more == _SEE and action.spell:
+        more = spell_in_words(action.name, creature.edition) or _SEE
     if _is_a_round(action, creature) and not more and not _is_in_routine(action, creature):
         return _title(action.name), ""
     words = ", ".join(filter(None, (terms.strip()[1:-1], whom))), does.strip(), more.rstrip(".")
@@ -232,7 +235,9 @@ def _spells(creature: Creature, rules: RuleSet) -> Iterator[tuple[str, str]]:
         gains = "; ".join(filter(None, (_gains(each, lowest, creature) for each in higher)))
         told.add(folded(bare_name(name)))
         again = (
-            f" While it lasts, {_AGAIN.get(cost, 'it')} does it again." if (cost := repeats.get(lowest.name)) else ""
+            f" While it lasts, {_AGAIN.get(cost, 'a free action')} does it again."
+            if (cost := repeats.get(lowest.name))
+            else ""
         )
         yield name, words + again + f" At {gains}." * bool(gains)
     for feature in spell_features(creature):
@@ -240,7 +245,8 @@ def _spells(creature: Creature, rules: RuleSet) -> Iterator[tuple[str, str]]:
             told.add(folded(name))
             slot = next((int(price[5:]) for price in feature.spend if re.fullmatch(r"slot \d", price)), 0)
             terms = ["reaction"] * ("reaction" in feature.spend) + [f"level {slot} slot"] * bool(slot)
-            said = ", ".join(terms), "; ".join(_amounts_in([feature], _scope(creature, rules, slot))), _SEE
+            amounts = "; ".join(_amounts_in([feature], _scope(creature, rules, slot)))
+            said = ", ".join(terms), amounts, spell_in_words(name, creature.edition) or _SEE
             yield _title(name), ". ".join(map(_title, filter(None, said)))
     if rest := [name for name in (*creature.spells, *creature.innate_spells) if folded(bare_name(name)) not in told]:
         yield "Other spells" if told else "Spells", ", ".join(rest) + "."

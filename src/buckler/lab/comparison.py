@@ -72,6 +72,7 @@ class Comparison:
             for side, tactics in zip(("first", "second"), result.tactics, strict=True):
                 notes.append(f"Tactics of the {side} side: {', '.join(' '.join(each) for each in tactics.items())}.")
             notes += [f"Not modelled, for {who}: {'; '.join(what)}." for who, what in result.not_modelled.items()]
+            notes += [f"Tactics never use, for {who}: {'; '.join(what)}." for who, what in result.never_used.items()]
         return [*dict.fromkeys(notes), *self.caveats]
 
 

@@ -30,7 +30,7 @@ A_SLOG = 15  # rounds: such a fight is offered only for want of others
 WINDOW = 300  # monsters on either side of a size, that are worth sorting
 NEAREST = 5  # in size, of which one is picked
 # Work is counted, not timed, so that a seed gives the same suggestions anywhere. Its unit is one creature's turn.
-WORK, SETTING_UP = 400_000, 15_000  # for each suggestion wanted; for each simulation
+WORK, SETTING_UP = 250_000, 15_000  # for each suggestion wanted; for each simulation
 # On the scale of `hardness`: what to aim for, and the least and the most worth offering.
 _AIMS = {"easy": (0.6, 0.25, 1), "fair": (1.45, 1, 2), "hard": (2.4, 2, 3), "deadly": (3.25, 3, 3.65)}
 _SYNONYMS = {"low": "easy", "medium": "fair", "moderate": "fair", "high": "hard"}
@@ -92,6 +92,10 @@ def _size_of(foes: Foes) -> float:
     return sum(number * _size(monster) for number, monster in foes)
 
 
+def _turns(result: Simulation) -> float:
+    return result.mean_rounds * len(result.creatures)
+
+
 @dataclass
 class _Search:
     party: Sequence[Creature]
@@ -103,6 +107,7 @@ class _Search:
     work: float = 0
     stalls: bool = False  # stalemates are slow to play, so once it has met some, it looks at a few fights first
     found: list[Suggestion] = field(default_factory=list)
+    slogs: list[tuple[float, Foes]] = field(default_factory=list)  # yet to be confirmed, each with a fight's turns
     misses: list[tuple[float, Foes]] = field(default_factory=list)  # each with how far off it was
     _met: dict[str, Creature | None] = field(default_factory=dict)
     _trials: dict[tuple[tuple[int, str], ...], float | None] = field(default_factory=dict)
@@ -132,24 +137,46 @@ class _Search:
         return next(filter(None, map(self._fit_to_offer, [*best, *near[len(best) :][:20]])), None)
 
     def _charge(self, result: Simulation) -> None:
-        self.work += SETTING_UP + result.fights * result.mean_rounds * len(result.creatures)
+        self.work += SETTING_UP + result.fights * _turns(result)
+        self.stalls |= result.stalemate >= FEW_STALEMATES
+
+    def _fits(self, result: Simulation, errors: float) -> bool:
+        """By so many standard errors."""
+        _, least, most = _AIMS[self.word]
+        clear = least <= hardness(result, -errors) and hardness(result, errors) < most
+        return clear and result.stalemate < FEW_STALEMATES
+
+    def _missed(self, foes: Foes, result: Simulation) -> float | None:
+        excess = hardness(result) - _AIMS[self.word][0]
+        self.misses.append((abs(excess) + 4 * result.stalemate, foes))
+        return None if result.stalemate >= FEW_STALEMATES else excess or -0.01
+
+    def confirm(self, foes: Foes) -> float | None:
+        difficulty = difficulty_of(self.party, _each_of(foes), self.rules, threads=None)
+        self._charge(difficulty.result)
+        if not self._fits(difficulty.result, SURE):
+            return self._missed(foes, difficulty.result)
+        self.found.append(Suggestion(foes, difficulty))
+        return 0
 
     def _trial(self, foes: Foes) -> float | None:
         """How much too hard it is: 0 if it is now a suggestion, and None if it drags on too often to tell."""
-        aim, least, most = _AIMS[self.word]
         for fights in (FIRST_FEW, TRIAL_FIGHTS) if self.stalls else (TRIAL_FIGHTS,):
             self._charge(result := simulate_fight(self.party, _each_of(foes), self.rules, fights, seed=2, threads=1))
             if result.stalemate >= FEW_STALEMATES:
-                self.stalls = True
                 break
-        if result.stalemate < FEW_STALEMATES and least <= hardness(result, -0.5) and hardness(result, 0.5) < most:
-            difficulty = difficulty_of(self.party, _each_of(foes), self.rules, threads=None)
-            self._charge(result := difficulty.result)
-            if result.stalemate < FEW_STALEMATES and least <= hardness(result, -SURE) and hardness(result, SURE) < most:
-                self.found.append(Suggestion(foes, difficulty))
-                return 0
-        self.misses.append((abs(hardness(result) - aim) + 4 * result.stalemate, foes))
-        return None if result.stalemate >= FEW_STALEMATES else hardness(result) - aim or -0.01
+        if not self._fits(result, 0.5):
+            return self._missed(foes, result)
+        if result.mean_rounds <= A_SLOG:
+            return self.confirm(foes)
+        self.slogs.append((_turns(result), foes))
+        return 0
+
+    def confirm_slogs(self, wanted: int) -> None:
+        """They take the longest to play, so only as many as are needed, the shortest first."""
+        self.slogs.sort(key=lambda slog: slog[0])
+        while self.slogs and len(self.found) < wanted:
+            self.confirm(self.slogs.pop(0)[1])
 
     def excess(self, foes: Foes) -> float | None:
         """No encounter is tried twice."""
@@ -206,9 +233,10 @@ def suggest_encounters(
     enough = sum(map(_size, party)) * (0.9, 1.25, 1.6, 2)[WORDS.index(word)]
     search, fewest = _Search(party, rules, word, pool, Random(seed), enough), min(count, FEWEST)
     for attempt, shape in zip(range(20 * count), cycle(_SHAPES), strict=False):
-        if sum(not each.is_a_slog for each in search.found) >= count or search.work > WORK * count * (
-            1 if len(search.found) >= fewest else 3
-        ):
+        if search.work > WORK * count:
+            search.confirm_slogs(fewest)
+        spent = search.work > WORK * count * (1 if len(search.found) >= fewest else 5)
+        if spent or sum(not each.is_a_slog for each in search.found) >= count:
             break
         if not around:
             if monster := search.pick(search.enough / shape):
@@ -217,6 +245,7 @@ def suggest_encounters(
             search.build((), around)
         elif (excess := search.excess(fixed := _part_of(search, around))) is not None and excess <= 0:
             search.add_to(fixed, max(search.enough - _size_of(fixed), 0.15 * _size_of(fixed)))
+    search.confirm_slogs(fewest)
     nearest = sorted(search.misses, key=lambda miss: miss[0])[: max(0, fewest - len(search.found))]
     found = sorted(search.found, key=lambda each: each.is_a_slog)[:count]
     found += [Suggestion(foes, difficulty_of(party, _each_of(foes), rules)) for _, foes in nearest]

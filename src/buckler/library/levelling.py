@@ -21,6 +21,7 @@ from buckler.library.arming import UNARMED
 from buckler.library.builder import ABILITIES, HIGHEST_IMPROVED, build_character
 from buckler.library.names import key_for
 from buckler.library.progression import Choice, classes_of, counted_in, has_classes, options_of
+from buckler.readers.characters.names import is_srd_subclass
 from buckler.words import folded
 
 Choices = dict[str, Any]  # the arguments of `build_character`
@@ -110,10 +111,19 @@ def _is_spell(name: str, creature: Creature) -> bool:
     return any(name in spells for table in tables for spells in table.spells.values())
 
 
+def is_beyond_the_srd(creature: Creature) -> bool:
+    """Whether it was imported with several classes, or with a class or a subclass that Buckler cannot build."""
+    subclass = (creature.source or "").partition("(")[2]
+    return is_imported(creature) and not (class_of(creature) and (not subclass or is_srd_subclass(subclass)))
+
+
 def next_choices(creature: Creature) -> Choices:
     """Its own, with the usual improvement, options and spells of its next level."""
-    if is_imported(creature):
-        raise BucklerError(f"{creature.name} is imported. Level it up where it was made, and import it again.")
+    if is_beyond_the_srd(creature):
+        made = (creature.source or "").partition(": ")
+        raise BucklerError(
+            f"Buckler has no table for {made[2]}. Level {creature.name} up in {made[0]}, and import it again."
+        )
     own = choices_of(creature)
     return with_gains(own, own | {"level": own["level"] + 1})
 
@@ -142,6 +152,8 @@ def rebuilt(creature: Creature, choices: Choices) -> Creature:
     mine = _record(creature)
     base, theirs = (_as_named(build_character(**each), creature) for each in (choices_of(creature), choices))
     changes = {key: _merged(key, mine[key], base[key], theirs[key]) for key in mine if base[key] != theirs[key]}
+    if is_imported(creature):
+        changes["source"] = re.sub("[0-9]+", str(choices["level"]), creature.source or "", count=1)
     return creature.edited(**{"ac": creature.ac} | changes)
 
 

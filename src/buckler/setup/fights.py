@@ -90,8 +90,8 @@ class Roster:
             self._patterns[id(creature)] = pattern_of(creature, self.rules, self.book)
         return self._patterns[id(creature)]
 
-    def enlist(self, creature: Creature, name: str) -> Fighter:
-        self.enlisted.append(self.pattern(creature).fighter(name, len(self.enlisted)))
+    def enlist(self, creature: Creature, name: str, number: int | None = None) -> Fighter:
+        self.enlisted.append(self.pattern(creature).fighter(name, len(self.enlisted) if number is None else number))
         return self.enlisted[-1]
 
     def make_room(self) -> None:

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Any
 
 from buckler.core.state import Fighter, Tally
-from buckler.creatures.omissions import Understated, understated
+from buckler.creatures.omissions import Understated, never_used_by, understated
 from buckler.creatures.spells import not_modelled
 from buckler.fight.day import Encounter
 from buckler.rulesets import RuleSet
@@ -59,7 +59,8 @@ class Simulation(Shown):
     creatures: list[CreatureResult]
     tactics: tuple[dict[str, str], dict[str, str]]
     not_modelled: dict[str, list[str]]  # by creature
-    understated: list[Understated]  # the sides of which that is much
+    never_used: dict[str, list[str]]  # and what is modelled, but tactics never choose
+    understated: list[Understated]  # the sides of which those are much
     caveat: str
 
     def total(self, figure: str, side: int = 0) -> float:
@@ -134,6 +135,7 @@ def summarise(encounter: Encounter, rules: RuleSet, seed: int) -> Simulation:
         ],
         tactics=(ours, theirs),
         not_modelled={creature.name: missing for creature in creatures if (missing := not_modelled(creature))},
+        never_used=never_used_by(creatures),
         understated=understated(*([each.creature for each in side.members] for side in (fight.first, fight.second))),
         caveat=rules.caveat,
     )

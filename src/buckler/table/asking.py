@@ -192,7 +192,9 @@ class Asker:
         prompt.about = self._about.get((seat.id, purpose), 0)
         prompt.notation = "" if pool.is_plain else str(replace(pool, count=1, keep=0))
         if not (answer := self._known(prompt.key)):
-            typed = self.own_dice.get(seat.id, kind_of_roll(who, purpose) in self.scene.typed.get(seat.side, ()))
+            kind = kind_of_roll(who, purpose)
+            typed = self.own_dice.get(seat.id, kind in self.scene.typed.get(seat.side, ()))
+            matters |= seat.id in self.own_dice and kind in ("attacks", "saves")  # or its phone would tell of the foe
             answer = self._ask(prompt) if typed and matters and purpose != _NEVER_TYPED else None
         if not answer:
             faces = [self.dice.randint(1, pool.sides) for _ in range(pool.count)]

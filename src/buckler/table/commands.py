@@ -130,6 +130,7 @@ class Use(BaseModel):
     hit_for: Points | None = None  # it hits for this much, before armor, with no roll
     extra: Roll | None = None  # more damage
     half: bool = False  # of its damage, before armor
+    amount: Points | None = None  # of a pool, such as lay on hands'. None: what is needed
 
 
 class Mob(BaseModel):

@@ -13,6 +13,7 @@ from buckler.fight.ranks import step_in
 from buckler.fight.rests import roll_hit_points
 from buckler.setup import Roster
 from buckler.table.asking import Asker
+from buckler.table.disguises import name_for_players, veiled_names
 from buckler.table.scene import SIDES, Ordering, Rules, Seat
 from buckler.table.scoring import Scorer
 from buckler.table.state import restore, snapshot, state_of
@@ -44,7 +45,9 @@ class LiveScene:
         self.roster = roster = self.cast.roster(scene.rules)
         self.rules = roster.rules
         self.presentation = self.asker.presentation = roster.rules.system.presentation
-        self.fighters = {seat.id: roster.enlist(self.cast.creature(seat.creature), seat.name) for seat in scene.seats}
+        self.fighters = {  # numbered by seat, so that a mark stays on the same one whoever leaves
+            seat.id: roster.enlist(self.cast.creature(seat.creature), seat.name, seat.id) for seat in scene.seats
+        }
         self.ids = {fighter: who for who, fighter in self.fighters.items()}
         self.asker.seats = seats = {self.fighters[seat.id]: seat for seat in scene.seats}
         one_of_each = {seat.creature: fighter for fighter, seat in seats.items()}
@@ -69,6 +72,12 @@ class LiveScene:
         fight.first.unsorted = fight.second.unsorted = True
         fight.over = not (fight.first.up and fight.second.up)
         self.scorer = Scorer(scene, seats)
+        self.disguise()
+
+    def disguise(self) -> None:
+        """After a change to who is hidden or disguised."""
+        name_for_players(self.scene)
+        self.scene.veiled = veiled_names(self.asker.seats)
 
     def _is_new(self, seat: Seat) -> bool:
         """To the present system."""
@@ -102,6 +111,7 @@ class LiveScene:
     def reveal(self, fighter: Fighter) -> None:
         if (seat := self.asker.seats[fighter]).hidden:
             seat.hidden = False
+            self.disguise()
             self.note("* {0} appears", fighter)
 
     def between_fights(self) -> None:

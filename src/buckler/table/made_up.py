@@ -1,7 +1,7 @@
 """Effects that come from the game master, and are on nobody's sheet."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +10,16 @@ from buckler.core.actions import ALLIES, Action, Lasting
 from buckler.core.state import Fighter
 from buckler.creatures.terms import INFLICTED, rulebook
 from buckler.errors import BucklerError
+from buckler.features.names import key_of_text
 from buckler.features.stored import StoredLasting, knowing, read_lasting
+from buckler.fight.counters import set_count
 from buckler.fight.lasting import begin_effect, drop_effect
 from buckler.setup.actions import convert_action
 from buckler.table import commands
 from buckler.table.live import LiveScene
 from buckler.words import folded
+
+CHOSEN_AMOUNT = "chosen amount"  # a counter, which holds what a person asks for while the move is made
 
 
 def conditions_known(live: LiveScene) -> list[str]:
@@ -37,13 +41,13 @@ def condition_or_reminder(live: LiveScene, name: str) -> Lasting:
 
 @contextmanager
 def granting(
-    live: LiveScene, fighter: Fighter, edge: int, bonus: int, more: Sequence[dict[str, Any]] = ()
+    live: LiveScene, fighter: Fighter, edge: int, bonus: int, more: Sequence[dict[str, Any]] = (), name: str = "ruling"
 ) -> Iterator[None]:
     """Meanwhile its attacks have an edge or a bonus, and it has any `more` features."""
     edges = ["advantage"] * (edge > 0) + ["disadvantage"] * (edge < 0)
     said = {"say": f"+ {' and '.join(edges + [f'{bonus:+}'] * bool(bonus))} from the game master"}
     features = [{"on": "attack", "do": [*edges, f"bonus += {bonus}", said]}] * bool(edge or bonus) + [*more]
-    lasting = _lasting(live, "the game master's ruling", feature=features) if features else None
+    lasting = _lasting(live, f"the game master's {name}", feature=features) if features else None
     borne = lasting and begin_effect(fighter, fighter, lasting, 0, 0)
     try:
         yield
@@ -52,14 +56,15 @@ def granting(
             drop_effect(fighter, borne)
 
 
-def ruling(live: LiveScene, use: commands.Use, action: Action, target: Fighter) -> AbstractContextManager[None]:
-    """All that the game master has ruled about one move."""
+@contextmanager
+def ruling(live: LiveScene, use: commands.Use, action: Action, targets: Sequence[Fighter]) -> Iterator[None]:
+    """All that a person has said about one move."""
     fighter, features = live[use.who], list[dict[str, Any]]()
     event, rolled = "damage" if action.attacks else "harms", {"roll": "the extra"}
     if use.hit_for is not None:
         if not action.only_attacks:
             raise BucklerError(f"Only an attack can hit for {use.hit_for}. Roll for {action}, or hurt its targets.")
-        live.asker.called, amount = fighter, live.presentation.blow(target, use.hit_for)
+        live.asker.called, amount = fighter, live.presentation.blow(targets[0], use.hit_for)
         said = "Damage {amount}: " + f"{use.hit_for} " * (amount != use.hit_for) + "as called"
         features += [{"on": "attack", "do": "hit"}, {"on": "damage", "do": [f"amount = {amount}", {"say": said}]}]
     if use.extra and action.attacks:  # with the weapon's dice, unless a 3.5 critical would multiply it
@@ -75,9 +80,16 @@ def ruling(live: LiveScene, use: commands.Use, action: Action, target: Fighter) 
         features.append(
             {"on": event, "do": [once, "amount += count", {"say": "+ with {dice: = }{count} extra"}], **rolled}
         )
-    if use.half:
-        features.append({"on": event, "do": ["amount = amount / 2", {"say": "+ halved to {amount}"}]})
-    return granting(live, fighter, use.edge, use.bonus, features)
+    halved = {"do": ["amount = amount / 2", {"say": "+ halved to {amount}"}]}
+    by_type = not action.attacks and any(each.damage for each in action.written.riders)  # only its targets hear of each
+    features += [{"on": event, **halved}] * (use.half and not by_type)
+    with ExitStack() as rulings:
+        rulings.enter_context(granting(live, fighter, use.edge, use.bonus, features))
+        for target in targets if use.half and by_type else ():
+            rulings.enter_context(granting(live, target, 0, 0, [{"on": "damaged", **halved}], "half"))
+        set_count(fighter, key_of_text(CHOSEN_AMOUNT), use.amount or 0)
+        rulings.callback(set_count, fighter, key_of_text(CHOSEN_AMOUNT), 0)
+        yield
 
 
 def action_of(live: LiveScene, source: Fighter, given: Mapping[str, Any]) -> Action:

@@ -7,6 +7,7 @@ from buckler.core.actions import BONUS, LEGENDARY, SELF, Action
 from buckler.core.flags import CANNOT_ACT, GONE
 from buckler.core.state import Borne, Fighter
 from buckler.errors import BucklerError, quoted
+from buckler.features.names import as_name
 from buckler.fight import actions, budget, lasting
 from buckler.fight.attack import make_attack
 from buckler.fight.describe import conditions_of, status_of
@@ -59,7 +60,7 @@ def use(live: LiveScene, command: commands.Use) -> None:
         if scene.round and not live.fight.over and fighter.acting and action.cost <= BONUS and not is_switch(action):
             seat, family = scene.seat(command.who), family_of(name, action)
             seat.recent = [family, *(each for each in seat.recent if each != family)][:REMEMBERED]
-        with made_up.ruling(live, command, action, targets[0]):
+        with made_up.ruling(live, command, action, targets):
             if action.only_attacks:
                 _attack(live, fighter, action, made, command.strike, targets)
             else:
@@ -146,6 +147,10 @@ def _bare(name: str) -> str:
 def is_switch(action: Action) -> bool:
     """Whether it only turns something on in its user, as a rage does."""
     return action.aim == SELF and action.written.lasts
+
+
+def is_measured(action: Action) -> bool:
+    return any(isinstance(step, str) and as_name(made_up.CHOSEN_AMOUNT) in step for step in action.written.do)
 
 
 def running(action: Action, kept: Container[str]) -> str:

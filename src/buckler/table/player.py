@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from buckler.core.actions import FREE
 from buckler.core.flags import GONE
 from buckler.errors import BucklerError
+from buckler.schema import Points
 from buckler.table import commands
 from buckler.table.campaign import Campaign, Stale, read_answer
 from buckler.table.disguises import for_players, is_seen
@@ -39,6 +40,7 @@ class _Use(_Request):
     move: str
     strike: str | None = None
     targets: commands.Several
+    amount: Points | None = None
 
 
 class _Step(_Request):
@@ -77,14 +79,17 @@ def _reachable(live: LiveScene, who: int, move: Move) -> list[int]:
 
 def _own_move(live: LiveScene, who: int, move: Move) -> OwnMove:
     """Extra actions, and targets that the rules object to, are the game master's to allow."""
-    made = live.scene.progress.get(who, Progress()).made
-    again = actions_of(live[who])[move["name"]].cost == FREE and move["name"] in made and not move["going_on"]
+    made, action = live.scene.progress.get(who, Progress()).made, actions_of(live[who])[move["name"]]
+    again = action.cost == FREE and move["name"] in made and not move["going_on"]
     reachable = _reachable(live, who, move)
     reaches = {
         strike: [each for each in reachable if each not in move["objections"].get(strike, ())]
         for strike in (move["strikes"] if move["attacks"] else [""])
     }
-    most = 1 if not move["several"] else len(reachable) if move["aim"] == "foes" else move["targets"]
+    # A pool limits itself, and a blast may catch more than it usually does.
+    most = (
+        len(reachable) if action.has_pool else move["targets"] * (2 if action.written.half and move["several"] else 1)
+    )
     mine = move.copy()
     mine["objections"], mine["open"] = {}, move["open"] and not (move["spent"] or move["legendary"] or again)
     return OwnMove(**mine, reaches=reaches, most=most)

@@ -67,14 +67,12 @@ class Seat(BaseModel):
     recent: list[str] = []  # the moves that it last used in its turns, the latest first
     hidden: bool = False  # from the players, until it shows itself
     alias: str = ""  # what the players call it
+    seen_as: str = ""  # its name for the players, numbered among only those whom they have seen, if that may differ
     rolled: list[str] = []  # the dice of its latest action, if its player is on a phone
 
     @property
     def known_as(self) -> str:
-        """An alias takes its number, so that everyone means the same one by "the third"."""
-        if not self.alias or unnumbered(self.alias) != self.alias:
-            return self.alias or self.name
-        return self.alias + self.name.removeprefix(unnumbered(self.name))
+        return self.seen_as or self.alias or self.name
 
 
 class Rules(BaseModel):
@@ -215,6 +213,7 @@ class Scene(BaseModel):
     turn: int | None = None
     progress: dict[int, Progress] = {}
     pending: Pending | None = None
+    veiled: list[str] = Field([], exclude=True)  # names that would give a disguised foe away. Worked out, not stored
 
     @model_validator(mode="after")
     def _names_only_those_seated(self) -> Self:

@@ -13,7 +13,7 @@ from buckler.fight.rests import roll_hit_points
 from buckler.play.log import OPENING
 from buckler.rulesets.wording import settings_in_words
 from buckler.table import commands, turns
-from buckler.table.disguises import is_seen
+from buckler.table.disguises import free_name, is_seen, keep_names
 from buckler.table.live import LiveScene
 from buckler.table.questions import ALWAYS, ASK, USUAL, answers_kept, choices_of, is_for_a_slot
 from buckler.table.scene import MOST_SEATS, PRESENT, Line, Scene, Seat, SideName, State, unnumbered
@@ -27,12 +27,11 @@ def listing(names: Sequence[str]) -> str:
 
 
 def _free_name(scene: Scene, name: str) -> str:
-    """A second goblin makes the first one #1."""
     taken = {seat.name: seat for seat in scene.seats}
-    numbers = [int(n) for other in taken if (n := other.removeprefix(f"{name} #")) != other and n.isdecimal()]
-    if name in taken and not numbers:
-        taken[name].name, numbers = f"{name} #1", [1]
-    return f"{name} #{max(numbers) + 1}" if numbers else name
+    own, first = free_name(taken, name)
+    if name in taken and first not in taken:
+        taken[name].name = first
+    return own
 
 
 def _newcomers(live: LiveScene, side: SideName, keys: Sequence[str]) -> list[Seat]:
@@ -51,7 +50,10 @@ def _seat(live: LiveScene, side: SideName, seats: Sequence[Seat]) -> None:
     if len(scene.seats) + len(seats) > MOST_SEATS:
         raise BucklerError(f"The table seats at most {MOST_SEATS} creatures. Remove some first.")
     live.save()
+    if any(seat.hidden or seat.alias for seat in seats):
+        keep_names(scene)
     for seat, name in zip(seats, names, strict=True):
+        seat.seen_as = ""
         if seat.name == name or any(other.name in (seat.name, name) for other in scene.seats):
             seat.name = _free_name(scene, name)
         scene.seats.append(seat)
@@ -105,12 +107,14 @@ def change_sides(live: LiveScene, command: commands.ChangeSides) -> None:
 
 
 def disguise(live: LiveScene, command: commands.Disguise) -> None:
+    keep_names(live.scene)
     for fighter in live.each(command.targets):
         seat = live.asker.seats[fighter]
         if seat.side == "party":
             raise BucklerError(f"{fighter} is in the party. Only a foe can be hidden, or go by another name.")
         if command.alias is not None:
-            seat.alias = command.alias
+            seat.alias, seat.seen_as = command.alias, ""
+            live.disguise()
             live.asker.aside("* The players know {0} as {1}", fighter, seat.known_as)
         if command.hidden:
             seat.hidden = True

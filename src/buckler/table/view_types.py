@@ -79,6 +79,7 @@ class Move(TypedDict):
     targets: int
     several: bool
     attacks: bool  # it is only attacks, made one at a time
+    measured: bool  # its user may say how much of a pool to spend
     strikes: dict[str, str]  # the attacks that may come next, each with its text
     objections: dict[str, dict[int, str]]  # by attack (or "" for the whole move), then by seat
     left: int

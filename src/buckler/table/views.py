@@ -40,13 +40,24 @@ from buckler.table.view_types import (
 from buckler.table.wording import action_text, choices_text, guard_of, marks_of, standing_choices
 from buckler.words import counted
 
+MARKS = "count = other.number + 1"  # the step by which an effect keeps someone marked
 RECENT = 80  # entries of the log that a page shows
 
 
-def _condition(fighter: Fighter, seat: Seat, borne: Borne, timed: bool) -> Condition:
-    effect = borne.lasting
+def _marked(live: LiveScene, borne: Borne) -> Fighter | None:
+    """Whom an effect such as hex is kept on."""
+    marks = borne.count > 0 and any(MARKS in each.do for each in borne.lasting.written.step.features)
+    return live.fighters.get(borne.count - 1) if marks else None
+
+
+def _condition(live: LiveScene, seat: Seat, borne: Borne, public: bool) -> Condition:
+    effect, fighter, timed = borne.lasting, live[seat.id], not public or seat.side == "party"
     words = [effect.name if effect.label == f"under {effect.name}" else effect.label]
     shown = Condition(name=effect.label, text="", private=is_private(effect, seat))
+    if marked := _marked(live, borne):
+        words[0] += f" on {marked}"
+    if public:
+        shown["name"], words[0] = for_players(live.scene, effect.label), for_players(live.scene, words[0])
     if timed and borne.rounds:
         shown["rounds"] = rounds = rounds_left(fighter, borne).value
         words.append(counted(rounds, "round") if rounds else "ends this turn")
@@ -62,8 +73,7 @@ def _is_shown(borne: Borne, bearer: Fighter) -> bool:
 def conditions_of(live: LiveScene, who: int, public: bool = False) -> list[Condition]:
     """In `public`, there are no private reminders, and no times on a foe."""
     fighter, seat = live[who], live.scene.seat(who)
-    timed = not public or seat.side == "party"
-    lasting = [_condition(fighter, seat, each, timed) for each in fighter.borne if _is_shown(each, fighter)]
+    lasting = [_condition(live, seat, each, public) for each in fighter.borne if _is_shown(each, fighter)]
     untimed = [
         Condition(name=name, text=name) for name in names_in(fighter, fighter.untimed & ~fatal_conditions(fighter))
     ]
@@ -149,6 +159,7 @@ def _move(
         "targets": action.targets,
         "several": action.targets > 1 or action.has_pool or action.cost == TRIGGERED,
         "attacks": action.only_attacks,
+        "measured": moves.is_measured(action),
         "strikes": {
             name: live.presentation.attack(as_it_stands(live, fighter, each)) for name, each in attacks.items()
         },
@@ -212,7 +223,7 @@ def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
         **_seen(live, seat, public=False),
         **_figures(live, fighter),
         "hidden": seat.hidden,
-        "alias": seat.alias and seat.known_as,
+        "alias": seat.known_as * (seat.known_as != seat.name),
         "keeps_up": list(moves.kept_up(live, fighter)),
         "standing": standing_choices(seat) if seat.side == "party" else {},
         "initiative": None if fighter.initiative == UNROLLED else fighter.initiative,

@@ -266,8 +266,8 @@ def new_character_dialog(current: OpenCampaign, edition: EditionName) -> None:
 
 def can_level_up(creature: Creature) -> bool:
     class_ = levelling.class_of(creature)
-    highest = classes_of(creature.edition)[class_].highest_level if class_ else 0
-    return not is_imported(creature) and (creature.level or 0) < highest
+    highest = classes_of(creature.edition)[class_].highest_level if class_ else HIGHEST_LEVEL * is_imported(creature)
+    return (creature.level or 0) < highest
 
 
 def level_up_dialog(current: OpenCampaign, targets: list[int]) -> None:
@@ -295,7 +295,9 @@ def level_up_everyone(current: OpenCampaign) -> None:
     campaign = current.campaign
     with reporting():
         seated = {seat.id: campaign.cast.creature(seat.creature) for seat in campaign.scene.side("party")}
-        raised = {who: levelling.levelled_up(old) for who, old in seated.items() if can_level_up(old)}
+        left = [old.name for old in seated.values() if levelling.is_beyond_the_srd(old)]
+        able = {who: old for who, old in seated.items() if can_level_up(old) and old.name not in left}
+        raised = {who: levelling.levelled_up(old) for who, old in able.items()}
         for who, new in raised.items():
             current.do("edit", targets=[who], creature=campaign.remember([new])[0])
-        say(f"{counted(len(raised), 'character')} gained a level.")
+        say(f"{counted(len(raised), 'character')} gained a level." + f" Import {', '.join(left)} again." * bool(left))

@@ -6,7 +6,7 @@ from functools import partial
 from nicegui import ui
 
 from buckler.creatures import Creature
-from buckler.creatures.omissions import Understated
+from buckler.creatures.omissions import Understated, never_used_text
 from buckler.lab.difficulty import FIGHTS, Difficulty, difficulty_of
 from buckler.rulesets import RuleSet, load_rules
 from buckler.systems import BASELINE
@@ -74,3 +74,5 @@ class DifficultyBox:
             ui.label(f"With ordinary AC: {then}.")
         ui.label(f"By the book: {found.book}.")
         ui.label(f"Means of {FIGHTS:,} simulated fights, with everyone at full strength.").classes("muted")
+        if result.never_used:
+            ui.label(never_used_text(result.never_used)).classes("muted")

@@ -9,7 +9,7 @@ from buckler.creatures.terms import MONSTER_TRAITS, EditionName, is_trait_of
 from buckler.errors import BucklerError
 from buckler.library.builder import HIGHEST_LEVEL, build_character
 from buckler.library.progression import classes_of, options_of, up_to
-from buckler.readers.characters.names import is_heading, key_of, keys_of, listed
+from buckler.readers.characters.names import is_heading, is_srd_subclass, key_of, keys_of, listed
 from buckler.readers.characters.sheet import ClassLevels, Feature, Sheet
 from buckler.readers.characters.weapons import add_attacks
 from buckler.readers.fifth.defences import read_harms
@@ -74,7 +74,7 @@ def _of_class(each: ClassLevels, sheet: Sheet) -> list[str]:
     """What its level gives, whatever its tool calls it. Its choices go by their names."""
     if not (table := classes_of(sheet.edition).get(each.name)):
         return []
-    usual = bool(listed("subclasses") & {key_of(each.subclass), *key_of(each.subclass).split()})
+    usual = is_srd_subclass(each.subclass)
     named = (name for names in up_to(table.features, each.level) for name in names)
     return [name for name in named if usual or key_of(name) not in listed("of_subclass")]
 

@@ -32,6 +32,10 @@ def keys_of(feature: Feature) -> list[str]:
     return keys + [key_of(_names()["also"][key]) for key in keys if key in _names()["also"]]
 
 
+def is_srd_subclass(name: str) -> bool:
+    return bool(listed("subclasses") & {key_of(name), *key_of(name).split()})
+
+
 def is_heading(feature: Feature) -> bool:
     return any(re.fullmatch("|".join(_names()["headings"]), key) for key in keys_of(feature))
 

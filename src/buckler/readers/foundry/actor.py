@@ -58,6 +58,10 @@ class Actor(Document):
         copied = {(item, effect.name) for item, effect in found}
         found += [(i, e) for i in self.items for e in i.effects if e.transfers and (i, e.name) not in copied]
         lasting = [(item, e) for item, e in found if e.enabled and not (e.enchants or e.passes)]
+        # A rage that was left switched on is Buckler's own to start and end.
+        feats = [each for each in self.of_type("feat") if each["uses.max"] and self.classes]
+        switched = {each.name for each in feats if is_run(each.identifier, self.edition)}
+        lasting = [(item, e) for item, e in lasting if (item.name if item else e.name) not in switched]
         return [(item, effect) for item, effect in lasting if item is None or item.in_use]
 
     def _counts(self, item: Item | None, key: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from buckler.creatures import Creature
 from buckler.creatures.overrules import Overrules
 from buckler.schema import Bonus
-from buckler.systems.weapon_class.classes import ATTACK_KEY, ArmorClass, WeaponClass, weapon_class_of
+from buckler.systems.weapon_class.classes import ATTACK_KEY, IN_WORDS, ArmorClass, WeaponClass, weapon_class_of
 
 
 class WeaponClassOverrules(Overrules):
@@ -20,4 +20,5 @@ class WeaponClassOverrules(Overrules):
     def inferred(self, creature: Creature) -> Iterator[tuple[str, str]]:
         for attack in creature.attacks:
             if getattr(attack, ATTACK_KEY) is None:
-                yield f"{attack.name}, {ATTACK_KEY}", ", ".join(weapon_class_of(attack))
+                name, why = weapon_class_of(attack)
+                yield f"{attack.name}, {ATTACK_KEY}", f"{name} ({IN_WORDS[name]}), {why}"

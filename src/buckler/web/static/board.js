@@ -6,7 +6,7 @@ import { HOTKEYS, keyboard } from "buckler-keys";
 import { Key, LogLines, NeedsGrid, SeatRow, percent } from "buckler-parts";
 import { PromptBox } from "buckler-prompt";
 import { DiceBox, Passage, StatText } from "buckler-text";
-import { Circumstance, MovePicker, choosing, lastUsed } from "buckler-turn";
+import { Amount, Circumstance, MovePicker, choosing, lastUsed } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking clicks again
 const SMALL = "(max-width: 700px), (max-height: 500px)"; // these two as in the styles
@@ -19,7 +19,7 @@ const template = `
   <div class="stack">
     <section ref="desk" class="panel desk" :class="{asking: view.prompt, tall}">
       <PromptBox v-if="view.prompt" ref="prompt" :prompt="view.prompt" :prompts="view.prompts" :phones="view.phones"
-                 :busy="!!sent" :refusal="refusal" @answer="act('answer', $event)" @cancel="act('cancel')" />
+                 :busy="!!sent" :refusal="refusal" @answer="act('answer', $event)" @cancel="act('cancel')" @early="spareEnter = $event" />
       <template v-else>
         <div class="line no-wrap">
           <span v-if="view.round" class="round">Round {{ view.round }}</span>
@@ -44,6 +44,7 @@ const template = `
           <button v-if="canMob" type="button" class="move way" :aria-pressed="mobbing" @click="mobbing = !mobbing">
             All {{ view.mob.length }} together <kbd aria-hidden="true">G</kbd>
           </button>
+          <Amount v-if="move?.measured" v-model="amount" />
           <Circumstance v-if="strike" v-model="granted" :called="move.attacks && !mob" />
           <label v-if="move && move.aim !== 'self'" class="muted"><input type="checkbox" v-model="anySide"> either side</label>
         </div>
@@ -125,7 +126,7 @@ const template = `
 export default {
   template,
   mixins: [choosing, keyboard],
-  components: { Circumstance, DiceBox, Key, LogLines, MovePicker, NeedsGrid, Passage, PromptBox, SeatRow, StatText },
+  components: { Amount, Circumstance, DiceBox, Key, LogLines, MovePicker, NeedsGrid, Passage, PromptBox, SeatRow, StatText },
   props: ["shown"],
   emits: ["act", "look", "read", "adjust", "area", "prepare"],
   data: () => ({
@@ -384,7 +385,7 @@ export default {
       const { edge, bonus, hit_for } = this.granted;
       if (this.mob) return this.act("mob", { move: this.move.name, targets, edge, bonus });
       const attack = this.move.attacks ? { strike: this.strike, hit_for } : {};
-      this.act("use", { who: this.actor.id, move: this.move.name, targets, edge, bonus, ...attack });
+      this.act("use", { who: this.actor.id, move: this.move.name, targets, edge, bonus, ...attack, ...this.measured });
     },
     hotkey(seat) {
       const place = this.aimedAt.indexOf(seat);

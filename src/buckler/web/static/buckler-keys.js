@@ -13,6 +13,7 @@ const ownKeys = (control) => ["enter", " ", ...(control.matches("[role=tab], sel
 export const keyboard = {
   data: () => ({
     typedAhead: [],
+    spareEnter: 0, // until when one is only the end of a number that has already sent itself
     tabbing: false, // the focus is where Tab put it. One that a click left behind does not get the keys.
   }),
   mounted() {
@@ -71,11 +72,15 @@ export const keyboard = {
       return { ...steps, ...(this.view.prompt ? this.promptKeys(event) : this.turnKeys()) }[event.key.toLowerCase()];
     },
     pointed() {
+      this.spareEnter = 0;
       this.tabbing = false;
     },
     pressed(event) {
       const [key, focused] = [event.key.toLowerCase(), event.target];
       if (key === "tab") this.tabbing = true;
+      const spare = key === "enter" && Date.now() < this.spareEnter;
+      this.spareEnter = 0;
+      if (spare) return event.preventDefault();
       const inWords = focused.matches(".roll") && /[a-z]/i.test(focused.value) && key !== "escape"; // as in "7 extra 2"
       const typing = inWords || focused.matches("textarea, input:not(.roll, [type=checkbox])");
       const modified = event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key));

@@ -4,6 +4,8 @@
 import { Key, percent, signed } from "buckler-parts";
 
 const MOST_ON_THE_PAD = 45;
+const PAUSE = 600; // ms without a key, after which a whole number sends itself
+const HABIT = 1500; // ms after that in which an Enter is still that number's own
 
 const questionOf = (prompt) => prompt.id.split("/")[0];
 const blank = (prompt) => ({ prompt, die: "", total: "", sent: null, queued: false });
@@ -58,7 +60,7 @@ const template = `
       <span v-if="!several && phones.includes(now.who)" class="chip">asked on their phone</span>
       <template v-if="now.dice">
         <label v-if="now.bonus" class="muted"><input type="checkbox" v-model="totalsFirst"> totals first</label>
-        <label v-if="!player" class="muted quick" title="Take a number as soon as no other digit could follow it">
+        <label v-if="!player" class="muted quick" title="After a short pause, take a number that no other digit could follow">
           <input type="checkbox" v-model="quick"> no Enter</label>
         <Key label="Roll for me" hotkey="R" @click="leave(false)" />
         <Key v-if="!player" label="Roll all" title="Buckler makes this roll, and any like it that follow in this action" hotkey="⇧R" @click="leave(true)" />
@@ -91,7 +93,7 @@ export const PromptBox = {
     player: Boolean, // who answers only this question, and rules on nothing
     cancels: { default: true },
   },
-  emits: ["answer", "cancel"],
+  emits: ["answer", "cancel", "early"],
   data: () => ({
     rows: [],
     chosen: null,
@@ -100,7 +102,7 @@ export const PromptBox = {
     half: false,
     hitFor: "",
     totalsFirst: !!localStorage.bucklerTotals, // these two are habits, which the browser keeps
-    quick: !!localStorage.bucklerQuick,
+    quick: localStorage.bucklerQuick !== "" && !matchMedia("(pointer: coarse)").matches,
   }),
   computed: {
     open() {
@@ -142,6 +144,9 @@ export const PromptBox = {
       this.$nextTick(this.focus);
     },
   },
+  unmounted() {
+    clearTimeout(this.pause);
+  },
   methods: {
     percent,
     keyOf,
@@ -163,7 +168,10 @@ export const PromptBox = {
       if (last && stays(last.prompt, before) && stays(last.prompt, open)) return;
       // What was typed while the last roll was on its way belongs to this one.
       const [box, text] = last?.sent ?? [];
-      if (box && last[box].startsWith(text) && this.boxesOf(this.current).includes(box)) this.current[box] ||= last[box].slice(text.length);
+      if (box && last[box].startsWith(text) && this.boxesOf(this.current).includes(box)) {
+        this.current[box] ||= last[box].slice(text.length);
+        this.sendSoon(this.current, box);
+      }
       this.chosen = this.current.prompt.id;
       if (!(this.pad.length && matchMedia("(pointer: coarse)").matches)) this.$nextTick(this.focus); // or a keyboard would cover the pad
     },
@@ -188,12 +196,28 @@ export const PromptBox = {
     },
     typed(row, box) {
       row[box === "die" ? "total" : "die"] = "";
-      const { highest, bonus, explodes } = row.prompt;
-      const whole = /^[1-9]\d*$/.test(row[box]) && 10 * row[box] > highest + (box === "total" ? bonus : 0);
-      if (this.quick && whole && !explodes && !row.sent) this.submit();
+      this.sendSoon(row, box);
+    },
+    // A digit is not whole if it may start a larger number, even a total in the wrong box, or be the first of several faces.
+    isWhole({ prompt, ...row }, box) {
+      const { lowest, highest, bonus, explodes } = prompt;
+      const dice = row[box] - (box === "total" ? bonus : 0);
+      const longer = 10 * row[box] <= highest + (box === "total" || row[box] === "1" ? Math.max(bonus, 0) : 0);
+      const oneFace = box === "die" && lowest > 1 && dice <= highest / lowest;
+      return /^[1-9]\d*$/.test(row[box]) && dice >= lowest && dice <= highest && !(explodes || longer || oneFace);
+    },
+    sendSoon(row, box) {
+      clearTimeout(this.pause);
+      if (this.player || !this.quick || row.sent || !this.isWhole(row, box)) return;
+      this.pause = setTimeout(() => {
+        if (row !== this.current || row.sent || row.queued || document.activeElement.closest(".call")) return;
+        this.$emit("early", Date.now() + HABIT);
+        this.submit();
+      }, PAUSE);
     },
     // A phone's numeric keypad has no space.
     nextDie() {
+      clearTimeout(this.pause);
       this.current.die = this.current.die.trim() && `${this.current.die.trim()} `;
       this.focus("die");
     },
@@ -202,6 +226,7 @@ export const PromptBox = {
       this.$emit("answer", { text: called.filter(Boolean).join(" "), who, ...fields });
     },
     submit() {
+      clearTimeout(this.pause);
       if (this.hitFor.trim()) return this.send(`hit for ${this.hitFor}`);
       for (const row of this.rows) row.queued = this.isOpen(row) && !!(row.die + row.total).trim() && !(row.sent && this.busy);
       const next = this.rows.find((row) => this.isOpen(row) && !row.queued && !row.sent);
@@ -224,6 +249,7 @@ export const PromptBox = {
       this.submit();
     },
     leave(rest) {
+      clearTimeout(this.pause);
       this.send("", { always: this.always, ...(this.player ? {} : { rest }) });
     },
     choose(place, always = this.always) {

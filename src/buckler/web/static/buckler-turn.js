@@ -33,6 +33,16 @@ export const Circumstance = {
   },
 };
 
+// How much of a pool to spend.
+export const Amount = {
+  props: ["modelValue"],
+  emits: ["update:modelValue"],
+  template: `
+    <input class="move way amount" placeholder="how much" aria-label="How much" inputmode="numeric" maxlength="4" autocomplete="off"
+           title="Blank: as much as is needed" :value="modelValue" @keydown.enter.esc="$event.target.blur()"
+           @input="$emit('update:modelValue', $event.target.value = $event.target.value.replace(/\\D|^0+/g, ''))">`,
+};
+
 // A spell is one button, however many levels of slot it can be cast with.
 const familiesOf = (moves) => {
   const families = new Map();
@@ -51,11 +61,19 @@ export const lastUsed = (moves) => {
 
 // A mixin: which of an `actor`'s moves is chosen, and in what way. `usualOf` picks one until someone does.
 export const choosing = {
-  data: () => ({ moveName: null, strikeName: null }),
+  data: () => ({ moveName: null, strikeName: null, amount: "" }),
+  watch: {
+    "view.mark"() {
+      this.amount = "";
+    },
+  },
   computed: {
     move() {
       const open = this.actor?.moves.filter((move) => move.open) ?? [];
       return open.find((move) => move.name === this.moveName) ?? open.find((move) => move.going_on) ?? this.usualOf(open);
+    },
+    measured() {
+      return this.move.measured && this.amount ? { amount: +this.amount } : {};
     },
     strike() {
       const names = Object.keys(this.move?.strikes ?? {});

@@ -3,7 +3,7 @@
 
 import { Key, LogLines, SeatRow, headlineOf } from "buckler-parts";
 import { PromptBox } from "buckler-prompt";
-import { MovePicker, choosing, lastUsed } from "buckler-turn";
+import { Amount, MovePicker, choosing, lastUsed } from "buckler-turn";
 
 const PATIENCE = 3000; // ms to wait for the server before taking taps again
 const SETTLING = 350; // ms for which new buttons ignore a finger that was on its way to the old ones
@@ -56,6 +56,7 @@ const template = `
           <button v-for="way in ways" type="button" class="move way" :aria-pressed="way.chosen" @click="way.choose()">{{ way.name }}</button>
         </div>
         <div class="hint">{{ hint }}</div>
+        <Amount v-if="move.measured" v-model="amount" />
         <div class="targets">
           <button v-for="seat in targets" :key="seat.id" type="button" class="target" :class="seat.side" :aria-label="'Target ' + seat.name"
                   :aria-pressed="move.several ? ticked.includes(seat.id) : null" @click="aim(seat)">
@@ -89,7 +90,7 @@ const template = `
 export default {
   template,
   mixins: [choosing],
-  components: { Key, LogLines, MovePicker, PromptBox, SeatRow },
+  components: { Amount, Key, LogLines, MovePicker, PromptBox, SeatRow },
   props: ["shown"],
   emits: ["act"],
   data: () => ({ tab: "Play", ticked: [], refusal: "", sent: null, settling: false }),
@@ -127,8 +128,8 @@ export default {
       return place < 0 ? "" : place ? `You act after ${seats.find((seat) => seat.id === waiting[place - 1]).name}` : "You are next";
     },
     hint() {
-      const { several, attacks, strikes, name, text, left, going_on, most, aim } = this.move;
-      const pick = !several ? "Tap a target" : aim === "foes" ? "Tick those it reaches" : `Tick up to ${most}`;
+      const { several, attacks, strikes, name, text, left, going_on, most } = this.move;
+      const pick = !several ? "Tap a target" : `Tick up to ${most}`;
       const count = going_on || left > 1 ? `${left} attack${left > 1 ? "s" : ""} left` : "";
       const what = attacks ? `${this.strike} ${strikes[this.strike]}` : [name, text].filter(Boolean).join(": ");
       return [what, count, this.targets.length ? pick : "Nobody is open to it"].filter(Boolean).join(" · ");
@@ -187,7 +188,7 @@ export default {
       else this.ticked = this.ticked.includes(seat.id) ? this.ticked.filter((id) => id !== seat.id) : [...this.ticked, seat.id].slice(-this.move.most);
     },
     use(targets) {
-      this.act("use", { move: this.move.name, strike: this.move.attacks ? this.strike : null, targets });
+      this.act("use", { move: this.move.name, strike: this.move.attacks ? this.strike : null, targets, ...this.measured });
     },
     act(what, fields = {}) {
       if (this.sent && Date.now() - this.sent < PATIENCE) return;
