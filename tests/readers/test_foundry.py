@@ -368,9 +368,8 @@ def test_a_garbled_actor_is_read_or_refused():
     assert sum(len(each.refused) for each in readings) > 10
 
 
-@real
-def test_an_imported_character_levels_up_unless_it_is_beyond_the_srd():
-    (krusk,) = read_side([str(DATA / "foundry/characters-2024/krusk.json")])
+def test_an_imported_character_levels_up_unless_it_is_beyond_the_srd(data):
+    (krusk,) = read_side([str(data / "foundry/characters-2024/krusk.json")])
     raised = levelled_up(krusk)
     assert (raised.level, raised.hp, raised.ac) == (6, 44 + 6 + 2, 21)
     assert "aura of protection" in raised.traits
