@@ -6,8 +6,9 @@ from buckler.cli.audit import audit
 from buckler.cli.day import day
 from buckler.cli.encounter import encounter
 from buckler.cli.fight import fight
+from buckler.cli.importing import import_files
 from buckler.cli.lab_options import WithDays
-from buckler.cli.library import import_files, library
+from buckler.cli.library import library
 from buckler.cli.new import new
 from buckler.cli.odds import odds
 from buckler.cli.roll import TAKES_MINUS, roll
@@ -26,12 +27,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-
-@app.callback()
-def _buckler() -> None:
-    pass
-
 
 app.command()(fight)
 app.command()(sim)

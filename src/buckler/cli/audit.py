@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import lab_options, options
-from buckler.cli.output import console, print_json
+from buckler.cli.output import console, grid, print_json
+from buckler.cli.writing import check_page_name, write_charts, write_file
 from buckler.lab import usual
 from buckler.systems import BASELINE
 
@@ -51,7 +52,7 @@ def audit(
     from buckler.rulesets import SYSTEM_NAMES, load_each, parse_settings
     from buckler.words import file_stem
 
-    lab_options.check_page_name(report, replace)
+    check_page_name(report, replace)
     name, changes = lab_options.one_name(name, chosen), parse_settings(settings)
     names = [name] if name else [each for each in SYSTEM_NAMES if each != BASELINE]
     audits, side, how_many = [], lab_options.party_of(party, edition), lab_options.days_of(days, encounters)
@@ -62,16 +63,16 @@ def audit(
             audits.append(audit(lab, each, own, encounters, fights, seed, side, how_many))
             for number, cause in enumerate(audits[-1].causes if fixes else (), 1):
                 path = Path(fixes or "", f"{file_stem(rules.name)}-fix-{number}.toml")
-                lab_options.write_file(path, cause.file, replace)
+                write_file(path, cause.file, replace)
             if not (as_json or report or charts):
                 _print(audits[-1])
     if report or charts:  # before any printing, which a closed pipe would cut short
         from buckler.lab.report import audit_charts, audit_report
 
         if report:
-            lab_options.write_file(report, audit_report(audits), replace)
+            write_file(report, audit_report(audits), replace)
         if charts:
-            lab_options.write_charts(charts, [chart for each in audits for chart in audit_charts(each)], replace)
+            write_charts(charts, [chart for each in audits for chart in audit_charts(each)], replace)
         for found in audits * (not as_json):
             _print(found)
     if as_json:
@@ -84,7 +85,7 @@ def _print(audit: "Audit") -> None:
 
     screen = console()
     screen.print(f"An audit of {audit.rules.name}, against {BASELINE}\n", style="bold")
-    screen.print(lab_options.grid(audit.summary()))
+    screen.print(grid(audit.summary()))
     numbers = count(1)
     for cause, findings in audit.groups():
         screen.print(f"\n{audit.heading(cause)}", style="bold underline")
@@ -104,7 +105,7 @@ def _print(audit: "Audit") -> None:
     screen.print("\nWho gains and who loses", style="bold underline")
     screen.print("", audit.who_gains, sep="\n")
     for rows in audit.fortune_tables():
-        screen.print("", lab_options.grid(rows, 2))
+        screen.print("", grid(rows, 2))
     if audit.rulings:
-        screen.print("", lab_options.grid(audit.ruling_rows(), 3))
+        screen.print("", grid(audit.ruling_rows(), 3))
     screen.print("", *audit.notes(), "", sep="\n", style="dim")

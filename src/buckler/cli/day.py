@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
+from buckler.cli.assumptions import print_assumptions, print_understated
 from buckler.cli.fight import Number, report
-from buckler.cli.matchup import Matchup, print_assumptions, print_understated, progress_bar
-from buckler.cli.output import console, print_json, table
+from buckler.cli.matchup import Matchup
+from buckler.cli.output import console, print_json, progress_bar, table
 from buckler.words import counted, percent
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.matchup import print_understated, tactics_line
+from buckler.cli.assumptions import print_understated, tactics_line
 from buckler.cli.output import console, print_json, table
 from buckler.errors import BucklerError, quoted
 from buckler.systems import BASELINE

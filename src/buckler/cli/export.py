@@ -1,6 +1,5 @@
 """Writing creatures out, for `buckler show` and `buckler library export`."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,13 +69,6 @@ class Printable(Export):
     def asked(self) -> dict[str, bool]:
         as_page = self.output is not None and self.output.suffix.lower() in (".html", ".htm")
         return super().asked | {"sheet": self.sheet or as_page}
-
-
-def say(text: str, stderr: bool = False) -> None:
-    """Print, even a name that the console's encoding lacks."""
-    stream = sys.stderr if stderr else sys.stdout
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), file=stream)
 
 
 def systems_named(rules: Sequence[str], settings: Sequence[str]) -> list["RuleSet"]:

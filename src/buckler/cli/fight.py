@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.matchup import Matchup, not_modelled_line, print_understated, read_matchup, tactics_line
+from buckler.cli.assumptions import not_modelled_line, print_understated, tactics_line
+from buckler.cli.matchup import Matchup, read_matchup
 from buckler.cli.output import console, print_json, table
 from buckler.systems import BASELINE
 from buckler.words import counted

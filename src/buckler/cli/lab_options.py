@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
@@ -12,16 +12,12 @@ import typer
 from typer.core import TyperCommand
 
 from buckler.cli import options
-from buckler.cli.matchup import progress_bar
-from buckler.cli.output import console, table
+from buckler.cli.output import progress_bar
 from buckler.errors import BucklerError, quoted
 from buckler.lab.usual import usual_days
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from buckler.lab.bench import Bench
-    from buckler.lab.charts import Chart
 
 Seed = Annotated[int, typer.Option(help="It chooses the encounters and the dice.")]
 Encounters = Annotated[int, typer.Option(help="How many close fights to draw from the library.")]
@@ -85,41 +81,7 @@ def bench_for(threads: options.Threads, scheduler: str | None) -> "Iterator[Benc
         gc.freeze()  # the command is nearly done, so looking through its objects for garbage would only delay it
 
 
-def grid(rows: Sequence[Sequence[str]], words: int = 1) -> "Table":
-    """A header, then its rows."""
-    made = table(*rows[0], words=words)
-    for row in rows[1:]:
-        made.add_row(*row)
-    return made
-
-
 def one_name(name: str | None, chosen: str | None) -> str | None:
     if name and chosen and name != chosen:
         raise BucklerError("name the rules once: after the command, or with --rules.")
     return name or chosen
-
-
-def check_page_name(path: Path | None, replace: bool) -> None:
-    """Before the work, so that a slip such as `--report party.toml` costs neither the wait nor the file."""
-    if not path:
-        return
-    from buckler.files import check_free, label_of
-
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise BucklerError(f"{label_of(path)}: this is written as a web page, so its name should end in .html.")
-    check_free(path, replace)
-
-
-def write_file(path: Path, content: str | bytes, replace: bool) -> None:
-    from buckler.files import label_of, write_output
-
-    write_output(path, content, replace)
-    console(stderr=True).print(f"Wrote {label_of(path)}", soft_wrap=True)
-
-
-def write_charts(folder: Path, charts: "Sequence[Chart]", replace: bool) -> None:
-    from buckler.files import label_of
-    from buckler.lab.charts import save_all
-
-    save_all(charts, folder, replace)
-    console(stderr=True).print(f"Wrote {len(charts)} charts to {label_of(folder)}, as PNG and SVG", soft_wrap=True)

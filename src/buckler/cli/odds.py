@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
+from buckler.cli.assumptions import not_modelled_line, print_understated, stalemate_line
 from buckler.cli.bars import bar_chart
-from buckler.cli.matchup import not_modelled_line, print_understated, read_matchup, stalemate_line
-from buckler.cli.output import console, print_json, table
+from buckler.cli.matchup import read_matchup
+from buckler.cli.output import console, grid, print_json, table
 from buckler.systems import BASELINE
 from buckler.words import percent
 
@@ -104,8 +105,5 @@ def _print_advice(result: "Odds", advice: "Advice") -> None:
 
 
 def _print_rows(title: str, rows: list[list[str]]) -> None:
-    grid = table(*rows[0])
-    for row in rows[1:]:
-        grid.add_row(*row)
     console().print(f"\n{title}", style="bold")
-    console().print(grid)
+    console().print(grid(rows))

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from buckler.cli import lab_options, options
-from buckler.cli.output import console, print_json, table, text_table
+from buckler.cli.output import console, grid, print_json, text_table
+from buckler.cli.writing import check_page_name, write_file
 from buckler.errors import BucklerError
 
 if TYPE_CHECKING:
     from buckler.rulesets import RuleSet
 
+LONGEST_FIGURE = 7  # characters; a table with longer cells is one of words
 WHOSE = "post: the author's post. follow-up: the author's related post. ours: our ruling, not in the posts we read."
 
 
@@ -62,8 +64,8 @@ def rules(
 def _write_sheet(ruleset: "RuleSet", path: Path, edition: str, replace: bool, as_json: bool) -> None:
     from buckler.lab.sheet import reference_sheet
 
-    lab_options.check_page_name(path, replace)
-    lab_options.write_file(path, reference_sheet(ruleset, edition), replace)
+    check_page_name(path, replace)
+    write_file(path, reference_sheet(ruleset, edition), replace)
     if as_json:
         print_json({"file": str(path)})
 
@@ -91,6 +93,7 @@ def _as_json(ruleset: "RuleSet", edition: str) -> dict[str, Any]:
 
 
 def _print_rules(ruleset: "RuleSet", edition: str) -> None:
+    from buckler.creatures.terms import rulebook
     from buckler.lab.sheet import rules_in_force
     from buckler.lab.sheet_example import worked_example
     from buckler.lab.sheet_tables import tables_in_force
@@ -107,17 +110,14 @@ def _print_rules(ruleset: "RuleSet", edition: str) -> None:
     example = worked_example(ruleset, edition)
     screen.print(f"\nAn example, in {edition}", style="bold")
     screen.print(*example.figures, *map(str, example.log), sep="\n")
-    for header, *body in tables_in_force(ruleset, edition):
-        grid = table(*header) if len(body[0][1]) < 8 else text_table(*header)
-        for row in body:
-            grid.add_row(*row)
-        screen.print("", grid)
+    for rows in tables_in_force(ruleset, edition):
+        screen.print("", grid(rows, 1 if len(rows[1][1]) <= LONGEST_FIGURE else len(rows[0])))
     settings = text_table("Setting", "Value", "Whose", "Meaning")
     for each in ruleset.listing():
         settings.add_row(each.key, _shown(each.value), "changed" if each.changed else each.origin, each.meaning)
     screen.print("", settings)
     missing = text_table("Base game", "Not modelled")
-    for game, lines in _as_json(ruleset, edition)["not_modelled"].items():
+    for game, lines in rulebook("not-modelled").items():
         for line in lines:
             missing.add_row(game, line)
     screen.print("", missing)

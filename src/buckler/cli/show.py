@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import options
-from buckler.cli.export import Printable, say, systems_named
+from buckler.cli.export import Printable, systems_named
 from buckler.cli.groups import with_groups
 from buckler.cli.options import Edition, Settings
+from buckler.cli.output import say
+from buckler.cli.writing import check_page_name, write_file
 from buckler.errors import BucklerError
 from buckler.systems import BASELINE
 
@@ -60,7 +62,6 @@ def show(
 
 
 def _print_sheets(specs: list[str], edition: str, rules: list[str], settings: list[str], export: Printable) -> None:
-    from buckler.cli.lab_options import check_page_name, write_file
     from buckler.lab.cards import individuals, printable
     from buckler.library import read_side
 

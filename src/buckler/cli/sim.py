@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 from buckler.cli import lab_options, options
-from buckler.cli.matchup import Matchup, print_assumptions, print_understated, progress_bar, read_matchup
-from buckler.cli.output import console, print_json, table
+from buckler.cli.assumptions import print_assumptions, print_understated
+from buckler.cli.matchup import Matchup, read_matchup
+from buckler.cli.output import console, print_json, progress_bar, table
+from buckler.cli.writing import check_page_name, write_charts, write_file
 from buckler.lab.figures import interval
 from buckler.systems import BASELINE
 from buckler.words import counted, percent
@@ -111,7 +113,7 @@ def compare(
     from buckler.play import checked_seed
     from buckler.rulesets import SYSTEM_NAMES, load_each, parse_settings
 
-    lab_options.check_page_name(report, replace)
+    check_page_name(report, replace)
     matchup = read_matchup(sides, edition, seed := checked_seed(seed))
     rulesets = load_each(dict.fromkeys([BASELINE, *rules]) if rules else SYSTEM_NAMES, parse_settings(settings))
     results = [_run(matchup, ruleset, fights, seed, threads) for ruleset in rulesets]
@@ -134,6 +136,6 @@ def compare(
         drawn = comparison_charts(comparison)
         if report:
             words = [*sides, *rules_words(rules or (), parse_settings(settings), edition), "-n", fights, "--seed", seed]
-            lab_options.write_file(report, comparison_report(comparison, drawn, typed(["compare", *words])), replace)
+            write_file(report, comparison_report(comparison, drawn, typed(["compare", *words])), replace)
         if charts:
-            lab_options.write_charts(charts, drawn, replace)
+            write_charts(charts, drawn, replace)

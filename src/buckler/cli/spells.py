@@ -6,7 +6,7 @@ from buckler.cli import options
 from buckler.cli.output import console, print_json, text_table
 
 
-def spells(edition: options.Edition = "5e", json: options.Json = False) -> None:
+def spells(edition: options.Edition = "5e", as_json: options.Json = False) -> None:
     """List the spells that Buckler knows, and what it leaves out of each."""
     from pydantic import TypeAdapter
 
@@ -26,7 +26,7 @@ def spells(edition: options.Edition = "5e", json: options.Json = False) -> None:
         }
         for spell in sorted(found.values(), key=lambda spell: (spell.level, spell.name))
     ]
-    if json:
+    if as_json:
         print_json({"spells": rows, "no_effect": sorted(book.no_effect)})
         return
     table = text_table("Level", "Spell", "Modelled", "Cast by tactics", "Left out")

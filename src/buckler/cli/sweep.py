@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import lab_options, options
-from buckler.cli.matchup import not_modelled_line
-from buckler.cli.output import console, print_json
+from buckler.cli.assumptions import not_modelled_line
+from buckler.cli.output import console, grid, print_json
 from buckler.cli.sim import SeveralRules
+from buckler.cli.writing import write_file
 from buckler.errors import BucklerError
 from buckler.lab import usual
 
@@ -104,12 +105,12 @@ def _write(sweep_result: "SweepResult", csv: Path | None, chart: Path | None, re
     from buckler.files import csv_text
 
     if csv:
-        lab_options.write_file(csv, csv_text(sweep_result.as_rows()), replace)
+        write_file(csv, csv_text(sweep_result.as_rows()), replace)
     if chart:
         from buckler.lab.charts import format_of
         from buckler.lab.plots import chart_of
 
-        lab_options.write_file(chart, chart_of(sweep_result).image(format_of(chart)), replace)
+        write_file(chart, chart_of(sweep_result).image(format_of(chart)), replace)
 
 
 def _print(sweep_result: "SweepResult") -> None:
@@ -119,13 +120,13 @@ def _print(sweep_result: "SweepResult") -> None:
     screen, shown, words = console(), sweep_result.shown, max(1, len(sweep_result.varied))
     screen.print(one_line(f"{sweep_result.title} ({sweep_result.method})"), style="bold")
     if not sweep_result.varied:
-        screen.print("", lab_options.grid(sweep_result.table(shown)))
+        screen.print("", grid(sweep_result.table(shown)))
     elif len(shown) * len(sweep_result.rules) <= MOST_COLUMNS:
-        screen.print("", lab_options.grid(sweep_result.table(shown), words))
+        screen.print("", grid(sweep_result.table(shown), words))
         screen.print("", *(f"{FIGURES[n].heading}: {FIGURES[n].meaning}." for n in shown), sep="\n", style="dim")
     else:
         for name in shown:
-            screen.print(f"\n{FIGURES[name].meaning}", lab_options.grid(sweep_result.table([name], False), words))
+            screen.print(f"\n{FIGURES[name].meaning}", grid(sweep_result.table([name], False), words))
     if sweep_result.idle_axes:
         screen.print("", *sweep_result.idle_axes, sep="\n", style="yellow")
     if notes := list(

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli import lab_options, options
-from buckler.cli.output import console, print_json
+from buckler.cli.output import console, grid, print_json
+from buckler.cli.writing import write_file
 from buckler.errors import BucklerError
 from buckler.lab import usual
 
@@ -82,7 +83,7 @@ def tune(
     try:
         print_json(tuned.as_json() | {"file": str(out)}) if as_json else _print(tuned, out)
     finally:  # even if a pager has quit
-        lab_options.write_file(out, tuned.house_rules(out.stem, description, more), replace)
+        write_file(out, tuned.house_rules(out.stem, description, more), replace)
     if tuned.stopped:
         raise typer.Exit(INTERRUPTED)
 
@@ -94,9 +95,9 @@ def _print(tuned: "Tuned", out: Path) -> None:
 
     screen = console()
     screen.print(f"{tuned.title}\n", style="bold")
-    screen.print(lab_options.grid(tuned.found_rows()))
+    screen.print(grid(tuned.found_rows()))
     for rows in tuned.tables() + [[HEADER, *(each.row() for each in tuned.aims)]] * bool(tuned.aims):
-        screen.print("", lab_options.grid(rows))
+        screen.print("", grid(rows))
     screen.print(
         "",
         *filter(None, [MEDIANS, tuned.rules.caveat]),
