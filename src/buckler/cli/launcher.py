@@ -3,6 +3,7 @@
 The table is a process of its own, since macOS will not start an app again while it seems to be running.
 """
 
+import io
 import multiprocessing
 import os
 import subprocess
@@ -94,6 +95,8 @@ def main() -> None:
     """With arguments, it is the `buckler` command."""
     multiprocessing.freeze_support()  # Numba's locks start a helper process, which is this program again
     if sys.argv[1:] == [AS_TABLE]:
+        if isinstance(sys.stderr, io.TextIOWrapper):
+            sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # as the log is read
         try:
             _run_table()
         except Exception as error:  # on Windows, PyInstaller would show a box and wait
@@ -101,6 +104,7 @@ def main() -> None:
             sys.exit(1)
         exit_at_once()
     elif sys.argv[1:] and sys.stdout:
+        sys.stdin, sys.stderr = sys.stdin or io.TextIOWrapper(io.BytesIO()), sys.stderr or sys.stdout  # no console
         cli.main()
     else:
         try:

@@ -1,6 +1,7 @@
 """Downloading a whole System Reference Document's monsters. Nothing else in Buckler goes on line."""
 
 import os
+import ssl
 from collections.abc import Callable
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -87,8 +88,11 @@ def download(srd: Srd, progress: Callable[[str], object] = lambda step: None) ->
 
 
 def _fetched(srd: Srd, path: str) -> bytes:
+    import truststore
+
     host = os.environ.get("BUCKLER_SRD_HOST") or HOST
-    with urlopen(f"{host.rstrip('/')}/{srd.repository}/{srd.commit}/{path}", timeout=WAIT) as answer:
+    trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # a bundle's OpenSSL looks where its builder's system would
+    with urlopen(f"{host.rstrip('/')}/{srd.repository}/{srd.commit}/{path}", timeout=WAIT, context=trust) as answer:
         data: bytes = answer.read(limits.FILE_BYTES + 1)
         if answer.length:
             raise BucklerError("it was cut short")
