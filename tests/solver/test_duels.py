@@ -230,6 +230,18 @@ def test_a_duel_agrees_with_icepool():
     assert duel.damage_taken[0] == pytest.approx(9 - float(end.marginals[0].mean()), abs=1e-12)
 
 
+def test_a_second_kind_of_damage_costs_nothing_unless_the_target_has_wards():
+    def odds(attack, **wards):
+        drake = creature("Drake", hp=60, attack=attack)
+        knight = creature("Knight", hp=60, armor="full plate", attack=blows("2d6+4"), **wards)
+        return solve_duel(drawn_up(drake, knight, load_rules("orc"))[0], True, most_seconds=2)
+
+    fiery = blows("2d10+8", rider=[{"damage": "2d6", "damage_type": "fire"}])
+    assert odds(fiery).wins == pytest.approx(odds(blows("2d10+2d6+8")).wins, abs=1e-12)
+    with pytest.raises(TooLarge):
+        odds(fiery, resist="fire")
+
+
 def test_what_cannot_happen_has_no_chance_at_all():
     knight = creature(armor="full plate", attack=[blows("1d4")])
     duel = buckler.odds(knight, knight, "orc").duel

@@ -9,10 +9,10 @@ from buckler.core.actions import CRITICAL, GLANCING, HIT, MISS, Attack
 from buckler.core.driver import Question
 from buckler.core.events import ON_MISS
 from buckler.core.state import Fight, Fighter
-from buckler.fight.attack import aim, fire_with_riders, is_shielded, roll_to_hit
+from buckler.fight.attack import aim, fire_with_riders, roll_to_hit
 from buckler.solver.explorer import Branches, Explorer, exploring
-from buckler.solver.stages import Spread, sizes, then, wounds
-from buckler.solver.states import AS_IT_STANDS, Mode, within, without
+from buckler.solver.stages import Spread, sizes_for_armor, then, wounds
+from buckler.solver.states import AS_IT_STANDS, Mode, within
 
 
 class Pick(NamedTuple):
@@ -74,7 +74,7 @@ def odds_from(
                 damage[amount] += share * chance
                 wear[0] += share * chance
         else:
-            for blow, chance in sizes(explorer, after, attacker, target).items():
+            for blow, chance in sizes_for_armor(explorer, after, attacker, target).items():
                 blows[blow] += share * chance
     for (worn, wound), share in _wounds(explorer, blows, attacker, target).items():
         damage[wound] += share
@@ -104,18 +104,10 @@ def _graze(fight: Fight, attacker: Fighter, target: Fighter) -> int:
 def _wounds(explorer: Explorer, blows: Spread, attacker: Fighter, target: Fighter) -> dict[tuple[int, int], float]:
     """The chance of each pair of wear and wound. Blows that armor cannot tell apart are explored once."""
     armor, reads = explorer.cells.cell(target, "durability"), frozenset[int]()
-    parts = explorer.cells.cell(explorer.fight.event, "parts")
-    modes = {mode for _, mode in blows if any(cell == parts for cell, _ in mode)}
-    # Its kinds of damage multiply the blows, and matter only to wards and features.
-    merged = {
-        mode: without(mode, frozenset([parts]))
-        for mode in modes
-        if not any(shielded for shielded, _ in explorer.outcomes(mode, is_shielded, target))
-    }
     while True:
         alike: defaultdict[tuple[int, Mode], float] = defaultdict(float)
         for (size, mode), share in blows.items():
-            alike[size, within(merged.get(mode, mode), reads)] += share
+            alike[size, within(mode, reads)] += share
         found: defaultdict[tuple[int, int], float] = defaultdict(float)
         explorer.reads = set(reads)
         for blow, share in alike.items():

@@ -24,7 +24,7 @@ from buckler.fight.reach import gives_opening, within_reach
 from buckler.fight.turns import end_turn, start_turn
 from buckler.solver.explorer import Explorer, TooLarge
 from buckler.solver.lineup import action_of
-from buckler.solver.stages import NO_BLOW, Blow, Spread, aftermath, contests, sizes
+from buckler.solver.stages import NO_BLOW, Blow, Spread, aftermath, contests, sizes_for_armor
 from buckler.solver.states import Mode, within, without
 
 Order = tuple[int, ...]  # of turns, by place in the duel
@@ -207,7 +207,7 @@ class Round:
         def explore(mode: Mode) -> Spread:
             if result == MISS:
                 return aftermath(explorer, result, mode, attacker, target)
-            spread = sizes(explorer, mode, attacker, target)
+            spread = sizes_for_armor(explorer, mode, attacker, target)
             for after in {after for _, after in spread}:
                 if any(matters for matters, _ in explorer.outcomes(after, _wounds_do_more, attacker, target)):
                     raise OffGrid

@@ -7,10 +7,10 @@ from typing import Any
 from buckler.core.actions import MISS, Attack
 from buckler.core.fields import Room
 from buckler.core.state import Fight, Fighter
-from buckler.fight.attack import aim, follow_through, past_defences, roll_damage, roll_extras, roll_to_hit
+from buckler.fight.attack import aim, follow_through, is_shielded, past_defences, roll_damage, roll_extras, roll_to_hit
 from buckler.fight.harm import hurt
 from buckler.solver.explorer import Explorer
-from buckler.solver.states import Mode
+from buckler.solver.states import Mode, without
 
 Spread = Mapping[tuple[Any, Mode], float]  # the chance of each result, with the mode that it leaves
 Blow = tuple[int, Mode] | tuple[()]  # its size, and whatever else armor goes by
@@ -37,6 +37,21 @@ def contests(explorer: Explorer, mode: Mode, attacker: Fighter, target: Fighter,
 def sizes(explorer: Explorer, mode: Mode, attacker: Fighter, target: Fighter) -> Spread:
     """Of a blow that has not missed."""
     return then(explorer, explorer.outcomes(mode, roll_extras, attacker, target), roll_damage, attacker, target)
+
+
+def sizes_for_armor(explorer: Explorer, mode: Mode, attacker: Fighter, target: Fighter) -> Spread:
+    """The same, if nothing follows the wound. Kinds of damage multiply the blows, and then matter only to wards."""
+    spread, parts = sizes(explorer, mode, attacker, target), explorer.cells.cell(explorer.fight.event, "parts")
+    merged = {
+        after: without(after, frozenset([parts]))
+        for after in {after for _, after in spread}
+        if any(cell == parts for cell, _ in after)
+        and not any(shielded for shielded, _ in explorer.outcomes(after, is_shielded, target))
+    }
+    found: defaultdict[tuple[int, Mode], float] = defaultdict(float)
+    for (size, after), chance in spread.items():
+        found[size, merged.get(after, after)] += chance
+    return found
 
 
 def aftermath(explorer: Explorer, result: int, mode: Mode, attacker: Fighter, target: Fighter) -> Spread:
