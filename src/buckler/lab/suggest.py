@@ -27,7 +27,6 @@ TRIAL_FIGHTS, FIRST_FEW = 200, 20
 SURE = 2.5  # standard errors, by which a suggestion must be clear of the words on either side
 FEW_STALEMATES = 0.15
 A_SLOG = 15  # rounds: such a fight is offered only for want of others
-WINDOW = 300  # monsters on either side of a size, that are worth sorting
 NEAREST = 5  # in size, of which one is picked
 # Work is counted, not timed, so that a seed gives the same suggestions anywhere. Its unit is one creature's turn.
 WORK, SETTING_UP = 250_000, 15_000  # for each suggestion wanted; for each simulation
