@@ -86,6 +86,20 @@ def test_python_runs(page, capsys):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_files_shown_play(page, cli):
+    """Each is a creature, a day, a house rule or a system."""
+    for language in ("toml", "py"):
+        for text in blocks(page, language):
+            (path := Path(f"shown.{language}")).write_text(text, "utf-8")
+            if "[[encounter]]" in text:
+                command = ["day", path, "--narrate"]
+            else:
+                command = ["fight", "knight", "vs", *([path] if "\nhp = " in text else ["ogre", "--rules", path])]
+            code, out, err = cli(*command, "--seed", "1")
+            assert (code, "Round 1" in out) == (0, True), (text, err)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     def leads(path, heading):
         target = page.parent / path if path else page
