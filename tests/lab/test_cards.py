@@ -89,3 +89,10 @@ def test_the_command(cli, tmp_path):
     assert "one set of rules" in cli("show", "ogre", "--sheet", "-r", "orc", "-r", "classic")[2]
     assert "Choose one" in cli("show", "ogre", "--sheet", "-o", tmp_path / "ogre.toml")[2]
     assert "<h2>" in cli("show", "ogre", "--sheet")[1]
+
+
+def test_a_casters_sheet_has_what_its_spells_and_features_come_to():
+    bard, warlock, cleric = (card(library.find(name)[0], "orc") for name in ("bard-6", "warlock-6", "cleric-2"))
+    assert "(inspiration d8)" in bard and "Spell DC 15" in bard and "its book" not in bard
+    assert "Reaction, level 3 slot. 4d10 fire damage" in warlock
+    assert "-1" not in cleric.partition("Turn undead.")[2].partition(")")[0]

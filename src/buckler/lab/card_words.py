@@ -145,7 +145,7 @@ def _dice_in(value: Value) -> Dice | None:
 def _as_dice(formula: str | None, scope: Scope) -> str:
     """Blank if it depends on more than the creature."""
     with suppress(BucklerError):
-        if formula and (dice := _dice_in(scope.amount(formula))) and dice.highest:
+        if formula and (dice := _dice_in(scope.amount(formula))) and dice.highest > 0:
             return str(dice)
     return ""
 
@@ -189,6 +189,10 @@ def _steps_in_words(action: Action, creature: Creature, rules: RuleSet) -> list[
     return found
 
 
+def _is_wordless(effect: Effect) -> bool:
+    return not effect_in_words(effect.model_copy(update={"save": None, "rounds": None}))
+
+
 def _is_in_routine(action: Action, creature: Creature) -> bool:
     return any(attack in routine(creature) for attack in attacks_in(action, creature))
 
@@ -198,13 +202,14 @@ def _action_line(action: Action, creature: Creature, rules: RuleSet) -> tuple[st
     made = [attack.name for attack in attacks_in(action, creature)]
     names = tuple(f"{made.count(name)} × " * (made.count(name) > 1) + name for name in dict.fromkeys(made))
     names = tuple(f"attacks with {name}" if not place else name for place, name in enumerate(names))
-    nameless = action.model_copy(update={"name": "", "attacks": names, **_with_dc(action, creature)})
+    riders = tuple(each for each in action.riders if not (action.spell and each.features and _is_wordless(each)))
+    nameless = action.model_copy(update={"name": "", "attacks": names, "riders": riders, **_with_dc(action, creature)})
     terms, _, does = action_in_words(nameless, creature).partition(": ")
     whom = {"self": "on itself", "allies": "on allies" if action.targets > 1 else "on an ally"}.get(action.aim or "")
     does, steps = does.strip(), _steps_in_words(action, creature, rules)
     if steps:
         does = " ".join([does.strip("()") + ":" if does.startswith("(") else does and does + ";", "; ".join(steps)])
-    unsaid = len(action.do) > len(steps) or action.features or action.flags or not does
+    unsaid = len(action.do) > len(steps) or action.features or action.flags or riders != action.riders or not does
     more = creature.words_for(f"action: {action.name}") or _SEE if unsaid else ""
     if more == _SEE and not steps:
         does = "; ".join(filter(None, [does, *_amounts_in([action], _scope(creature, rules, action.slot))]))
@@ -244,7 +249,9 @@ def _spells(creature: Creature, rules: RuleSet) -> Iterator[tuple[str, str]]:
         if folded(name := feature.name or "") not in told:
             told.add(folded(name))
             slot = next((int(price[5:]) for price in feature.spend if re.fullmatch(r"slot \d", price)), 0)
-            terms = ["reaction"] * ("reaction" in feature.spend) + [f"level {slot} slot"] * bool(slot)
+            slot = next((level for level, most in enumerate(creature.slots, 1) if most and level >= slot > 0), slot)
+            terms = ["reaction"] * any(price.endswith("reaction") for price in feature.spend)
+            terms += [f"level {slot} slot"] * bool(slot)
             amounts = "; ".join(_amounts_in([feature], _scope(creature, rules, slot)))
             said = ", ".join(terms), amounts, spell_in_words(name, creature.edition) or _SEE
             yield _title(name), ". ".join(map(_title, filter(None, said)))
@@ -254,7 +261,7 @@ def _spells(creature: Creature, rules: RuleSet) -> Iterator[tuple[str, str]]:
 
 def _figures(part: Part, scope: Scope) -> str:
     """The numbers that a feature's words leave to its tables and formulas."""
-    used = re.findall(r"(\w+)\[(?:class_)?level\]", str((part.given.features, part.given.actions, part.given.formulas)))
+    used = re.findall(r"(\w+)\[[\w.]*level\]", str((part.given.features, part.given.actions, part.given.formulas)))
     by_level = {name: f"{as_name(name)}[class_level]" for name in part.given.tables if as_name(name) in used}
     found = [
         f"{name.replace('_', ' ')} {value}"

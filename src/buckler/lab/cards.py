@@ -105,6 +105,7 @@ def _printed(group: Sequence[Individual], rules: RuleSet, roster: Roster, form_o
     figures = [
         *[Figure("Initiative", f"{fighter.form.initiative_bonus:+}")] * (c.base_edition != "old-school"),
         *[Figure("Proficiency", f"{proficiency_of(c):+}")] * (is_sheet and c.base_edition == "5e"),
+        *[Figure("Spell DC", str(c.spell_dc))] * bool(c.spell_dc and c.base_edition == "5e"),
         *[Figure("Morale", str(c.morale))] * bool(c.morale and rules.settings.morale),
     ]
     uses = [Track(f"Level {level} slots", most) for level, most in enumerate(fighter.full_slots) if most]
