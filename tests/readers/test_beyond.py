@@ -203,3 +203,9 @@ def test_a_garbled_character_is_read_or_refused():
     readings = [read_paste(json.dumps(garbled(knight()["data"], random))) for _ in range(300)]
     assert sum(len(each.creatures) for each in readings) > 100
     assert sum(len(each.refused) for each in readings) > 10
+
+
+def test_an_item_that_cannot_be_equipped_works_from_the_pack():
+    charm = thing("Charm", mod("bonus", "armor-class", 1), equipped=False, attuned=True, canEquip=False)
+    plain, charmed = (read(character(class_("Fighter", 1, 10), inventory=pack)) for pack in ([], [charm]))
+    assert charmed.ac == plain.ac + 1

@@ -381,3 +381,30 @@ def test_a_rage_that_was_left_on_is_not_in_the_figures():
     raging = effect(("system.bonuses.mwak.damage", ADD, "+2"), ("system.traits.dr.value", ADD, "slashing"))
     items = (class_("Barbarian", 3, 12), item("Rage", "feat", uses={"max": 3}), weapon("Maul", 12, "bludgeoning"))
     assert read(actor(*items, effects=[raging | {"name": "Rage", "transfer": False}])) == read(actor(*items))
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        '[["2d6", "fire"]]',
+        [["2d6", "fire"]],
+        (part := {"number": 2, "denomination": 6, "types": ["fire"]}),
+        json.dumps(part),
+    ],
+)
+def test_an_enchantments_damage_in_each_form(added):
+    ablaze = effect(("system.damage.parts", ADD, added), type="enchantment", origin="Compendium.x.Item.y")
+    (attack,) = read(actor(class_("Fighter", 1, 10), weapon("Maul", 12, "bludgeoning", "martialM", ablaze))).attacks
+    assert [(str(each.damage), each.damage_type) for each in attack.riders] == [("2d6", "fire")]
+
+
+def test_an_item_may_raise_proficiency_and_one_that_does_what_is_not_read_is_named():
+    alert = armor("Wary Shield", "shield", 2, properties=["mgc"])
+    alert["effects"] = [effect(("system.attributes.init.roll.mode", ADD, "1"))]
+    cruel = weapon("Cruel Maul", 12, "bludgeoning", properties=["mgc"])
+    cruel["system"]["activities"]["a"]["damage"]["critical"] = {"bonus": "7"}
+    creature = read(
+        actor(class_("Fighter", 1, 10), trinket("Stone", ("system.attributes.prof", ADD, "1")), alert, cruel)
+    )
+    assert creature.attacks[0].bonus == 3 + 2 + 1
+    assert creature.not_modelled == ("item: Wary Shield", "item: Cruel Maul")

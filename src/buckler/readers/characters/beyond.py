@@ -82,7 +82,7 @@ class _Character(Data):
 
     @cached_property
     def worn(self) -> list[Data]:
-        return [each for each in data_in(self["inventory"]) if each["equipped"]]
+        return [each for each in data_in(self["inventory"]) if each["equipped"] or each["definition.canEquip"] is False]
 
     def _of_item(self, item: Data) -> list[Data]:
         given = data_in(item["definition.grantedModifiers"])

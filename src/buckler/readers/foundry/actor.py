@@ -1,6 +1,5 @@
 """An actor with its active effects applied, and the figures that characters and NPCs share."""
 
-import json
 import math
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +11,7 @@ from buckler.dice import Dice, Pool
 from buckler.errors import BucklerError, quoted
 from buckler.readers.characters.names import is_run
 from buckler.readers.characters.sheet import Armor, Weapon, slots_of
-from buckler.readers.foundry.documents import Document, Effect, Item, apply, slug
+from buckler.readers.foundry.documents import Document, Effect, Item, apply, parts_added, slug
 from buckler.readers.foundry.formulas import dice_of
 from buckler.readers.values import ABILITIES, Data, Record, list_of, table_of, tables_in, text_of
 
@@ -45,11 +44,13 @@ class Actor(Document):
         self.items = [Item(each, self.number) for each in given]
         self.classes = self.of_type("class")
         self.applied = self._lasting_effects()
+        self["attributes.prof"] = None  # early versions stored it. What is left there is what effects add
         changes = (
             change for item, effect in self.applied for change in effect.changes if self._counts(item, change[1])
         )
         for _, key, mode, value in sorted(changes, key=lambda change: change[0]):
-            apply(self, key, mode, value, self.number)
+            if key != "attributes.prof" or mode == "add":
+                apply(self, key, mode, value, self.number)
 
     def _lasting_effects(self) -> list[tuple[Item | None, Effect]]:
         """Each with the item that it comes from. Before version 3, the actor held copies of its items' effects."""
@@ -83,7 +84,7 @@ class Actor(Document):
 
     @property
     def proficiency(self) -> int:
-        return proficiency(max(float(self["details.cr"] or 0), self.level))
+        return proficiency(max(float(self["details.cr"] or 0), self.level)) + self.number(self["attributes.prof"])
 
     def score(self, ability: str) -> int:
         return self.number(self[f"abilities.{ability}.value"] or 10)
@@ -292,9 +293,7 @@ class Actor(Document):
         more = sum((self.dice(self[f"bonuses.{kind}.damage"]) for kind in kinds), Dice((), magic))
         more += self.dice(item["damage.bonus"], item, mod)
         parts = [self.damage(part, item, mod) for part in list_of(activity["damage.parts"])]
-        for added in list_of(item["damage.parts"]):  # by an enchantment, as JSON text
-            for formula, harm in json.loads(added) if text_of(added).startswith("[[") else ():
-                parts.append((self.dice(formula, item, mod), harm))
+        parts += [self.damage(part, item, mod) for part in parts_added(item["damage.parts"])]
         base, two_hands = self.damage(item["damage.base"], item, mod)[0], None
         if base != Dice() and activity["damage.includeBase"] is not False:
             adds_mod = bool(base.pools) and not (

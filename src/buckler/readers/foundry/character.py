@@ -12,7 +12,9 @@ from buckler.readers.foundry.documents import Item
 from buckler.readers.foundry.prose import description
 from buckler.readers.values import ABILITIES, Table, list_of, table_of, text_of
 
-_FIGURES = ("attributes.ac.", "attributes.hp.", "attributes.init.bonus", "bonuses.", "traits.d", "traits.ci")
+_FIGURES = (
+    "attributes.ac.", "attributes.hp.", "attributes.init.bonus", "attributes.prof", "bonuses.", "traits.d", "traits.ci",
+)  # fmt: skip
 _FLAGS = ("initiativeAlert", "weaponCriticalThreshold", "diamondSoul")
 
 
@@ -136,11 +138,8 @@ def _features(actor: Actor) -> Iterator[Feature]:
     counted = {item for item, effect in actor.applied if any(_is_figure(change[1]) for change in effect.changes)}
     for item in actor.of_type("feat", "equipment", "consumable", "weapon"):
         worn = item["type.value"] in ("light", "medium", "heavy", "shield") or item.type == "weapon"
-        does_more = any(each["type"] != "attack" for each in item.activities) or item["attunement"] in (
-            "required",
-            1,
-            2,
-        )
+        does_more = item["attunement"] in ("required", 1, 2) or any(not each.enchants for each in item.effects)
+        does_more |= any(each["type"] != "attack" or each["damage.critical.bonus"] for each in item.activities)
         magical = item.has("mgc") or text_of(item["rarity"]).lower() not in ("", "common")
         if item.type == "feat" or (magical and item.attuned and (does_more or not worn)):
             yield Feature(

@@ -1,5 +1,6 @@
 """Foundry's actors, items and effects, with the keys of every version of the dnd5e system brought to those of 5."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
@@ -175,13 +176,23 @@ def slug(name: str) -> str:
     return "-".join(re.sub(r"[^\w\s-]", "", name.lower()).split())
 
 
+def _part(formula: Any, harm: Any, *_: Any) -> Record:
+    return {"custom": {"enabled": True, "formula": formula}, "types": [harm]}
+
+
+def parts_added(given: Any) -> Iterator[Record]:
+    """The damage that enchantments add: parts, or pairs of a formula and a type. Either may be JSON text."""
+    for each in list_of(given):
+        if isinstance(each, str):
+            yield from parts_added(json.loads(each) if each.startswith(("[", "{")) else None)
+        else:
+            yield each if isinstance(each, Mapping) else _part(*each)
+
+
 def _add_activity(item: Item) -> None:
     """Before version 4, an item did one thing, and held its figures itself."""
     kind = text_of(item["actionType"])
-    parts = [
-        {"custom": {"enabled": True, "formula": formula}, "types": [harm]}
-        for formula, harm, *_ in list_of(item["damage.parts"])
-    ]
+    parts = [_part(*each) for each in list_of(item["damage.parts"])]
     versatile = item["damage.versatile"]
     item["damage"] = {"base": parts.pop(0) if parts and item.type == "weapon" and kind.endswith("ak") else None}
     item["damage.versatile"] = {"custom": {"enabled": True, "formula": versatile}}
@@ -200,7 +211,7 @@ def _add_activity(item: Item) -> None:
             "critical": item["critical"],
             "type": {"value": "ranged" if kind[:1] == "r" else "melee", "classification": "spell" * ("sak" in kind)},
         },
-        "damage": {"parts": parts, "onSave": "half"},
+        "damage": {"parts": parts, "onSave": "half", "critical": {"bonus": item["critical.damage"]}},
         "target": {"template": {"type": item["target.type"], "size": item["target.value"]}},
         "save": {
             "ability": item["save.ability"],
