@@ -3,6 +3,7 @@
 import pytest
 from scripted import Scripted, creature, hero, left, pikeman
 
+import buckler
 from buckler.fight.actions import pay
 from buckler.fight.budget import legal_moves
 from buckler.fight.rests import LONG, SHORT, recover, rest
@@ -47,7 +48,7 @@ def test_a_flurry_follows_an_attack():
 
 
 def test_a_shape_takes_the_damage_first():
-    duel = against_a_post("druid", 2)
+    duel = against_a_post("druid", 2, spells=["produce flame"])
     duel.a.hp = 8
     assert "uses wild shape (wolf)" in duel.turn(duel.a)
     assert (duel.a.form.ac, duel.a.temp_hp, moves(duel.a)) == (13, 11, [])
@@ -193,3 +194,13 @@ def test_the_laughing_do_not_stand_up():
 def test_only_a_spell_with_one_target_is_twinned():
     twinned = [each for each in moves(against_a_post("sorcerer", 3).a) if "twinned" in each]
     assert twinned == ["fire bolt (twinned)", "ray of frost (twinned)"]
+
+
+@pytest.mark.parametrize(
+    ("spell", "edition"), [("heat metal", "5e"), ("spiritual weapon", "3.5"), ("arcane hand", "5e")]
+)
+def test_tactics_repeat_a_spell_only_from_the_turn_after_its_casting(spell, edition):
+    caster = hero(spells=[spell], slots=[1] * 7, level=13, edition=edition, hp=900, attack={"damage": "1"})
+    played = buckler.narrate([caster], [pikeman("B").edited(type="humanoid", hp=900)], seed=1)
+    rounds = "\n".join(entry.text for entry in played.log).split("Round ")[1:3]
+    assert [("again" in each, spell in each) for each in rounds] == [(False, True), (True, True)]

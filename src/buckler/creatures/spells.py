@@ -201,6 +201,10 @@ def _repeating(cast: Action, spell: Spell, repeats: Repeats) -> list[Action]:
     under_way = [effect] if cast.concentration else dict.fromkeys([effect, spell.name, *higher])
     worth = "0 if " + " or ".join(f'has("{each}")' for each in under_way) + f" else {worth}"
     first = (Operation.read(timed), *cast.first)
+    if cast.cost != repeats.cost and again.worth != NEVER and not repeats.readied:  # the casting was this turn's
+        fresh = f"fresh {spell.name}"
+        first = (Operation.read({"name": fresh, "quiet": True, "feature": {"on": "turn ends", "do": "end"}}), *first)
+        again = again.model_copy(update={"worth": f'0 if has("{fresh}") else {again.worth or "usual"}'})
     return [cast.model_copy(update={"first": first, "worth": NEVER if repeats.readied == NEVER else worth}), again]
 
 
