@@ -106,3 +106,10 @@ def test_half_takes_half_of_each_type_of_damage():
     table = Seated([hero(action=[blast])], [creature("Orc", hp=99)])
     table.attack("Aldric", "Orc", move="blast", half=True)
     assert table["Orc"].hp == 99 - 10 - 4
+
+
+def test_a_reaction_that_is_ready_is_no_condition_but_an_aura_is():
+    table = Seated(library.read_side(["bard-6", "paladin-6"]), [OGRE])
+    table.do("begin")
+    assert not shown(table, "Bard 6")["conditions"]
+    assert [each["name"] for each in shown(table, "Paladin 6")["conditions"]] == ["under aura of protection"]

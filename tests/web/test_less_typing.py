@@ -63,7 +63,7 @@ def test_a_round_of_five_against_five_with_real_dice_takes_at_most_60_keys_or_cl
         if acting["acted"] and not any(move["going_on"] for move in acting["moves"]):
             return page.keyboard.press("n")
         cantrips = [move for move in acting["moves"] if move["group"] == "at will" and move["aim"] == "foes"]
-        if cantrips and not cantrips[0]["recent"]:
+        if cantrips and not (cantrips[0]["recent"] or cantrips[0]["beats_weapon"]):
             page.locator(".moves .move", has_text=cantrips[0]["family"]).first.click()
         page.keyboard.press(str(chance.randint(1, 5)))
         return page.keyboard.press("Enter") if cantrips and cantrips[0]["several"] else None

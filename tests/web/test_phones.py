@@ -185,3 +185,17 @@ def test_the_game_master_presses_at_most_25_keys_a_round_for_five_against_five(v
             press("n" if acting["moves"][0]["spent"] else str(chance.randint(1, 5)))
     assert [keys[number] for number in (1, 2, 3)] == [17, 16, 16]
     assert max(keys.values()) <= 25
+
+
+def test_a_warlock_starts_from_its_cantrip_and_casts_hex_without_aiming_at_itself(visit):
+    Seated(library.find("warlock-6"), [OGRE], "orc-balanced").do("begin")
+    phone = join(visit, master := visit(FIGHT, share=True), "Warlock")
+    expect(master.locator(".log")).not_to_contain_text("threshold")
+    expect(phone.locator(".moves [aria-pressed=true]")).to_have_text("eldritch blast")
+    heights = {each.bounding_box()["height"] for each in phone.locator(".moves .move").all()}
+    assert max(heights) < 45  # no name is squeezed onto two lines
+    phone.locator(".moves .move", has_text="hex").tap()
+    expect(phone.locator(".hint")).to_contain_text("marks the next foe")
+    expect(phone.locator(".target")).to_have_count(0)
+    button(phone, "Use hex").tap()
+    expect(button(phone, "End hex")).to_be_visible()

@@ -11,6 +11,7 @@ from buckler.fight.dying import put_out
 from buckler.fight.order import join_late
 from buckler.fight.rests import roll_hit_points
 from buckler.play.log import OPENING
+from buckler.rulesets import load_rules, preset_names
 from buckler.rulesets.wording import settings_in_words
 from buckler.table import commands, turns
 from buckler.table.disguises import free_name, is_seen, keep_names
@@ -228,7 +229,9 @@ def set_rules(live: LiveScene, command: commands.SetRules) -> None:
     scene, rolled = live.scene, _rolls_hit_points(live)
     scene.rules = command.rules
     scene.other_rules = scene.other_rules if command.others is None else command.others
-    live.asker.aside("* The rules are now {0}: {1}", command.rules.name, settings_in_words(command.rules.changes))
+    name, changes = command.rules.name, command.rules.changes
+    as_bundled = name in preset_names() and changes == load_rules(name).changes()
+    live.asker.aside("* The rules are now {0}: {1}", name, "" if as_bundled else settings_in_words(changes))
     live.reseat()
     for seat in scene.seats if rolled != _rolls_hit_points(live) else ():
         if _is_due_hit_points(live, seat):

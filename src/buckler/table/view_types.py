@@ -68,6 +68,7 @@ class Move(TypedDict):
     switch: bool  # it only turns something on, as a rage does
     running: str  # the name by which to stop that, or the spell, if it is on already
     recent: int  # higher the more lately it was used, or 0
+    beats_weapon: int  # by how much, if it is a cantrip. A caster starts from the best
     tag: str  # its price in a word or two
     text: str
     cost: str

@@ -37,16 +37,15 @@ from buckler.table.view_types import (
     SeatInFull,
     SeatSeen,
 )
-from buckler.table.wording import action_text, choices_text, guard_of, marks_of, standing_choices
+from buckler.table.wording import action_text, choices_text, guard_of, keeps_a_mark, marks_of, standing_choices
 from buckler.words import counted
 
-MARKS = "count = other.number + 1"  # the step by which an effect keeps someone marked
 RECENT = 80  # entries of the log that a page shows
 
 
 def _marked(live: LiveScene, borne: Borne) -> Fighter | None:
     """Whom an effect such as hex is kept on."""
-    marks = borne.count > 0 and any(MARKS in each.do for each in borne.lasting.written.step.features)
+    marks = borne.count > 0 and keeps_a_mark(borne.lasting.written.step)
     return live.fighters.get(borne.count - 1) if marks else None
 
 
@@ -67,7 +66,10 @@ def _condition(live: LiveScene, seat: Seat, borne: Borne, public: bool) -> Condi
 
 def _is_shown(borne: Borne, bearer: Fighter) -> bool:
     """An aura is on its source's row alone, or it would crowd the board and give away what a foe has ready."""
-    return borne.active and (borne.lasting.told or not borne.lasting.held or borne.source is bearer)
+    if borne.lasting.told or not borne.lasting.held:
+        return borne.active
+    features = borne.lasting.written.step.features
+    return borne.active and borne.source is bearer and not (features and all(each.spend for each in features))
 
 
 def conditions_of(live: LiveScene, who: int, public: bool = False) -> list[Condition]:
@@ -148,6 +150,7 @@ def _move(
         "switch": moves.is_switch(action),
         "running": moves.running(action, kept),
         "recent": len(recent) - recent.index(family) if family in recent else 0,
+        "beats_weapon": max(0, action.estimate.damage - fighter.form.routine.estimate.damage) * action.written.cantrip,
         "tag": " ".join([f"L{slot}"] * bool(slot) + [cost] * (action.cost != ACTION)),
         "text": action_text(live, action),
         "cost": "action" if action.cost == ACTION else f"{cost} action",

@@ -9,6 +9,8 @@ from buckler.table.live import LiveScene
 from buckler.table.questions import ASK, USUAL, answers_kept
 from buckler.table.scene import Seat
 
+_MARKS = "count = other.number + 1"  # the step by which an effect keeps someone marked
+
 
 def _joined(*parts: object, by: str = " · ") -> str:
     return by.join(str(part) for part in parts if part)
@@ -40,6 +42,10 @@ def standing_text(option: str) -> str:
     return {ASK: "ask", USUAL: "Buckler decides", "no": "never", "yes": "always"}.get(option, option)
 
 
+def keeps_a_mark(effect: creatures.Effect) -> bool:
+    return any(_MARKS in each.do for each in effect.features)
+
+
 def _effect_text(effect: creatures.Effect, action: Action) -> str:
     save = effect.save and SAVES[save_numbers(effect.save, action.spell, action.written.breath, effect.half)[0]]
     return _joined(
@@ -51,6 +57,7 @@ def _effect_text(effect: creatures.Effect, action: Action) -> str:
         effect.ac_bonus and f"{effect.ac_bonus:+} AC",
         effect.each_turn and f"{effect.each_turn} a turn",
         effect.resist and f"resists {', '.join(effect.resist)}",
+        keeps_a_mark(effect) and "marks the next foe that it attacks",
         effect.form and f"form: {effect.form}",
         save and f"{save.upper()} DC {action.effect.dc if effect.dc is None else effect.dc}",
         by=", ",

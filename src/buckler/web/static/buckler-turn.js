@@ -53,7 +53,7 @@ const familiesOf = (moves) => {
 
 // Its last-used move that it has time for: an action, or after that a bonus action that attacks at no price.
 export const lastUsed = (moves) => {
-  const latest = moves.filter((move) => !move.running).sort((a, b) => b.recent - a.recent);
+  const latest = moves.filter((move) => !move.running).sort((a, b) => b.recent - a.recent || b.beats_weapon - a.beats_weapon);
   const actions = latest.filter((move) => move.cost === "action");
   const again = (move) => move.recent && move.aim === "foes" && !move.slot && !move.spent;
   return actions.find((move) => !move.spent) ?? latest.find(again) ?? actions[0] ?? moves[0];

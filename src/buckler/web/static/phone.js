@@ -57,7 +57,8 @@ const template = `
         </div>
         <div class="hint">{{ hint }}</div>
         <Amount v-if="move.measured" v-model="amount" />
-        <div class="targets">
+        <Key v-if="onItself" :label="'Use ' + move.family" main @click="use([view.who])" />
+        <div v-else class="targets">
           <button v-for="seat in targets" :key="seat.id" type="button" class="target" :class="seat.side" :aria-label="'Target ' + seat.name"
                   :aria-pressed="move.several ? ticked.includes(seat.id) : null" @click="aim(seat)">
             <span><b>{{ ticked.includes(seat.id) ? "✓ " : "" }}{{ seat.name }}</b><small>{{ stateOf(seat) }}</small></span>
@@ -113,6 +114,9 @@ export default {
     targets() {
       return this.move.reaches[this.move.attacks ? this.strike : ""].map((id) => this.table.seats.find((seat) => seat.id === id));
     },
+    onItself() {
+      return this.move.aim === "self" && !this.move.several;
+    },
     // What the player is wanted for, if anything.
     wanted() {
       return this.view.prompt?.id ?? (this.may("next") ? `turn ${this.table.round}` : "");
@@ -129,7 +133,7 @@ export default {
     },
     hint() {
       const { several, attacks, strikes, name, text, left, going_on, most } = this.move;
-      const pick = !several ? "Tap a target" : `Tick up to ${most}`;
+      const pick = this.onItself ? "" : !several ? "Tap a target" : `Tick up to ${most}`;
       const count = going_on || left > 1 ? `${left} attack${left > 1 ? "s" : ""} left` : "";
       const what = attacks ? `${this.strike} ${strikes[this.strike]}` : [name, text].filter(Boolean).join(": ");
       return [what, count, this.targets.length ? pick : "Nobody is open to it"].filter(Boolean).join(" · ");
