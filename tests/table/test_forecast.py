@@ -159,3 +159,8 @@ def test_any_moment_of_an_evening_plays_out_and_its_best_moves_are_legal(seed, m
             looks += 1
         assert campaign.scene.model_dump_json() == before
     assert looks > 5
+
+
+def test_doing_nothing_is_not_the_best_move_in_a_fight_that_is_all_but_won():
+    table = begun([creature("A", 300, "1d8+20"), creature("B", 300, "1d8+20")], [creature("Rat", 30)])
+    assert best_moves(moment(table)).moves[0].words == "blade on Rat"

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 from table.seated import Seated
-from web.using import box, button, close, enter, fits
+from web.using import PHONE, box, button, close, enter, fits
 
 from buckler import library
 
@@ -65,6 +65,8 @@ def test_from_a_suggestion_to_its_summary(visit):
         expect(page.locator(".summary")).to_contain_text(re.compile(r"[\d,]+ XP: [\d,]+ each"))
         page.reload()
     page.wait_for_function("window.did_handshake")
+    page.set_viewport_size(PHONE)
+    assert page.locator(".summary .scrolls").evaluate("(box) => box.scrollWidth <= box.clientWidth")
     button(page, "undo").click()
     expect(page.locator(".summary")).to_have_count(0)
 

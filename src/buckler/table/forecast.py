@@ -164,7 +164,9 @@ def _choices(ahead: _Ahead, fighter: Fighter) -> Iterator[_Choice]:
             yield from (choice._replace(words=f"{name} on {each}", target=place(each)) for each in targets)
             if not targets or (action.aim == FOES and any(each.status for each in fighter.foes.revivers)):
                 yield choice
-    yield _Choice("end the turn", NO_MOVE, price=-1)  # or something that does nothing would tie with it
+    # In a fight that is all but won, it must not beat a free attack by luck, nor lose to a move that does nothing.
+    could_strike = ahead.attacks or any(each.attacks and not (each.slot or each.prices) for each in legal)
+    yield _Choice("end the turn", NO_MOVE, price=1 if could_strike else -1)
 
 
 def best_moves(moment: Moment) -> Ranking:

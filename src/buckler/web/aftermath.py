@@ -28,7 +28,7 @@ def experience(summary: Summary) -> tuple[str, str]:
 def _spent(scores: list[Score]) -> str:
     names = dict.fromkeys(name for each in scores for name in each.spent)
     totals = {name: sum(each.spent.get(name, 0) for each in scores) for name in names}
-    return ", ".join(name + f" × {total}" * (total > 1) for name, total in totals.items())
+    return ", ".join(f"{name} × {total}" for name, total in totals.items())
 
 
 def _states(scores: list[Score]) -> str:
