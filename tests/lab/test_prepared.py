@@ -35,9 +35,9 @@ VALUES = {
 def test_changing_settings_in_place_changes_no_result(name, data):
     rules = load_rules(name, {key: data.draw(st.sampled_from(values)) for key, values in VALUES[name].items()})
     totals, afresh = run_days(PARTY, DAY, rules, 16, 5), simulate_day(PARTY, DAY, rules, 16, 5, 1).encounters
-    assert totals.endings[:, 0].tolist() == [round(each.wins[0] * each.fights) for each in afresh]
+    assert [won for won, *_ in totals.endings] == [round(each.wins[0] * each.fights) for each in afresh]
     for figure in ("dealt", "hp_lost", "armor_left"):
-        assert totals.tally(figure).sum() == round(sum(each.total(figure) * each.fights for each in afresh))
+        assert sum(totals.tally(figure)) == round(sum(each.total(figure) * each.fights for each in afresh))
 
 
 def test_numbers_alone_set_nothing_up_again(monkeypatch):

@@ -15,7 +15,7 @@ from buckler.files import reason_of
 Figures = dict[str, float]
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]  # (label, total): told how many are done
 
-BATCHES = 64  # enough for a smooth bar and an even spread, few enough to cost little to send
+BATCHES = 16  # each takes this part of what is left: few cost little to send, and small last ones spread evenly
 LARGEST_BATCH = 32
 CONNECT_SECONDS = 10
 _worker = threading.local()
@@ -62,11 +62,11 @@ class Bench:
         keys = [job.key for job in jobs]
         new = [(key, job) for key, job in dict(zip(keys, jobs, strict=True)).items() if key not in self._done]
         self._kept += [job for _, job in new]
-        size = min(max(1, len(new) // BATCHES), LARGEST_BATCH)
         batches: dict[Any, list[tuple[Hashable, Job]]] = {}
         try:
-            for start in range(0, len(new), size):
-                batch = new[start : start + size]
+            start = 0
+            while batch := new[start : start + min(1 + (len(new) - start) // BATCHES, LARGEST_BATCH)]:
+                start += len(batch)
                 batches[self.executor.submit(_run_batch, [job for _, job in batch])] = batch
             with (self.progress if label else no_progress)(label, len(new)) as tell:
                 done = 0

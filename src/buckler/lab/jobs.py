@@ -67,19 +67,19 @@ class Bout:
 
     def _fights(self) -> Figures:
         totals = self._totals()
-        won, _, stalemates = endings = totals.endings.sum(axis=0).tolist()
+        won, _, stalemates = endings = [*map(sum, zip(*totals.endings, strict=True))]
         dropped, lost, left, worn = (
-            int(totals.tally(name).sum()) for name in ("dropped", "hp_lost", "hp_left", "armor_lost")
+            sum(totals.tally(name)) for name in ("dropped", "hp_lost", "hp_left", "armor_lost")
         )
         a_fight = {"win": won, "stalemate": stalemates, "rounds": totals.rounds, "dropped": dropped}
         figures = {name: total / sum(endings) for name, total in a_fight.items()}
         figures |= {"hp_lost": lost / (lost + left), "armor_lost": worn / sum(endings)}
         for name in OF_MEMBERS:
-            each = enumerate(totals.tally(name).tolist())
+            each = enumerate(totals.tally(name))
             figures |= {f"{name} {place}": total / self.fights for place, total in each}
         if self.later:
-            figures["cleared"] = int(totals.endings[-1, 0]) / self.fights
-            suits = zip(self.first, totals.tally("armor_lost").tolist(), totals.durability, strict=True)
+            figures["cleared"] = totals.endings[-1][0] / self.fights
+            suits = zip(self.first, totals.tally("armor_lost"), totals.durability, strict=True)
             shares = [wear / whole / self.fights for each, wear, whole in suits if whole and each.rank != "back"]
             figures |= {"armor_worn": fmean(shares)} if shares else {}
         return figures

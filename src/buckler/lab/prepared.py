@@ -1,8 +1,9 @@
 """A day that is set up once, and then run under any settings by writing them into its memory."""
 
+from array import array
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, lru_cache
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -30,49 +31,47 @@ Numbers = NDArray[np.int64]
 class Totals(NamedTuple):
     """Over all the runs."""
 
-    endings: Numbers  # by fight of the day: the party's wins, its losses, and stalemates
+    endings: list[list[int]]  # by fight of the day: the party's wins, its losses, and stalemates
     rounds: int
-    tallies: Numbers  # by member of the party, then by figure of a `Tally`
+    tallies: list[list[int]]  # by figure of a `Tally`, then by member of the party
     durability: list[int]  # of each member's suit, when whole
 
-    def tally(self, figure: str) -> Numbers:
-        return self.tallies[:, Tally.__slots__.index(figure)]
+    def tally(self, figure: str) -> list[int]:
+        return self.tallies[Tally.__slots__.index(figure)]
 
 
-def _parts(value: Any) -> Iterator[tuple[Any, Sequence[Any]]]:
-    """A record or row with its words, and then all that it holds."""
-    words = value if isinstance(value, list | tuple) else [getattr(value, name) for name in words_of(value.__class__)]
-    yield value, words
-    for word in words:
-        if not isinstance(word, int):
-            yield from _parts(word)
+def _parts(record: Any) -> list[tuple[Any, Sequence[Any]]]:
+    """A record with its words, and then each record or row that it holds."""
+    parts, holders = list[tuple[Any, Sequence[Any]]](), [record]
+    for each in holders:  # which grows
+        words = each if isinstance(each, list | tuple) else [getattr(each, name) for name in words_of(each.__class__)]
+        parts.append((each, words))
+        holders += [word for word in words if not isinstance(word, int)]
+    return parts
 
 
 class _Flat(NamedTuple):
     shape: list[int]
-    numbers: list[int]
+    numbers: bytes
 
     @classmethod
     def of(cls, record: Any) -> "_Flat":
-        parts = list(_parts(record))
+        parts = _parts(record)
         shape = [holder.room if holder.__class__ is Room else len(words) for holder, words in parts]
-        return cls(shape, [word for _, words in parts for word in words if isinstance(word, int)])
+        return cls(shape, array("q", [word for _, words in parts for word in words if isinstance(word, int)]).tobytes())
 
 
-class _Conversions:
-    """What one rule set's settings make of each form."""
+class _Conversions(dict[Form, tuple[_Flat, _Flat]]):
+    """What one rule set's settings make of each form: its stats, and its durability now and when whole."""
 
     def __init__(self, rules: RuleSet) -> None:
         self._system, self._settings = rules.system, rules.settings
-        self._known: dict[Form, tuple[_Flat, int]] = {}
         self.rules = _Flat.of(self._system.rules(self._settings))
 
-    def of(self, form: Form) -> tuple[_Flat, int]:
-        """Its stats, and its durability."""
-        if form not in self._known:
-            given = form.creature, self._settings
-            self._known[form] = _Flat.of(self._system.stats(*given)), self._system.durability(*given)
-        return self._known[form]
+    def __missing__(self, form: Form) -> tuple[_Flat, _Flat]:
+        given = form.creature, self._settings
+        self[form] = _Flat.of(self._system.stats(*given)), _Flat.of([self._system.durability(*given)] * 2)
+        return self[form]
 
 
 @lru_cache(maxsize=16)
@@ -97,11 +96,11 @@ class _Prepared:
         for creature in {id(each.creature): each.creature for each in self.fighters}.values():
             self.fixed |= pattern_of(creature, rules, Book()).goes_by
         self.image, self.fingerprint = Image(self.day), rules.fingerprint
-        self._places: tuple[Numbers, list[int]] | None = None
 
-    def _find_places(self, size: int) -> tuple[Numbers, list[int]]:
+    @cached_property
+    def _places(self) -> tuple[Numbers, list[list[int]]]:
         """Where each of the numbers that follow from the settings lies, and the shape of their records."""
-        index, image = np.arange(size), self.image
+        image, index = self.image, self.image.places()
         records = [fight.rules for fight in self.fights] + [s for each in self.fighters for s in each.all_stats]
         places = [
             place
@@ -111,7 +110,7 @@ class _Prepared:
             if isinstance(word, int)
         ]
         places += [image.field(index, f, name)[0] for f in self.fighters for name in ("durability", "full_durability")]
-        return np.array(places), [size for record in records for size in _Flat.of(record).shape]
+        return np.array(places), [_Flat.of(record).shape for record in records]
 
     def memory_for(self, rules: RuleSet) -> Numbers | None:
         """Nothing, if these settings change more than numbers."""
@@ -119,15 +118,14 @@ class _Prepared:
             return self.image.copy()
         if rules.outside or not rules.agrees_with(self.fixed):  # its own records may be shared in ways unknown
             return None
-        memory, made = self.image.copy(), _conversions(rules)
-        places, shape = self._places = self._places or self._find_places(len(memory))
-        flats = [made.rules] * len(self.fights) + [made.of(form)[0] for each in self.fighters for form in each.forms]
-        if [size for flat in flats for size in flat.shape] != shape:
+        (places, shapes), made = self._places, _conversions(rules)
+        flats = [made.rules] * len(self.fights) + [made[form][0] for each in self.fighters for form in each.forms]
+        if [flat.shape for flat in flats] != shapes:
             return None
-        numbers = [number for flat in flats for number in flat.numbers]
-        numbers += [made.of(each.forms[0])[1] for each in self.fighters for _ in range(2)]
-        memory[places] = wanted = np.array(numbers)
-        if (memory[places] != wanted).any():  # two fighters share a record, and would now differ
+        flats += [made[each.forms[0]][1] for each in self.fighters]
+        memory, wanted = self.image.copy(), b"".join([flat.numbers for flat in flats])
+        memory[places] = np.frombuffer(wanted, np.int64)
+        if memory[places].tobytes() != wanted:  # two fighters share a record, and would now differ
             return None
         self.image.start_from(memory)
         return memory
@@ -147,15 +145,22 @@ class _Prepared:
             done, chunk = done + count, 1 + int(count * min(8, CHUNK_SECONDS / (perf_counter() - started + 1e-9)))
         return not halted[0]
 
-    def totals(self, memory: Numbers) -> Totals:
-        image, encounters = self.image, self.day.encounters
-        lengths = np.sum([image.numbers(memory, each.lengths) for each in encounters], axis=0)
-        return Totals(
-            np.array([image.numbers(memory, each.endings) for each in encounters]),
-            int(lengths @ np.arange(len(lengths))),
-            np.sum([[image.numbers(memory, tally) for tally in each.first.tallies] for each in self.fights], axis=0),
-            [int(image.field(memory, each, "full_durability")[0]) for each in self.fights[0].first.members],
+    @cached_property
+    def _results(self) -> list[Numbers]:
+        """Where they lie: the endings, lengths and tallies of each fight, and each member's whole durability."""
+        image, index, encounters = self.image, self.image.places(), self.day.encounters
+        places = (
+            [image.numbers(index, each.endings) for each in encounters],
+            [image.numbers(index, each.lengths) for each in encounters],
+            [[image.numbers(index, tally) for tally in each.first.tallies] for each in self.fights],
+            [image.field(index, each, "full_durability")[0] for each in self.fights[0].first.members],
         )
+        return [np.array(each) for each in places]
+
+    def totals(self, memory: Numbers) -> Totals:
+        endings, lengths, tallies, durability = (memory[places] for places in self._results)
+        rounds = (lengths @ np.arange(lengths.shape[1])).sum()
+        return Totals(endings.tolist(), int(rounds), tallies.sum(axis=0).T.tolist(), durability.tolist())
 
 
 @lru_cache(maxsize=512)

@@ -7,6 +7,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import RBFInterpolator
+from threadpoolctl import threadpool_limits
 
 from buckler.lab.axes import Axis
 
@@ -26,7 +27,7 @@ class Search:
     figures_at: Callable[[Choice], Sequence[float]]
     losses: Callable[[Sequence[Choice], Table], Table]  # from their figures
     seed: int
-    tried: dict[Choice, Sequence[float]] = field(default_factory=dict)
+    tried: dict[Choice, Table] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._sizes = np.array([len(axis.values) for axis in self.axes])
@@ -41,10 +42,11 @@ class Search:
             count = 1 + int(SCATTERED * trials)
             shares = self._chance.permuted(np.tile((np.arange(count) + 0.5) / count, (len(self.axes), 1)), axis=1)
             first = list(dict.fromkeys(map(tuple, (shares.T * self._sizes).astype(int).tolist())))
-        for number in range(min(trials, self.size)):
-            tell(number)
-            choice = first[number] if number < len(first) else self._promising(number / trials)
-            self.tried[choice] = self.figures_at(choice)
+        with threadpool_limits(1):  # between these small matrices, their threads would spin on the fights' cores
+            for number in range(min(trials, self.size)):
+                tell(number)
+                choice = first[number] if number < len(first) else self._promising(number / trials)
+                self.tried[choice] = np.array(self.figures_at(choice))
 
     def _places(self, choices: Sequence[Choice]) -> Table:
         """Numbers lie along a line, and words are all equally far apart."""
@@ -58,10 +60,9 @@ class Search:
 
     def _by_own_figures(self) -> list[Choice]:
         choices = list(self.tried)
-        return [choices[n] for n in np.argsort(self.losses(choices, np.array(list(self.tried.values()))))]
+        return [choices[n] for n in np.argsort(self.losses(choices, np.array(list(self.tried.values()))))[:MOST_FITTED]]
 
-    def _ranking(self) -> Callable[[Sequence[Choice]], list[Choice]]:
-        known = self._by_own_figures()[:MOST_FITTED]
+    def _ranking(self, known: Sequence[Choice]) -> Callable[[Sequence[Choice]], list[Choice]]:
         places, figures = self._places(known), np.array([self.tried[each] for each in known])
         surface = RBFInterpolator(places, figures, smoothing=SMOOTHING, kernel="multiquadric", epsilon=1)
         return lambda choices: [choices[n] for n in np.argsort(self.losses(choices, surface(self._places(choices))))]
@@ -75,13 +76,13 @@ class Search:
         )
 
     def _promising(self, done: float) -> Choice:
-        ranked, reach = self._ranking(), WIDEST + (NARROWEST - WIDEST) * done
-        best = ranked(self._by_own_figures()[:MOST_FITTED])[0]
+        ranked, reach = self._ranking(known := self._by_own_figures()), WIDEST + (NARROWEST - WIDEST) * done
+        best = ranked(known)[0]
         while not (new := [each for each in self._around(best, reach) if each not in self.tried]):
             best = tuple(self._chance.integers(self._sizes).tolist())
         return ranked(new)[0]
 
     def finalists(self, count: int) -> list[Choice]:
         """The lowest on the surface, and the trial that did best, in case the surface is wrong."""
-        choices = self._by_own_figures()[:MOST_FITTED]
-        return list(dict.fromkeys([*self._ranking()(choices)[: count - 1], choices[0]]))
+        choices = self._by_own_figures()
+        return list(dict.fromkeys([*self._ranking(choices)(choices)[: count - 1], choices[0]]))

@@ -249,8 +249,10 @@ class _Judge:
         for (aim, _), ours, usual in zip(self.aims.values(), aimed.T, usual_aimed, strict=True):
             low, high = aim.span(usual)
             losses += AIM_WEIGHT * np.maximum(0, abs(2 * ours - low - high) / (high - low) - AIM_MARGIN)
-        changes = [sum(changed[n] for changed, n in zip(self._changed, each, strict=True)) for each in choices]
-        return np.asarray(losses + CHANGE_WEIGHT * np.array(changes))
+        changes = sum(
+            np.take(changed, places) for changed, places in zip(self._changed, np.array(choices).T, strict=True)
+        )
+        return np.asarray(losses + CHANGE_WEIGHT * changes)
 
     def fit(self, tuned: RuleSet, encounters: Sequence[Encounter]) -> Fit:
         return Fit(*(self.whole(each, encounters, 0, "Checking") for each in (self.baseline, self.start, tuned)))

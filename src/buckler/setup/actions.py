@@ -150,6 +150,8 @@ def _needs_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]]) -> int:
 def _write_effects(lowering: Lowering, action: creatures.Action) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
     """The damage, which is rolled once; then what happens to each target. Riders with no save share the first's."""
     steps, rows = _steps_of(action), lowering.writing.rows
+    if not (steps or action.first or action.gaze):
+        return (), ()
     named = [replace(lowering, name=step.name or action.name) for step in steps]
     replace(lowering.within(it=op.ME), likely=0).steps(action.first)
     damage = [roll_damage(each, step) for each, step in zip(named, steps, strict=True)]

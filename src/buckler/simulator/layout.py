@@ -98,6 +98,10 @@ class Image:
         """Have each run begin as this memory now stands."""
         memory[len(self._words) :][: self.changing] = memory[: self.changing]
 
+    def places(self) -> NDArray[np.int64]:
+        """Read as if it were memory, it gives the number of each word."""
+        return np.arange(len(self._words))
+
     def addresses(self, memory: NDArray[np.int64]) -> tuple[int, int, int, int]:
         """Of the root, the block that changes and its copy; and that block's size."""
         base = memory.ctypes.data

@@ -68,7 +68,7 @@ class Exhibit(NamedTuple):
     figures: tuple[str, ...]
 
 
-@dataclass
+@dataclass(eq=False)
 class Probe:
     lab: Lab
     typed: str  # the rules, as they were named

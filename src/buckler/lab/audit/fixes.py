@@ -29,6 +29,7 @@ AS_GOOD = 0.6  # a guess explains a finding only if it does this share of what t
 FEWER = 8  # times fewer fights, while a fix is only being screened
 
 Changes = dict[str, Any]
+Found = Sequence[tuple[Finding, Check]]
 
 
 class Outcome(NamedTuple):
@@ -160,26 +161,36 @@ def _left(probe: Probe, finding: Finding, check: Check) -> Finding | None:
     shown = finding.evidence
     if shown and shown.every and not shown.holds(*measured_again(probe.lab.bench, shown.every, probe.rules)):
         return None
-    return next((each for each in check(probe) if subject(each) == subject(finding)), None)
+    if (key := (probe.rules.fingerprint, check.__name__)) not in probe.known:
+        probe.known[key] = list(check(probe))
+    return next((each for each in probe.known[key] if subject(each) == subject(finding)), None)
 
 
-def _smallest(steps: Sequence[Probe], found: list[tuple[Finding, Check]]) -> tuple[int, list[Outcome]]:
+def _first_enough(steps: Sequence[Probe], found: Found) -> Probe:
     """The first step past which nothing more is mended. Evidence says which are worth running the checks on."""
-    pending, outcomes, place = [finding for finding, _ in found], [], 0
-    for place, step in enumerate(steps):
-        if place + 1 < len(steps) and len(_cured(step, pending)) < len(pending):
-            continue
-        after = measured_again(step.lab.bench, [finding.at for finding, _ in found], step.rules)
-        outcomes = [
-            Outcome(finding, pair.ours.figures[finding.figure], _left(step, finding, check))
-            for (finding, check), pair in zip(found, after, strict=True)
-        ]
-        if not (pending := _cured(steps[-1], [each.left for each in outcomes if each.left])):
-            break
+    pending = [finding for finding, _ in found]
+    exact = [each for each in found if FIGURES[each[0].figure].measure == "attack"]
+    for step in steps[:-1]:
+        if len(_cured(step, pending)) == len(pending):
+            for some in (exact, found):  # the cheap checks may already show that this step is too small
+                if pending := _cured(steps[-1], [left for each in some if (left := _left(step, *each))]):
+                    break
+            else:
+                return step
+    return steps[-1]
+
+
+def _smallest(steps: Sequence[Probe], found: Found) -> tuple[Probe, list[Outcome]]:
+    step = _first_enough(steps, found)
+    after = measured_again(step.lab.bench, [finding.at for finding, _ in found], step.rules)
+    outcomes = [
+        Outcome(finding, pair.ours.figures[finding.figure], _left(step, finding, check))
+        for (finding, check), pair in zip(found, after, strict=True)
+    ]
     helped = [each for each, outcome in zip(found, outcomes, strict=True) if outcome.helps]
     if len(helped) == len(found):
-        return place, outcomes
-    return _smallest(steps, helped) if helped else (place, [])  # the rest may need less
+        return step, outcomes
+    return _smallest(steps, helped) if helped else (step, [])  # the rest may need less
 
 
 def _effect(whole: Pair, probe: Probe, fixed: Probe) -> tuple[Pair, Pair]:
@@ -191,7 +202,7 @@ def _effect(whole: Pair, probe: Probe, fixed: Probe) -> tuple[Pair, Pair]:
     return before, after
 
 
-def causes(probe: Probe, found: Sequence[tuple[Finding, Check]]) -> list[Cause]:
+def causes(probe: Probe, found: Found) -> list[Cause]:
     """`found` is worst first, and so are they. Each finding goes to the cause that explains most."""
     findings, guesses = [finding for finding, _ in found], {}
     for title, furthest in _guesses(probe) if any(each.evidence for each in findings) else ():
@@ -212,9 +223,9 @@ def causes(probe: Probe, found: Sequence[tuple[Finding, Check]]) -> list[Cause]:
             break
         steps, _ = guesses.pop(title)
         tried = [_with(probe, step) for step in steps]
-        place, outcomes = _smallest(tried, [each for each in found if each[0] in open_[title]])
+        fixed, outcomes = _smallest(tried, [each for each in found if each[0] in open_[title]])
         if outcomes:
             wholes = (all_fights, all_days) if probe.days else (all_fights,)
-            effects = [_effect(whole(probe), probe, tried[place]) for whole in wholes]
-            kept.append(Cause(title, steps[place], tried[place].rules, outcomes, effects))
+            effects = [_effect(whole(probe), probe, fixed) for whole in wholes]
+            kept.append(Cause(title, steps[tried.index(fixed)], fixed.rules, outcomes, effects))
     return sorted(kept, key=lambda cause: -cause.outcomes[0].finding.severity)
