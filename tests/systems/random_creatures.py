@@ -53,7 +53,7 @@ def effect(rng):
 
 
 def riders(rng):
-    when = rng.choice(get_args(actions.When))
+    when = rng.choice(actions.WHENS)
     return [effect(rng) | some(rng, 0.3, when=when, once_per_turn=True) for _ in range(rng.choice((0, 0, 1, 2)))]
 
 
