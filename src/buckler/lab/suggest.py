@@ -25,6 +25,7 @@ USUAL, FEWEST, MOST = 5, 3, 20  # suggestions
 MOST_FOES, MOST_KINDS = 16, 3
 TRIAL_FIGHTS, FIRST_FEW = 200, 20
 SURE = 2.5  # standard errors, by which a suggestion must be clear of the words on either side
+SECOND_LOOKS = 6  # near misses, for each suggestion that is lacking
 FEW_STALEMATES = 0.15
 A_SLOG = 15  # rounds: such a fight is offered only for want of others
 NEAREST = 5  # in size, of which one is picked
@@ -177,6 +178,15 @@ class _Search:
         while self.slogs and len(self.found) < wanted:
             self.confirm(self.slogs.pop(0)[1])
 
+    def nearest(self, wanted: int) -> list[Suggestion]:
+        """For want of clear ones. Where a word's range is narrow, a short trial often misses one that is within it."""
+        misses, tried = sorted(self.misses, key=lambda miss: miss[0]), list[Suggestion]()
+        for off, foes in misses[: SECOND_LOOKS * max(0, wanted)]:
+            if len(tried) < wanted or (off < 1 and not self.stalls):
+                tried.append(Suggestion(foes, difficulty_of(self.party, _each_of(foes), self.rules, threads=None)))
+        margins = (SURE, 1.5, 0.75, 0)
+        return sorted(tried, key=lambda each: -sum(self._fits(each.difficulty.result, n) for n in margins))[:wanted]
+
     def excess(self, foes: Foes) -> float | None:
         """No encounter is tried twice."""
         key = tuple(sorted((number, monster.name) for number, monster in foes))
@@ -245,9 +255,8 @@ def suggest_encounters(
         elif (excess := search.excess(fixed := _part_of(search, around))) is not None and excess <= 0:
             search.add_to(fixed, max(search.enough - _size_of(fixed), 0.15 * _size_of(fixed)))
     search.confirm_slogs(fewest)
-    nearest = sorted(search.misses, key=lambda miss: miss[0])[: max(0, fewest - len(search.found))]
     found = sorted(search.found, key=lambda each: each.is_a_slog)[:count]
-    found += [Suggestion(foes, difficulty_of(party, _each_of(foes), rules)) for _, foes in nearest]
+    found += search.nearest(fewest - len(found))
     if not found:
         raise BucklerError("none of those monsters is modelled well enough to suggest. Choose one by name.")
     return found
