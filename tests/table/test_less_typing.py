@@ -100,3 +100,12 @@ def test_a_creatures_text_has_its_dice():
     assert [dice for _, dice in own["pieces"] if dice] == ["1d20+5", "1d12+3", "1d4-1"]
     read = [(each["about"], dice) for each in text["read"] for _, dice in each["pieces"] if dice]
     assert read == [("greataxe", "1d20+5"), ("greataxe", "1d12+3"), ("javelin", "1d20+5"), ("javelin", "1d6+3")]
+
+
+def test_one_press_ends_a_turn_and_plays_the_foes_but_never_a_character():
+    table = Seated([hero("Ann"), hero("Bo")], [creature("Rat")] * 2)
+    table.do("begin")
+    table.do("play", onward=True, after_this=True)
+    assert (table.scene.round, table.scene.turn, table.scene.progress) == (1, table.id("Bo"), {})
+    table.do("play", onward=True, after_this=True)
+    assert (table.scene.round, table.scene.turn) == (2, table.id("Ann"))

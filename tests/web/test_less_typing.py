@@ -61,7 +61,7 @@ def test_a_round_of_five_against_five_with_real_dice_takes_at_most_60_keys_or_cl
         if acting["side"] == "foes":
             return page.keyboard.press("f")
         if acting["acted"] and not any(move["going_on"] for move in acting["moves"]):
-            return page.keyboard.press("n")
+            return page.keyboard.press("f" if button(page, "Auto foes").count() else "n")
         cantrips = [move for move in acting["moves"] if move["group"] == "at will" and move["aim"] == "foes"]
         if cantrips and not (cantrips[0]["recent"] or cantrips[0]["beats_weapon"]):
             page.locator(".moves .move", has_text=cantrips[0]["family"]).first.click()
@@ -221,5 +221,5 @@ def test_foes_are_renamed_and_hidden_from_the_board(visit):
     expect(page.locator(".q-dialog")).to_have_count(0)
     button(page, "More for Ogre #2").click()
     page.get_by_text("Hide from the players").click()
-    expect(players.locator(".seat.foes .name")).to_have_text(["Brute"])
-    expect(row(page, "Ogre #2")).to_contain_text("hiddenknown as Brute")
+    expect(players.locator(".seat.foes .name")).to_have_text(["Brute #1"])
+    expect(row(page, "Ogre #2")).to_contain_text("hiddenknown as Brute #2")

@@ -108,6 +108,7 @@ class Play(BaseModel):
 
     do: Literal["play"] = "play"
     onward: bool = False
+    after_this: bool = False  # it ends this turn instead, and starts from the next if that is a foe's
 
 
 class PlayLegendary(BaseModel):

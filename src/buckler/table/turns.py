@@ -128,6 +128,10 @@ def delay(live: LiveScene, command: commands.Delay) -> None:
 
 def play(live: LiveScene, command: commands.Play) -> None:
     scene, fight = live.scene, live.fight
+    if command.after_this:
+        next_turn(live, commands.Next())
+        if scene.turn is None or fight.over or scene.seat(scene.turn).side != "foes":
+            return
     side, round_ = scene.seat(_acting(live, "leave its turn to Buckler")).side, fight.round
     while scene.turn is not None and scene.seat(scene.turn).side == side and fight.round <= round_ + 1:
         fighter = live.asker.played = live[scene.turn]

@@ -305,12 +305,15 @@ export default {
       if (this.standIn) return [back, this.move?.legendary && view.round && picks(() => this.act("legendary", { who: actor.id }))];
       if (!view.round) return ["Short", "Long"].map((length) => (
         { label: `${length} rest`, run: () => this.act("rest", { length: length.toLowerCase() }) }));
-      if (view.ending || !actor || actor.acted) return [];
+      if (view.ending || !actor) return [];
       const onward = "Buckler plays the foes until it is a character's turn";
+      const foes = (fields) => ({ label: "Auto foes", hotkey: "F", title: onward, run: () => this.act("play", { onward: true, ...fields }) });
+      const next = [...view.waiting.map(this.seat), ...view.seats].find((seat) => !seat.gone);
+      if (actor.acted) return [next?.side === "foes" && foes({ after_this: true })];
       return [
         view.waiting.length && { label: "Delay", hotkey: "D", run: () => this.act("delay") },
         { label: "Auto", hotkey: "A", title: "Buckler plays this turn", run: () => this.act("play") },
-        actor.side === "foes" && { label: "Auto foes", hotkey: "F", title: onward, run: () => this.act("play", { onward: true }) },
+        actor.side === "foes" && foes(),
       ];
     },
     letGo() {
