@@ -42,9 +42,7 @@ def test_each_result_has_its_tables_and_shows_names_as_text(call):
         result.to_frame("nothing")
     for name in str(refusal.value).partition("It has: ")[2].rstrip(".").split(", "):
         assert len(result.to_frame(name)), name
-    said = []
-    result._repr_pretty_(type("Printer", (), {"text": said.append}), False)
-    assert 20 < len(said[0]) < 3000
+    assert 20 < len(repr(result)) < 30_000  # a notebook saves it beside the HTML
 
 
 def test_the_rows_of_fights_are_those_that_are_narrated_and_summed():
@@ -106,6 +104,21 @@ def test_a_dict_is_its_house_rule_file(tmp_path):
 def test_bad_input_is_explained(call, message):
     with pytest.raises(buckler.BucklerError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "bad", [{"length": "long"}, {"vary": 5}, {"aims": [("length", 1, 2)]}, {"threads": "two"}, {"seed": None}]
+)
+def test_a_keyword_of_the_wrong_kind_is_named(bad):
+    with pytest.raises(buckler.BucklerError, match=f"^{next(iter(bad))}"):
+        buckler.tune("orc", **bad)
+
+
+def test_numbers_from_numpy_and_lists_are_taken_as_they_come():
+    vary = {"armor_percent": np.linspace(10, 20, 2), "no_dodge": [[], ["prone", "restrained"]]}
+    points = buckler.sweep("fighter-3", "ogre", "orc", vary=vary, n=np.int64(5)).to_frame()
+    assert set(points.armor_percent) == {10, 20} and set(points.no_dodge) == {"none", "prone+restrained"}
+    assert buckler.narrate("orc", "ogre", seed=np.int64(1), number=np.int64(7)).number == 7
 
 
 def test_pandas_is_an_extra(monkeypatch):

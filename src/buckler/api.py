@@ -1,8 +1,11 @@
 """The Python interface. A side is a name, a file, a creature or a dict, or a list of them; settings are keywords."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
+
+from pydantic import TypeAdapter
 
 from buckler import simulator, solver
 from buckler.creatures import Creature
@@ -15,12 +18,29 @@ from buckler.play import Played, checked_seed, play_day
 from buckler.rulesets import SYSTEM_NAMES, RuleSet, load_each, loading
 from buckler.rulesets.code import admit
 from buckler.rulesets.loading import Rules
+from buckler.schema import checked
 from buckler.setup import set_up_fight
 from buckler.simulator import FIGHTS, DayResult, Simulation
 from buckler.solver import Advice, Odds
 from buckler.systems import BASELINE
 
 Side = Spec | Sequence[Spec]
+P = ParamSpec("P")
+T = TypeVar("T")
+_CHECKED_LATER = ("edition", "party")
+
+
+def with_plain_keywords(call: Callable[P, T]) -> Callable[P, T]:
+    """Checks the keywords that are numbers or words, and takes NumPy's numbers as Python's."""
+    kinds = {name: call.__annotations__[name] for name in call.__kwdefaults__ or () if name not in _CHECKED_LATER}
+
+    @wraps(call)
+    def checking(*given: P.args, **keywords: P.kwargs) -> T:
+        for name in kinds.keys() & keywords.keys():
+            keywords[name] = checked(partial(TypeAdapter(kinds[name]).validate_python, keywords[name]), name)
+        return call(*given, **keywords)
+
+    return checking
 
 
 def several(rules: Rules | Iterable[Rules]) -> list[Rules]:
@@ -41,6 +61,7 @@ def load_rules(rules: Rules = BASELINE, settings: Mapping[str, Any] | None = Non
     return loading.load_rules(rules, settings)
 
 
+@with_plain_keywords
 def narrate(
     first: Side,
     second: Side,
@@ -56,6 +77,7 @@ def narrate(
     return play_day(set_up_fight(*sides, load_rules(rules, settings)), seed, number)
 
 
+@with_plain_keywords
 def simulate(
     first: Side,
     second: Side,
@@ -72,6 +94,7 @@ def simulate(
     return simulator.simulate_fight(*sides, load_rules(rules, settings), n, seed, threads)
 
 
+@with_plain_keywords
 def compare(
     first: Side,
     second: Side,
@@ -102,6 +125,7 @@ def advise(first: Side, second: Side, rules: Rules = BASELINE, *, edition: str =
     return solver.advise(*duellists, load_rules(rules, settings))
 
 
+@with_plain_keywords
 def simulate_day(
     path: str | os.PathLike[str],
     rules: Rules | None = None,

@@ -1,6 +1,6 @@
 """What gives a result its tables and its picture in a notebook. The work is in `buckler.notebook`, loaded on use."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas
@@ -20,8 +20,11 @@ class Shown:
 
         return html_of(self)
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """A notebook saves this beside the HTML, and an audit's own `repr` runs to megabytes."""
+
+class Tabulated(Shown):
+    """It prints as its tables, since its fields would run to megabytes. Its dataclass says `repr=False`."""
+
+    def __repr__(self) -> str:
         from buckler.notebook.html import text_of
 
-        printer.text(text_of(self))
+        return text_of(self)

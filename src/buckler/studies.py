@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from buckler.api import Side, load_rules, several
-from buckler.errors import BucklerError, quoted
+from buckler.api import Side, load_rules, several, with_plain_keywords
+from buckler.errors import BucklerError
 from buckler.lab import usual
 from buckler.lab.audit import Audit
 from buckler.lab.audit import audit as run_audit
@@ -29,10 +29,7 @@ Vary = Mapping[str, Any] | str | Sequence[str]  # values by key, or as `--vary` 
 
 
 @contextmanager
-def _lab(edition: str, threads: int | None, **counts: object) -> Iterator[Lab]:
-    for name, count in counts.items():
-        if count is not None and not (isinstance(count, int) and count >= 0):
-            raise BucklerError(f"{name} should be a whole number, not {quoted(count)}.")
+def _lab(edition: str, threads: int | None) -> Iterator[Lab]:
     known = edition_named(edition)
     with open_bench(threads) as bench:
         yield Lab(bench, known)
@@ -60,7 +57,9 @@ def _axes(lab: Lab, vary: Vary) -> list[str]:
         if key in ("first", "second") and not isinstance(value, str):
             lab.learn([word := " + ".join(_words(lab, value)).replace(",", "")], read_side(value, lab.edition))
             return word
-        return str(value)
+        if isinstance(value, list | tuple):
+            return "+".join(map(str, value)) or "none"
+        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
     if not isinstance(vary, Mapping):
         return _listed(vary)
@@ -72,6 +71,7 @@ def _days(days: int | bool | None, encounters: int) -> int:
     return usual.usual_days(encounters) if days is None or days is True else int(days)
 
 
+@with_plain_keywords
 def fights(
     first: Side,
     second: Side,
@@ -87,6 +87,7 @@ def fights(
     return each_fight(*sides, load_rules(rules, settings), n, seed)
 
 
+@with_plain_keywords
 def sweep(
     first: Side | None = None,
     second: Side | None = None,
@@ -108,7 +109,7 @@ def sweep(
     if (first is None) != (second is None):
         raise BucklerError('Name both sides or neither, as in sweep("party-3", "ogre") or sweep(rules="orc").')
     how, shown = measure_of(_listed(show), measure)
-    with _lab(edition, threads, n=n, encounters=encounters, days=days) as lab:
+    with _lab(edition, threads) as lab:
         names = [_word(lab, each) for each in several(rules)]
         plan = Sweep(
             _words(lab, first), _words(lab, second), _axes(lab, vary), names, settings, how, shown, n, encounters,
@@ -117,6 +118,7 @@ def sweep(
         return lab.sweep(plan)
 
 
+@with_plain_keywords
 def audit(
     rules: Rules,
     *,
@@ -130,11 +132,12 @@ def audit(
     **settings: Any,
 ) -> Audit:
     """What is broken in a rule set, and what would mend it."""
-    with _lab(edition, threads, n=n, encounters=encounters, days=days) as lab:
+    with _lab(edition, threads) as lab:
         name, side = _word(lab, rules), _words(lab, party)
         return run_audit(lab, name, settings, encounters, n, seed, side, _days(days, encounters))
 
 
+@with_plain_keywords
 def tune(
     rules: Rules,
     *,
@@ -154,7 +157,7 @@ def tune(
     **settings: Any,
 ) -> Tuned:
     """The settings that play most like the baseline. The result's `rules` go wherever rules do."""
-    with _lab(edition, threads, n=n, encounters=encounters, days=days, trials=trials) as lab:
+    with _lab(edition, threads) as lab:
         tuning = Tuning(
             _word(lab, rules), _axes(lab, vary), settings, length, win_shift, trials, encounters, n, seed,
             lab.edition, bundled, _words(lab, party), _days(days, encounters), _listed(aims),

@@ -116,7 +116,7 @@ def test_a_fix_goes_no_further_than_it_needs_to(lab):
 
 def test_a_setting_that_went_too_far_is_named(lab):
     (title, changes), *_ = fixes_for(lab, blows.armor_immunities, "weapon-class", **{"targets.MCIII.chain": 30}).items()
-    assert title == "targets was changed too far" and 15 < changes["targets.MCIII.chain"] < 30
+    assert title == "targets is too far from what weapon-class has" and 15 < changes["targets.MCIII.chain"] < 30
 
 
 def test_an_authors_own_option_is_tried(lab):

@@ -14,7 +14,7 @@ from buckler.lab.commands import as_typed, typed
 from buckler.lab.edits import edited, edited_side
 from buckler.lab.encounters import KINDS, monsters
 from buckler.lab.jobs import outcome
-from buckler.lab.sweep import Lab
+from buckler.lab.sweep import Lab, Sweep
 from buckler.library import find, read_side
 from buckler.rulesets import load_rules
 
@@ -243,3 +243,10 @@ def test_a_second_weapon_changes_the_fight_or_the_sweep_says_why_not(cli):
 def test_a_key_of_one_system_is_said_to_change_nothing_under_the_others(cli):
     result = sweep_result(cli, "fighter-3", "vs", "ogre", "--vary", "first.percentile.stance=dodge", "-n", 10)
     assert result["unchanged"] == {"first.percentile.stance": ["classic", "orc", "weapon-class"]}
+
+
+@pytest.mark.parametrize("values, named", [("orc,troll", "each of 2"), ("troll", "troll")])
+def test_the_title_does_not_name_a_side_that_was_replaced(values, named):
+    with open_bench(1) as bench:
+        found = Lab(bench).sweep(Sweep(["fighter-3"], ["ogre"], [f"second={values}"], ["orc"], fights=5))
+    assert found.title == f"fighter-3 vs {named}"

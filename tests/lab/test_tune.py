@@ -151,3 +151,11 @@ def test_the_preset_keeps_the_character_of_orc():
         for stats in sheets
     ]
     assert best == ["block", "parry", "dodge"]
+
+
+def test_it_says_when_the_best_values_switch_a_house_rule_off_and_what_to_audit_next(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    small = ["--edition", "3.5", "--party", "party-3", "--encounters", 4, "--days", 0, "-n", 40, "--replace"]
+    off, on = (" ".join(cli("tune", "escalation", "--vary", f"most_escalation={n},6", *small)[1].split()) for n in "01")
+    assert "switch the house rule off" in off and "switch the house rule off" not in on
+    assert "buckler audit escalation-tuned.toml --edition 3.5 --party party-3" in on

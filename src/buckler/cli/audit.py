@@ -61,11 +61,13 @@ def audit(
         for each, rules in zip(names, load_each(names, changes), strict=True):
             own = {key: value for key, value in changes.items() if rules.has(key)}
             audits.append(audit(lab, each, own, encounters, fights, seed, side, how_many))
-            for number, cause in enumerate(audits[-1].causes if fixes else (), 1):
-                path = Path(fixes or "", f"{file_stem(rules.name)}-fix-{number}.toml")
-                write_file(path, cause.file, replace)
-            if not (as_json or report or charts):
-                _print(audits[-1])
+            try:
+                for number, cause in enumerate(audits[-1].causes if fixes else (), 1):
+                    path = Path(fixes or "", f"{file_stem(rules.name)}-fix-{number}.toml")
+                    write_file(path, cause.file, replace)
+            finally:  # a file that is in the way need not cost the audit
+                if not (as_json or report or charts):
+                    _print(audits[-1])
     if report or charts:  # before any printing, which a closed pipe would cut short
         from buckler.lab.report import audit_charts, audit_report
 

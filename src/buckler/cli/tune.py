@@ -90,7 +90,7 @@ def tune(
 
 def _print(tuned: "Tuned", out: Path) -> None:
     from buckler.lab.aims import HEADER
-    from buckler.lab.commands import typed
+    from buckler.lab.commands import repeated, rules_words, typed
     from buckler.lab.tune import MEDIANS
 
     screen = console()
@@ -107,5 +107,10 @@ def _print(tuned: "Tuned", out: Path) -> None:
     if tuned.misses:
         advice = "Give --vary wider ranges or other settings, or allow more --trials."
         screen.print(f"It misses the target: {'; '.join(tuned.misses)}. {advice}", style="yellow")
+    if tuned.switched_off:
+        screen.print(tuned.switched_off, style="yellow")
     written_rules = f"{tuned.rules.system_name}+{out}" if tuned.rules.code else out
-    screen.print(f"Next, see what is left to fix: {typed(['audit', written_rules])}", style="dim", soft_wrap=True)
+    same = [*rules_words((), {}, tuned.tuning.edition), *repeated("--party", tuned.tuning.party)]
+    screen.print(
+        f"Next, see what is left to fix: {typed(['audit', written_rules, *same])}", style="dim", soft_wrap=True
+    )

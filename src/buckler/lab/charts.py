@@ -253,7 +253,7 @@ def heat_maps(
                     ink = "white" if scale(min(value, max(known))) > 0.6 else "black"
                     axes.text(column, row, text, ha="center", va="center", size=8, color=ink)
             for axes in grid[::across]:
-                axes.set_ylabel(keys[0])
+                axes.set_ylabel(fill(keys[0], 16))
             if not numbered:
                 canvas.colorbar(image, ax=list(grid), format=lambda value, _, f=figure: FIGURES[f].written(value))
             for spare in grid[count:]:

@@ -57,9 +57,12 @@ def days_words(days: int, usual: int) -> list[str]:
     return ["--days", str(days)] * (days != usual)
 
 
+def _as_set(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def rules_words(rules: Sequence[str], settings: Mapping[str, Any], edition: str) -> list[str]:
-    pairs = (
-        f"{key}={','.join(value) if isinstance(value, list | tuple) else value}"
-        for key, value in leaves(settings).items()
-    )
+    pairs = (f"{key}={_as_set(value)}" for key, value in leaves(settings).items())
     return [*repeated("--rules", rules), *repeated("--set", pairs), *(["--edition", edition] * (edition != "5e"))]

@@ -53,7 +53,9 @@ def of_tuning(tuned: Tuned) -> Display:
     }
     chart = charts.bars("tuning", f"{tuned.rules.name}, against monsters that it was not tuned on", panels)
     misses = [f"It misses the target: {'; '.join(tuned.misses)}."] * bool(tuned.misses)
-    return Display(tuned.title, tables, [chart], misses, [MEDIANS, tuned.rules.caveat])
+    return Display(
+        tuned.title, tables, [chart], [*misses, *filter(None, [tuned.switched_off])], [MEDIANS, tuned.rules.caveat]
+    )
 
 
 def of_odds(solved: Sequence[Odds]) -> Display:

@@ -11,7 +11,7 @@ from buckler.errors import BucklerError
 from buckler.lab.prepared import Numbers
 from buckler.rulesets import RuleSet
 from buckler.setup import set_up_fight
-from buckler.shown import Shown
+from buckler.shown import Tabulated
 from buckler.simulator import Simulation, simulate_fight
 from buckler.simulator.kernel import kernel
 from buckler.simulator.layout import Image
@@ -19,8 +19,8 @@ from buckler.simulator.layout import Image
 MOST_ROWS = 2_000_000  # fights times creatures
 
 
-@dataclass(frozen=True, eq=False)
-class Fights(Shown):
+@dataclass(frozen=True, eq=False, repr=False)
+class Fights(Tabulated):
     """By each fight's number, with which `narrate` replays it."""
 
     summary: Simulation

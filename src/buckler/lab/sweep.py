@@ -109,7 +109,7 @@ class Lab:
         return self._sides.setdefault((tuple(words), (), None), list(side)) == list(side)
 
     def sweep(self, sweep: Sweep, label: str = "Sweep") -> SweepResult:
-        checked_seed(sweep.seed)
+        sweep = replace(sweep, seed=checked_seed(sweep.seed))
         if sweep.fights_each < 1:
             raise BucklerError(f"The number of fights should be at least 1, not {sweep.fights}.")
         axes, rulesets = self._plan(sweep)

@@ -13,7 +13,7 @@ from buckler.lab.figures import FIGURES, MeasureName, written
 from buckler.lab.jobs import FIGHTS_A_DAY, Bout, overall
 from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
 from buckler.rulesets import RuleSet
-from buckler.shown import Shown
+from buckler.shown import Tabulated
 from buckler.solver.lineup import drawn_up, left_out_of_attack
 from buckler.words import counted
 
@@ -71,8 +71,8 @@ class Row(NamedTuple):
     bouts: Sequence[Bout] = ()  # the same
 
 
-@dataclass(frozen=True)
-class SweepResult(Shown):
+@dataclass(frozen=True, repr=False)
+class SweepResult(Tabulated):
     """The rows run through the grid, with the baseline first at each point."""
 
     sweep: Sweep
@@ -115,7 +115,13 @@ class SweepResult(Shown):
         if not sweep.first:
             drawn = counted(sweep.days, "hard day") if sweep.days else counted(sweep.encounters, "close fight")
             return f"{', '.join(sweep.party) or 'Mixed parties'} in {drawn}"
-        sides = (side if side != ALL else "each monster" for side in (", ".join(sweep.first), ", ".join(sweep.second)))
+        given = {"first": sweep.first, "second": sweep.second}
+        given |= {axis.key: axis.values for axis in self.axes if axis.key in given}
+        varied = {axis.key: f"each of {len(axis.values):,}" for axis in self.varied}
+        sides = (
+            "each monster" if [*getattr(sweep, key)] == [ALL] else varied.get(key) or ", ".join(words)
+            for key, words in given.items()
+        )
         return (" attacks " if sweep.measure == "attack" else " vs ").join(
             sides
         ) + f", {FIGHTS_A_DAY} times a day" * bool(sweep.days)

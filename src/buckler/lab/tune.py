@@ -25,7 +25,7 @@ from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, TUNING_TRIA
 from buckler.play import checked_seed
 from buckler.play.seeded import SEEDS
 from buckler.rulesets import RuleSet, load_each, whole_document
-from buckler.shown import Shown
+from buckler.shown import Tabulated
 from buckler.systems import BASELINE
 from buckler.words import counted, one_line
 
@@ -98,8 +98,8 @@ class Fit:
         return [[heading, BASELINE, "before", "after"], *rows]
 
 
-@dataclass(frozen=True)
-class Tuned(Shown):
+@dataclass(frozen=True, repr=False)
+class Tuned(Tabulated):
     tuning: Tuning
     rules: RuleSet
     found: dict[str, Any]  # the value of each setting searched
@@ -143,6 +143,15 @@ class Tuned(Shown):
             ):
                 missed.append(f"{what} is {written('win', outcome(fit.after))}, not {written('win', wanted)}")
         return missed + [f"{quoted(each.aim.text)} is not met" for each in self.aims if not each.met]
+
+    @property
+    def switched_off(self) -> str:
+        """Nothing is as near the baseline as a house rule that does nothing."""
+        fit = self.held_out
+        if self.rules.house and fit.after == fit.baseline != fit.before:
+            advice = "Vary only values that you would play with, or set a length, a win shift or an aim."
+            return f"These values switch the house rule off: every fight goes as under {BASELINE}. {advice}"
+        return ""
 
     def as_json(self) -> dict[str, Any]:
         figures = {"tuned_on": asdict(self.tuned_on), "held_out": asdict(self.held_out)}

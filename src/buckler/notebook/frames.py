@@ -8,6 +8,7 @@ import numpy as np
 
 from buckler.errors import BucklerError, quoted
 from buckler.lab.audit import Audit
+from buckler.lab.audit.members import Fortune
 from buckler.lab.comparison import Compared
 from buckler.lab.each_fight import Fights
 from buckler.lab.figures import FIGURES
@@ -105,6 +106,13 @@ def _sweep(found: SweepResult) -> Tables:
     }
 
 
+def _fortune(by: str, fortune: Fortune) -> Record:
+    record: Record = {"by": by, "who": fortune.who, "verdict": fortune.verdict}
+    for name in ("dealt", "wounds", "dropped"):
+        record[f"baseline_{name}"], record[name] = getattr(fortune, name)
+    return record
+
+
 def _audit(audit: Audit) -> Tables:
     return {
         "findings": lambda: [
@@ -116,7 +124,7 @@ def _audit(audit: Audit) -> Tables:
             {"figure": name, "baseline": pair.usual.figures[name], "value": pair.ours.figures[name]}
             for name, pair in (audit.overall | ({"cleared": audit.days} if audit.days else {})).items()
         ],
-        "who_gains": lambda: [{"by": by} | each.as_json() for by, some in audit.fortunes.items() for each in some],
+        "who_gains": lambda: [_fortune(by, each) for by, some in audit.fortunes.items() for each in some],
         "rulings": lambda: [each.as_json() for each in audit.rulings],
     }
 

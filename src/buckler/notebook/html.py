@@ -118,14 +118,18 @@ def html_of(result: object) -> str:
     return page("notebook", shown=_DISPLAYS[type(result)](result), log=log)
 
 
-def text_of(result: object) -> str:
-    """Its title, its first table and its warnings, for a terminal."""
-    shown = _DISPLAYS[type(result)](result)
-    rows, words = shown.tables[0]
-    cells = [[*map(one_line, row)] for row in rows]
+def _lines(table: Table) -> list[str]:
+    cells = [[*map(one_line, row)] for row in table.rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = (
-        "  ".join(cell.ljust(widths[n]) if n < words else cell.rjust(widths[n]) for n, cell in enumerate(row))
+    padded = (
+        [cell.ljust(widths[n]) if n < table.words else cell.rjust(widths[n]) for n, cell in enumerate(row)]
         for row in cells
     )
-    return "\n".join([one_line(shown.title), *lines, *map(one_line, shown.warnings)])
+    return ["  ".join(row).rstrip() for row in padded]
+
+
+def text_of(result: object) -> str:
+    """Its title, tables and warnings, for a terminal."""
+    shown = _DISPLAYS[type(result)](result)
+    tables = ("\n".join(_lines(table)) for table in shown.tables)
+    return "\n\n".join([one_line(shown.title), *tables, *map(one_line, shown.warnings)])

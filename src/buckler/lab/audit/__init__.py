@@ -13,7 +13,7 @@ from buckler.lab.jobs import FIGHTS_A_DAY
 from buckler.lab.sweep import Lab
 from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, usual_days
 from buckler.rulesets import RuleSet
-from buckler.shown import Shown
+from buckler.shown import Tabulated
 from buckler.systems import BASELINE
 from buckler.words import counted
 
@@ -42,8 +42,8 @@ CHECKS = (
 )
 
 
-@dataclass(frozen=True)
-class Audit(Shown):
+@dataclass(frozen=True, repr=False)
+class Audit(Tabulated):
     rules: RuleSet
     command: str
     method: str
@@ -102,7 +102,7 @@ class Audit(Shown):
         rows = [
             [
                 each.setting.key,
-                f"{each.values[0].replace('+', ', ')} ({each.setting.origin})",
+                f"{each.values[0].replace('+', ', ')} ({'changed' if each.setting.changed else each.setting.origin})",
                 each.values[1],
                 f"{100 * each.win_change:+z.1f}",
                 f"{each.length_change:+z.0%}",

@@ -14,7 +14,7 @@ from buckler.files import toml_text
 from buckler.lab.audit.fights import all_days, all_fights
 from buckler.lab.audit.finding import Check, Finding, Pair, Probe, in_json
 from buckler.lab.audit.rulings import values_of
-from buckler.lab.commands import leaves, repeated, typed
+from buckler.lab.commands import leaves, rules_words, typed
 from buckler.lab.figures import FIGURES, written
 from buckler.lab.sweep_result import measured_again
 from buckler.rulesets import RuleSet, whole_document
@@ -67,10 +67,7 @@ class Cause:
 
     @property
     def options(self) -> str:
-        pairs = (
-            f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in self.changes.items()
-        )
-        return typed(repeated("--set", pairs)).partition(" ")[2]
+        return typed(rules_words((), self.changes, "5e")).partition(" ")[2]
 
     @property
     def file(self) -> str:
@@ -111,7 +108,7 @@ def _guesses(probe: Probe) -> Iterator[tuple[str, Mapping[str, Any]]]:
         elif key in spans:
             yield from ((f"{key} is {value}", {key: other}) for other in values_of(probe, setting)[1:])
         elif setting.changed and not (key in probe.settings and key in Settings.model_fields):
-            yield f"{key} was changed too far", leaves({key: usual[key]})
+            yield f"{key} is too far from what {rules.system_name} has", leaves({key: usual[key]})
     yield from rules.system.study.remedies.items()
 
 
