@@ -8,8 +8,9 @@ from buckler.lab import prepared
 from buckler.lab.prepared import run_days
 from buckler.library import read_side
 from buckler.rulesets import load_rules
-from buckler.setup import Stage
+from buckler.setup import Stage, set_up_day
 from buckler.simulator import simulate_day
+from buckler.simulator.layout import Image
 
 PARTY = read_side(["paladin-4", "druid-4", "wizard-3", "rogue-3"])
 DAY = [Stage("", read_side(["knight", "3 goblin"]), 1), Stage("", read_side(["young green dragon"]))]
@@ -38,6 +39,16 @@ def test_changing_settings_in_place_changes_no_result(name, data):
     assert [won for won, *_ in totals.endings] == [round(each.wins[0] * each.fights) for each in afresh]
     for figure in ("dealt", "hp_lost", "armor_left"):
         assert sum(totals.tally(figure)) == round(sum(each.total(figure) * each.fights for each in afresh))
+
+
+@pytest.mark.parametrize("name", ["percentile", "weapon-class", "orc+vitality"])
+def test_a_creature_is_the_same_whatever_rules_it_met_before(name):
+    def laid_out(party, rules):
+        image = Image(set_up_day(party, DAY, load_rules(rules)))
+        return image._words.tolist()
+
+    laid_out(PARTY, "classic")
+    assert laid_out(PARTY, name) == laid_out([each.model_copy() for each in PARTY], name)
 
 
 def test_numbers_alone_set_nothing_up_again(monkeypatch):

@@ -60,20 +60,22 @@ class _Lowered(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _lowered_before(key: Hashable) -> deque[_Lowered]:
-    return deque(maxlen=4)
+def _lowered_before(creature: int) -> deque[tuple[Hashable, _Lowered]]:
+    return deque(maxlen=8)
 
 
 def _lowered(creature: Creature, rules: RuleSet, book: Book) -> _Lowered:
     """Forms take long to make and read few settings, so most outlast a study's changes."""
-    conditions = tuple((name, id(each)) for name, (each, _) in book.own.items())
-    earlier = _lowered_before((id(creature), conditions, rules.structure))
-    for each in tuple(earlier):
-        if rules.agrees_with(each.goes_by):
+    key = rules.structure, *((name, id(each)) for name, (each, _) in book.own.items())
+    earlier, converted = _lowered_before(id(creature)), {}
+    for under, each in tuple(earlier):
+        if under == key and rules.agrees_with(each.goes_by):
             return each
+        converted = each.repertoire.converted
     settings = _Watched(rules.settings)
-    repertoire = Repertoire(creature, replace(rules, settings=cast(Any, settings)), Book(dict(book.own)))
-    earlier.append(made := _Lowered(repertoire, repertoire.forms(), settings.seen))
+    watched = replace(rules, settings=cast(Any, settings))
+    repertoire = Repertoire(creature, watched, Book(dict(book.own)), converted=converted)
+    earlier.append((key, made := _Lowered(repertoire, repertoire.forms(), settings.seen)))
     return made
 
 

@@ -1,12 +1,13 @@
 """A creature's figures and abilities, converted once into what rules read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, get_args
 
 from buckler import creatures
 from buckler.core import operations as op
-from buckler.core.actions import BONUS, FOES, ROUND, SELF, TURN, Action, Feature, Form, Ward
+from buckler.core.actions import BONUS, FOES, ROUND, SELF, TURN, Action, Attack, Feature, Form, Ward
 from buckler.core.events import ON_HIT, ON_WOULD_FAIL_SAVE, events_of
 from buckler.core.flags import BUSY, MAGIC, SPELL, VERSATILE, WARDED, flags_of, harm_of
 from buckler.core.state import Counter
@@ -41,6 +42,9 @@ from buckler.setup.estimates import Riding, by_cost, threat_of, with_extras, wor
 from buckler.words import folded
 
 _ADDING = events_of("hit", "after hit", "attack made")  # the events at which a feature may add to an attack
+
+
+Converted = dict[Hashable, tuple[Action, Book]]
 
 
 class Part(NamedTuple):
@@ -133,6 +137,7 @@ class Repertoire:
     rules: RuleSet
     book: Book
     counters: dict[str, Counter] = field(default_factory=dict)  # by name in a formula
+    converted: Converted = field(default_factory=dict)  # shared with this creature's repertoires under other rules
 
     def forms(self) -> tuple[Form, ...]:
         if any(form.forms for form in self.creature.forms):
@@ -148,6 +153,10 @@ class Repertoire:
             raise BucklerError(f"it has no form {quoted(name)}.{did_you_mean(folded(name), known)}")
         return 1 + known.index(folded(name))
 
+    @cached_property
+    def _figures(self) -> dict[str, int]:
+        return names.figures_of(self.creature)
+
     def scope(self, creature: Creature, *files: Definitions, **values: str) -> Scope:
         files = (self.creature, creature, *files)
         formulas = {as_name(name): formula for each in files for name, formula in each.formulas.items()}
@@ -157,7 +166,7 @@ class Repertoire:
             frozenset(self.counters) | MARKS | counters_of(self.rules),
             tables,
             {**formulas, **values},
-            names.figures_of(creature),
+            self._figures if creature is self.creature else names.figures_of(creature),
         )
         for each in files:
             self.book.define(each.own_conditions, scope)
@@ -230,7 +239,7 @@ class Repertoire:
                         feature.on & _ADDING
                     )
             chosen = (action for action in some if action.cost != "when hit")
-            made += [actions.convert_action(armory, action, attacks_in(action, creature), places) for action in chosen]
+            made += [self._action(part, armory, action, places) for action in chosen]
         features.sort(key=lambda feature: not feature.house_rule)  # the rules of the game come before any exception
         return self._assembled(
             creature,
@@ -238,6 +247,21 @@ class Repertoire:
             features,
             flags_of(*(flag for part in parts for flag in part.given.flags)),
         )
+
+    def _action(self, part: Part, armory: Armory, given: creatures.Action, places: dict[str, int]) -> Action:
+        """Spells take most of the time, and only their attacks go by the system or the house rules."""
+        attacks = attacks_in(given, armory.creature)
+        if attacks or part.house_rule or self.book.own or armory.creature is not self.creature:
+            return actions.convert_action(armory, given, attacks, places)
+        key = part.name, given.name, armory.lowering.scope.counters, tuple(places)
+        action, book = self.converted.get(key) or (None, Book())
+        if not action or action.written != given:
+            apart = replace(armory, lowering=replace(armory.lowering, book=(book := Book())))
+            action = actions.convert_action(apart, given, (), places)
+            if not any(isinstance(step.thing, Attack) for step in (*action.rolls, *action.steps)):
+                self.converted[key] = action, book
+        self.book.take_in(book)
+        return action
 
     def _assembled(self, creature: Creature, made: list[Action], features: list[Feature], flags: int) -> Form:
         chosen = [each for each in made if each.written.worth != NEVER or each.estimate.heal]  # as it may at a rest
