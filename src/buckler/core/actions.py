@@ -59,6 +59,7 @@ class Feature(Named):
 
     on: int  # a bit for each event
     steps: tuple[Step, ...]
+    only_for: int  # if not 0, it does nothing unless the event's `harm` has one of these
     pure: bool  # it changes only the event's own figures
     house_rule: bool
     last_round: int  # after which the round's number makes no difference to it
@@ -185,8 +186,11 @@ class Estimate:
     pool: int
     reliability: float  # the share of that damage expected to land
     by_odds: float  # the same, over the chance of a hit or a failed save that it assumes
-    harm: int
+    harm: int  # of most of it
+    other_harm: int  # how much is of other kinds
     hindrance: float  # the share of the target's damage that it prevents, in each round that it lasts
+    exposure: float  # the chance that it leaves the target easier to hit meanwhile
+    lulls: bool  # a blow would end that
     help: float  # the same, added to an ally's or taken from what that ally suffers
     guards: float  # how much of that help is the latter
     only_guards: bool
@@ -210,6 +214,7 @@ class Action(Named):
     prices: tuple[Price, ...]
     slot: int
     family: str  # the same for each casting of one spell
+    kin: int  # a key of that, for compiled rules
     recast: int  # a bit for each other level of slot that its family has a casting for
     attacks: tuple[Attack, ...]
     only_attacks: bool  # each of which may have its own target

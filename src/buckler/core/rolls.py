@@ -189,6 +189,8 @@ def at_mercy(target: Fighter, attack: Attack) -> bool:
 @often
 def hit_or_critical(attacker: Fighter, target: Fighter, attack: Attack, critical: bool) -> int:
     """Old-school has no criticals. In 5e any melee hit on the helpless is one."""
+    if not (critical or target.flags & HELPLESS):
+        return HIT
     critical |= attacker.edition == FIFTH and at_mercy(target, attack)
     return CRITICAL if critical & (attacker.edition != OLD_SCHOOL) & (target.flags & NO_CRITICALS == 0) else HIT
 
@@ -208,7 +210,7 @@ def roll_against(
     if not after_reactions(fight, attacker, target, die, die >= needs, die + bonus - ac):
         return MISS
     critical = die >= critical_on
-    if attacker.edition == THIRD and critical and not target.flags & NO_CRITICALS:
+    if critical and attacker.edition == THIRD and not target.flags & NO_CRITICALS:
         die = confirming_die(fight, attacker, target, needs)
         critical = die >= needs
         note(fight, "The threat is {0:not /}confirmed: {dice}{1:term} = {2}", critical, bonus, die + bonus)

@@ -227,9 +227,10 @@ class Situation:
     foe_threat: Scratch[float] = 0
     per_hp: Scratch[float] = 0  # what a wound is worth for its size, as it brings a foe nearer to falling
     ally_threat: Scratch[float] = 0
+    on_foe: Scratch[float] = 0  # damage dealt in a round, to one foe
     on_front: Scratch[float] = 0  # damage taken in a round, by one of its front rank
     on_back: Scratch[float] = 0
-    reach: Scratch[int] = 0  # the most that a hundredth of damage is worth, in sixteenths
+    to_ceiling: Scratch[float] = 0  # turns a value into the least damage that could be worth it
     one_move: Scratch[bool] = False  # no bonus action is worth taking, whatever the action
     value: Scratch[int] = 0  # of the option last chosen
 

@@ -69,6 +69,9 @@ class Book:
     def sway(self, name: str, edition: EditionName) -> float:
         return self._lower(name, edition)[1]
 
+    def powers(self, name: str, edition: EditionName) -> Powers:
+        return self._lower(name, edition)[0].powers
+
     def _lower(self, name: str, edition: EditionName) -> tuple[Condition, float]:
         if name not in self.own:
             condition, sway, book = _bundled(name, edition)

@@ -253,6 +253,8 @@ def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:
         gains.own_sway += sway * at.likely
     else:
         gains.sway += sway * at.likely
+        if sway > 0 and at.likely:
+            gains.hinder([lasting.powers, *(at.book.powers(name, at.edition) for name in step.conditions)], at.likely)
         gains.lasting = gains.lasting or (lasting if at.likely else None)
     for blow in borne.own_blows:
         _expect(at, blow.mean * (lives - 0.5), blow.lands, blow.harm)

@@ -1,11 +1,12 @@
 """What tactics expect of a feature, added up from its operations as they are written. No rule depends on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from buckler.core.actions import MISS, Effect, Lasting
-from buckler.core.events import events_of
-from buckler.core.flags import CANNOT_ACT, CUT_OFF, FATAL, HELPLESS, NO_HEALING, ONE_ACTION, OUT, flags_of
+from buckler.core.actions import MISS, Effect, Lasting, Powers
+from buckler.core.events import ON_ATTACKED, events_of
+from buckler.core.flags import CANNOT_ACT, CUT_OFF, FATAL, HELPLESS, LULLED, NO_HEALING, ONE_ACTION, OUT, flags_of
 
 USUAL_ROUNDS, LONGEST = 3, 6
 USUAL_BLOW = 8  # hit points
@@ -57,6 +58,8 @@ class Gains:
     temp_hp: float = 0
     sway: float = 0  # of the other, over all the rounds that it lasts
     own_sway: float = 0  # of whoever has the feature, in one round
+    exposure: float = 0  # the chance that it leaves the other easier to hit
+    lulls: bool = False
     later: float = 0  # of the blows, what falls in each round that its effect lasts
     lives: float = 1  # the rounds that those figures assume
     longest: float = 1  # and the most that it could be expected to last
@@ -68,6 +71,11 @@ class Gains:
     @property
     def damage(self) -> float:
         return sum(blow.mean * blow.lands for blow in self.blows)
+
+    def hinder(self, given: Sequence[Powers], likely: float) -> None:
+        self.lulls |= any(powers.flags & LULLED for powers in given)
+        exposes = any(powers.listens & ON_ATTACKED or powers.flags & HELPLESS for powers in given)
+        self.exposure += likely * (exposes and not self.lulls)
 
 
 def sway_of_change(on: int, name: str, change: float, result: int) -> float:

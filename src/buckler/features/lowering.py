@@ -7,7 +7,7 @@ from typing import Any
 
 from buckler import creatures
 from buckler.core import operations as op
-from buckler.core.actions import Attack, Feature, Powers
+from buckler.core.actions import Attack, Feature, Powers, Step
 from buckler.core.events import ON_EFFECT_ENDS, ON_HIT, WATCHES_DIE, events_of
 from buckler.core.fields import word_number
 from buckler.core.state import Event
@@ -87,7 +87,7 @@ class Lowering:
         natural = any(word_number(Event, name) in read for name in telling)
         on = self.scope.on | (WATCHES_DIE if natural or self.scope.on & _WATCHING else 0)
         self.book.listens |= on
-        return Feature(self.name, on, steps, pure, self.house_rule, writing.last_round)
+        return Feature(self.name, on, steps, _only_for(steps), pure, self.house_rule, writing.last_round)
 
     def _write_feature(self, given: creatures.Feature) -> None:
         writing = self.writing
@@ -170,6 +170,18 @@ class Lowering:
             total.own_sway += gains.own_sway - 10 * gains.damage
             total.own_blows += gains.own_blows
         return powers_of(features, flags, resists), total
+
+
+def _only_for(steps: Sequence[Step]) -> int:
+    """The kinds of harm that it begins by testing for, if it stops without them. Most events then skip it unread."""
+    kinds = 0
+    for read, jump in zip(steps[::2], steps[1::2], strict=False):
+        if (read.op, read.field, read.to) != (op.READ_EVENT, word_number(Event, "harm"), jump.a) or not read.n:
+            break
+        kinds |= read.n
+        if jump.op != op.JUMP_IF:
+            return kinds if (jump.op, jump.to) == (op.JUMP_UNLESS, len(steps)) else 0
+    return 0
 
 
 def powers_of(features: Sequence[Feature], flags: int = 0, resists: int = 0) -> Powers:

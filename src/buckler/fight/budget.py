@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from buckler.core.actions import ACTION, BONUS, LEGENDARY, TRIGGERED, Action
+from buckler.core.actions import ACTION, BONUS, FREE, LEGENDARY, TRIGGERED, Action
 from buckler.core.driver import often
 from buckler.core.flags import CANNOT_ACT, ONE_ACTION
 from buckler.core.state import Fighter
@@ -81,8 +81,14 @@ def legal_moves(fighter: Fighter, over_budget: bool = False) -> list[Move]:
         if is_able(fighter, action)
         and can_afford(fighter, action)
         and (attacks_allowed(fighter, action) or not action.only_attacks)
-        and (over_budget or (has_time(fighter, action) and (action.cost >= LEGENDARY) != fighter.acting))
+        and (over_budget or _is_its_own_to_choose(fighter, action))
     ]
+
+
+def _is_its_own_to_choose(fighter: Fighter, action: Action) -> bool:
+    """What a spell does again at no cost, such as a wall of fire's burning, waits for a game master's word."""
+    unlimited = action.cost == FREE and action.during and not action.prices
+    return not unlimited and has_time(fighter, action) and (action.cost >= LEGENDARY) != fighter.acting
 
 
 def attacks_left(fighter: Fighter, action: Action, made: Sequence[str]) -> tuple[int, list[str]]:

@@ -239,6 +239,7 @@ def convert_action(
         prices=_prices(given, places),
         slot=given.slot,
         family=given.family or given.name,
+        kin=key_of_text(given.family if given.slot and given.family else given.name),
         recast=0,
         attacks=tuple(attack for attack, _ in made),
         only_attacks=not (rolls or steps or given.hp_pool or given.needs or meets_resistance) and given.targets == 1,

@@ -6,15 +6,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from buckler.core.actions import ACTION, BONUS, FOES, SELF, TRIGGERED, USUAL_FAILURES, Action, Attack, Estimate
+from buckler.core.flags import harm_of
+from buckler.creatures.terms import DAMAGE_TYPES
 from buckler.features.gains import Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, SLOT_AT_EITHER_END, SLOT_FROM, SLOT_OF, WOUNDS
-from buckler.fight.tactics.weights import SPREAD
+from buckler.fight.tactics.weights import AREA, SPREAD
 
 USUAL_HIT = 0.65
 USUAL_BONUS = 5
 MOST_SWAY = 10_000  # so that no product of these figures overflows
 MOST = 10**9
+_DAMAGE_TYPES = harm_of(*DAMAGE_TYPES)
 
 
 class Riding(NamedTuple):
@@ -41,6 +44,7 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
     lasting = next((gains.lasting for gains, _ in parts.values() if gains.lasting), None)
     reliability = min(sum(blow.mean * blow.lands for blow in blows) / damage, 10) if damage else 0
     odds = 100 * blows[0].lands if attacks else USUAL_FAILURES + bool(own.effect and own.effect.half)
+    harm = max(blows).harm if blows else 0
     guards = defensive_share(lasting) if lasting and sway < 0 else 0
     return Estimate(
         damage=min(round(100 * damage), MOST),
@@ -50,8 +54,11 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
         pool=round(100 * pool),
         reliability=reliability,
         by_odds=reliability / odds,
-        harm=max(blows).harm if blows else 0,
+        harm=harm,
+        other_harm=_other_harm(blows, harm),
         hindrance=min(max(0, sway), MOST_SWAY) / 100,
+        exposure=min(sum(gains.exposure * chance for gains, chance in parts.values()), 1),
+        lulls=any(gains.lulls for gains, _ in parts.values()),
         help=min(max(0, -sway), MOST_SWAY) / 100,
         guards=guards,
         only_guards=guards == 1,
@@ -66,13 +73,20 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
     )
 
 
+def _other_harm(blows: Sequence[Blow], harm: int) -> int:
+    return min(round(100 * sum(blow.mean for blow in blows if blow.harm & ~harm & _DAMAGE_TYPES)), MOST)
+
+
 def with_extras(action: Action, riding: Sequence[Riding]) -> Action:
     """Allowing for what its owner's features add to a weapon's hits."""
     weapons = sum(not attack.spell for attack in action.attacks)
     chances = {False: weapons, True: (1 + (weapons > 1) / 3) * (weapons > 0 and action.cost == ACTION)}
     if not (extra := round(100 * sum(gains.damage * chances[once] for gains, once in riding))):
         return action
-    return replace(action, estimate=replace(action.estimate, damage=min(action.estimate.damage + extra, MOST)))
+    usual = action.estimate
+    blows = [b._replace(mean=b.mean * b.lands * chances[once]) for gains, once in riding for b in gains.blows]
+    other = min(usual.other_harm + _other_harm(blows, usual.harm), MOST)
+    return replace(action, estimate=replace(usual, damage=min(usual.damage + extra, MOST), other_harm=other))
 
 
 def is_free(action: Action) -> bool:
@@ -107,7 +121,7 @@ def ceiling_of(action: Action) -> int:
     estimate = action.estimate
     if action.aim != FOES or action.worth or action.needs or estimate.longest or not estimate.damage:
         return MOST
-    share = (1 + SPREAD) / 2 * action.targets if action.targets > 1 else 1
+    share = AREA * (1 + SPREAD) / 2 * action.targets if action.targets > 1 else 1
     return min(1 + round((estimate.damage + estimate.opener) * estimate.reliability * action.scale * share), MOST)
 
 

@@ -23,7 +23,7 @@ from numba.core.typing.templates import (
 )
 from numba.extending import models, register_model
 
-from buckler.core.fields import Room, declared, is_frozen, is_row, words_of
+from buckler.core.fields import Kind, Room, declared, is_frozen, is_row, words_of
 from buckler.simulator.kernel import BUILDING
 from buckler.subset.kinds import written
 
@@ -102,6 +102,8 @@ register_model(Words)(models.OpaqueModel)
 
 def keep_stores_apart(function: Any) -> None:
     """Or LLVM joins neighbouring stores into a memset, which it then fears may change any field at all."""
+    import os
+    for each in os.environ.get("ATTRS", "optsize").split(): set.add(function.attributes, each)
     set.add(function.attributes, '"no-builtins"')  # llvmlite's own `add` lacks it
 
 
@@ -221,7 +223,7 @@ def _clear(context: Any, builder: Any, call: Any, values: Any) -> Any:
 def _get_field(context: Any, builder: Any, record: Record, value: Any, name: str) -> Any:
     if name not in words_of(record.kind):
         return context.get_dummy_value()
-    return _load(builder, value, *_field(record, name), constant=is_frozen(record.kind))
+    return _load(builder, value, *_field(record, name), constant=is_frozen(record.kind) or declared(record.kind)[name].kind is Kind.CONSTANT)
 
 
 @lower_setattr(Record)

@@ -43,4 +43,5 @@ def quickened(steps: tuple[Step, ...]) -> tuple[Step, ...]:
             else:
                 first = at
         kept = _without(kept, cut)
-    return tuple(kept)
+    idle = kept and kept[-1].jump == len(kept)  # a test that was only for a note
+    return tuple(_without(kept, {len(kept) - 1}) if idle else kept)

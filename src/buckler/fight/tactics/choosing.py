@@ -70,20 +70,20 @@ def weigh_options(
     if not fight.situation.known:
         size_up(fight, fighter)
     best, best_value, most = options[first], 0, ANY_TOTAL
+    kin, least = 0, 0  # the family that `most` is of, and the ceiling that an option needs
     for place in range(first, end):
         action = options[place]
-        most = most if action.recast >> action.slot else ANY_TOTAL  # a spell gains no more from a lower slot
-        to_beat = best_value + fighter.side.thrift * action.slot if best_value else 0
-        if (
-            (action.calls_for & ~allowed == 0)
-            & (most > to_beat)
-            & (action.ceiling * fight.situation.reach > 16 * to_beat)
-        ):
-            most = min(most, rough_gain(fight, fighter, action)) if best_value else most
-            if most > to_beat and can_afford(fighter, action):
-                most = gain_of(fight, fighter, action)
-                value = net_value(fighter, action, most)
-                best, best_value = action if value > best_value else best, max(value, best_value)
+        if (action.calls_for & ~allowed != 0) | (action.ceiling < least):
+            continue
+        most, kin = most if action.kin == kin else ANY_TOTAL, action.kin  # a spell gains no more from a lower slot
+        to_beat = best_value + fighter.side.thrift * action.slot if best_value | action.cost else 0
+        if most > to_beat > 0:
+            most = min(most, rough_gain(fight, fighter, action))
+        if most > to_beat and can_afford(fighter, action):
+            most = gain_of(fight, fighter, action)
+            value = net_value(fighter, action, most)
+            best, best_value = action if value > best_value else best, max(value, best_value)
+            least = int(best_value * fight.situation.to_ceiling)
     fight.situation.value = best_value
     return best
 

@@ -1,15 +1,17 @@
 """What it is worth to hurt or hinder foes, in hundredths of a hit point."""
 
-from buckler.core.actions import LEGENDARY, NO_SAVE, USUAL_FAILURES, Action
+from buckler.core.actions import LEGENDARY, MISS, NO_SAVE, UNDECIDED, USUAL_FAILURES, Action, Effect
 from buckler.core.driver import ANY_TOTAL, often
+from buckler.core.events import ON_SAVE, edge_of
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, HELPLESS, LULLED, WARDED
 from buckler.core.hooks import usual_share, usual_soak
-from buckler.core.state import Fight, Fighter
+from buckler.core.rolls import flat_edge
+from buckler.core.state import FIFTH, Fight, Fighter
 from buckler.fight.actions import share_of_pool
 from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.reach import has_victim
-from buckler.fight.saves import save_bonus, save_dc, save_kind
+from buckler.fight.saves import save_bonus, save_dc, save_kind, sway_save
 from buckler.fight.tactics.situation import rounds_of
 from buckler.fight.tactics.targets import (
     fits_pool,
@@ -24,16 +26,23 @@ from buckler.fight.tactics.targets import (
     to_burn,
 )
 from buckler.fight.tactics.weights import (
+    AREA,
     BURNING,
+    EXPOSED,
+    HAMPERED,
     KILL,
+    LAST_FOE,
     LINGERING,
     MOST_HINDRANCE,
     NEAR_KILL,
     NO_SAVE_POOL,
     ONE_FOE,
+    REFUSED,
     RIDER,
     SHAKEN_OFF,
+    SOON_ROUSED,
     SPREAD,
+    STUBBORN,
 )
 
 LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cast for want of anything else
@@ -59,6 +68,7 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         share = SPREAD if fighter.foes.up > 1 else 1.0
     for target in fight.targets:
         value += harm_to(fight, fighter, target, action, share)
+    value *= AREA if len(fight.targets) > 1 else 1.0
     if action.needs:
         return 2 * value  # an opening may not come again
     if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):
@@ -71,6 +81,8 @@ def hindrance_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     value = 0.0
     for target in fight.targets:
         value += hindrance_to(fight, fighter, target, action)
+    if fighter.foes.up == 1:
+        return value * (SOON_ROUSED if action.estimate.lulls else LAST_FOE)
     return value * ONE_FOE if len(fight.targets) == 1 else value
 
 
@@ -81,13 +93,21 @@ def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
     if estimate.harm & (fighter.foes.weaknesses | fighter.foes.banes) and is_telling(fighter, action):
         return float(ANY_TOTAL)
     hp = now.foe_hp if count > 1 else now.foe_hp * fighter.foes.up
-    share = (1 + SPREAD) / 2 if count > 1 else 1.0
+    share = AREA * (1 + SPREAD) / 2 if count > 1 else 1.0
     rough = count * min((estimate.damage + estimate.opener) * estimate.reliability, hp) * now.per_hp * share
     if estimate.longest:
         rounds = rounds_of(fight, action)
-        hindrance = count * min(estimate.hindrance * rounds * now.rate * now.foe_threat, MOST_HINDRANCE * hp)
+        hindrance = count * min(rounds * hampering(fight, action, now.foe_threat), MOST_HINDRANCE * hp)
+        hindrance *= LAST_FOE if fighter.foes.up == 1 else 1.0
         rough += hindrance + count * estimate.later * max(0.0, rounds - estimate.lives)
     return min(rough, MOST_HINDRANCE * estimate.pool) if action.has_pool and not action.max_hit_dice else rough
+
+
+@often
+def hampering(fight: Fight, action: Action, threat: float) -> float:
+    """For a round, in what the foe fails to deal and what more it takes."""
+    estimate, now = action.estimate, fight.situation
+    return HAMPERED * estimate.hindrance * threat * now.rate + EXPOSED * estimate.exposure * now.on_foe
 
 
 def is_telling(fighter: Fighter, action: Action) -> bool:
@@ -106,13 +126,31 @@ def pool_worth(fight: Fight, fighter: Fighter, action: Action) -> float:
 
 
 @often
-def failures(target: Fighter, action: Action) -> float:
+def failures(fight: Fight, fighter: Fighter, target: Fighter, action: Action) -> float:
     """The share of its saves that this target would fail."""
     effect = action.effect
     if len(action.attacks) or effect.save == NO_SAVE:
         return USUAL_FAILURES
     kind = save_kind(target, effect)
-    return 0.05 * min(max(save_dc(target, kind, effect.dc) - save_bonus(target, kind) - 1, 1), 20)
+    needs = save_dc(target, kind, effect.dc) - save_bonus(target, kind)
+    return swayed_failures(fight, fighter, target, effect, needs) if target.listens & ON_SAVE else below(needs)
+
+
+@often
+def below(needs: int) -> float:
+    return 0.05 * min(max(needs - 1, 1), 20)
+
+
+def swayed_failures(fight: Fight, fighter: Fighter, target: Fighter, effect: Effect, needs: int) -> float:
+    """With what its features would do for the save, such as resistance to magic."""
+    save = fight.event
+    save.save, save.bonus, save.amount, save.guessing = effect.save, 0, 0, True
+    sway_save(fight, fighter, target, effect)
+    save.guessing, edge = False, edge_of(save)
+    if save.result != UNDECIDED:
+        return 1.0 if save.result == MISS else 0.0
+    fails = below(needs - save.bonus - flat_edge(fight, target, edge))
+    return fails - edge * fails * (1 - fails) * (target.edition == FIFTH)
 
 
 @often
@@ -124,13 +162,12 @@ def past_resistance(fighter: Fighter, target: Fighter, action: Action) -> float:
 
 def hindrance_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action) -> float:
     """No more than killing it would be worth, little if it can choose to save, and nothing if it is stopped."""
-    rounds, fails = rounds_of(fight, action), failures(target, action)
+    rounds, fails = rounds_of(fight, action), failures(fight, fighter, target, action)
     if action.estimate.shaken_off:
-        rounds = min(rounds, SHAKEN_OFF / (1.05 - fails))
-    value = action.estimate.hindrance * rounds * target.form.threat * fight.situation.rate
-    value = min(value, MOST_HINDRANCE * 100 * target.hp)
+        rounds = min(rounds, SHAKEN_OFF / (STUBBORN - fails))
+    value = min(rounds * hampering(fight, action, float(target.form.threat)), MOST_HINDRANCE * 100 * target.hp)
     value *= fails * (1 / USUAL_FAILURES) * past_resistance(fighter, target, action)
-    return 0.0 if target.flags & CANNOT_ACT else value / 4 if can_refuse(target) else value
+    return 0.0 if target.flags & CANNOT_ACT else value * REFUSED if can_refuse(target) else value
 
 
 @often
@@ -153,9 +190,10 @@ def is_wasted_on(target: Fighter, action: Action) -> bool:
 
 
 def past_its_wards(target: Fighter, action: Action, amount: int) -> int:
+    other = min(action.estimate.other_harm, amount)
     for ward in target.form.wards:
         if applies(ward, action.estimate.harm):
-            amount = 100 * past_ward(ward, amount // 100)
+            amount = other + 100 * past_ward(ward, (amount - other) // 100)
     stops_regrowth = action.estimate.harm & target.form.banes and not is_scorched(target)
     return amount + 100 * target.form.regains if stops_regrowth else amount
 
@@ -174,7 +212,7 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, sha
         hits = usual_share(fight, fighter, target, action.attacks[0])
         chance = estimate.by_odds * hits if hits else estimate.reliability
     else:
-        chance = estimate.by_odds * (action.effect.half + failures(target, action))
+        chance = estimate.by_odds * (action.effect.half + failures(fight, fighter, target, action))
     amount = float(past_its_wards(target, action, whole) if target.flags & WARDED else whole)
     hp = 100.0 * max(1, target.hp)
     if action.effect.half | (attacks > 1):  # not all or nothing

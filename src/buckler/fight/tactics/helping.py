@@ -6,7 +6,18 @@ from buckler.core.flags import FALLEN
 from buckler.core.state import Fight, Fighter
 from buckler.fight.tactics.situation import blows_on, rounds_of, wants_healing
 from buckler.fight.tactics.targets import gather_patients, gather_strongest, is_open_to
-from buckler.fight.tactics.weights import BOOST, HEALING, LEAST_DANGER, RAISING, TEMPORARY
+from buckler.fight.tactics.weights import (
+    BOOST,
+    DANGER,
+    DECOY,
+    GUARDING,
+    HEALING,
+    KEEPING_UP,
+    LEAST_DANGER,
+    RAISED_HP,
+    RAISING,
+    TEMPORARY,
+)
 
 
 @often
@@ -14,7 +25,8 @@ def relief(fight: Fight, ally: Fighter, amount: int) -> float:
     """Hit points matter as far as it would drop without them."""
     now = fight.situation
     danger = blows_on(fight, ally) * (now.rounds + 1) / (100 * max(1, ally.hp + ally.temp_hp))
-    return amount * now.rate * min(LEAST_DANGER + danger, 1.0) * HEALING
+    needed = min(LEAST_DANGER + DANGER * danger, 1.0)
+    return amount * now.rate * needed * (HEALING + KEEPING_UP * ally.form.threat / now.ally_threat)
 
 
 def healing_done(fight: Fight, fighter: Fighter, action: Action) -> float:
@@ -25,7 +37,7 @@ def healing_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     for patient in fight.targets:
         healed = min(action.estimate.heal, 100 * (patient.max_hp - patient.hp))
         if patient.flags & FALLEN:
-            value += RAISING * patient.form.threat + now.rate * (healed + RAISING * now.foe_threat)
+            value += RAISING * patient.form.threat + now.rate * (RAISED_HP * healed + DECOY * now.foe_threat)
         else:
             value += relief(fight, patient, healed)
     return value
@@ -45,7 +57,7 @@ def help_given(fight: Fight, fighter: Fighter, action: Action) -> float:
 def boost(fight: Fight, action: Action, dealt: float, taken: float) -> float:
     """For one who deals and takes so much in a round."""
     estimate = action.estimate
-    stake = estimate.guards * taken * fight.situation.rate + (1 - estimate.guards) * dealt * BOOST
+    stake = estimate.guards * taken * fight.situation.rate * GUARDING + (1 - estimate.guards) * dealt * BOOST
     return estimate.help * rounds_of(fight, action) * stake
 
 
@@ -59,5 +71,8 @@ def help_to(fight: Fight, ally: Fighter, action: Action) -> float:
 @often
 def rough_help(fight: Fight, fighter: Fighter, action: Action) -> float:
     now = fight.situation
+    if action.estimate.heal:
+        raising = min(action.targets, fighter.side.size - fighter.side.up) * (RAISING * now.ally_threat + now.rate * DECOY * now.foe_threat)
+        return raising + action.estimate.heal * now.rate * (HEALING + KEEPING_UP) * min(action.targets, 2)
     each = boost(fight, action, now.ally_threat, now.on_front) + action.estimate.temp_hp * now.rate
     return each * min(action.targets, fighter.side.up)

@@ -5,15 +5,17 @@ from buckler.core.driver import often
 from buckler.core.flags import FALLEN, NO_HEALING, OUT
 from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side
 from buckler.fight.budget import SLOT
-from buckler.fight.ranks import count_with
 from buckler.fight.tactics.weights import (
     CONCENTRATING,
     HOLDING_OUT,
     IN_MELEE,
     KILL,
     MOST_RATE,
+    PACE,
     RATE_BY_HP,
     RATE_BY_THREAT,
+    SELF_CARE,
+    SHORTEST,
     WINNING,
 )
 
@@ -32,7 +34,7 @@ def is_needy(side: Side, member: Fighter) -> bool:
 
 @often
 def wants_healing(fighter: Fighter) -> bool:
-    return (2 * fighter.hp <= fighter.max_hp) & (fighter.side.healing != NEVER_HEAL) & (fighter.flags & NO_HEALING == 0)
+    return (fighter.hp <= SELF_CARE * fighter.max_hp) & (fighter.side.healing != NEVER_HEAL) & (fighter.flags & NO_HEALING == 0)
 
 
 @often
@@ -67,12 +69,14 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     their_share, our_share = 1 / max(1, foes), 1 / max(1, allies)
     threat_ratio, hp_ratio = our_threat / their_threat, their_hp / our_hp
     now.rate = min(RATE_BY_THREAT * threat_ratio + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
-    now.rounds = max(0.5, min(their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
+    now.rounds = max(SHORTEST, min(PACE * their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
     now.foe_threat, now.foe_hp = their_threat * their_share, their_hp * their_share
     now.per_hp = 1 + KILL * now.rate * (their_threat / their_hp)
-    telling = theirs.weaknesses != 0 or (theirs.banes != 0 and count_with(theirs, FALLEN) > 0)
-    now.reach = 1 << 20 if telling else 1 + int(16 * min(now.per_hp, 1000.0))
-    now.ally_threat = our_threat * our_share
+    telling = theirs.weaknesses != 0
+    for reviver in theirs.revivers:
+        telling |= reviver.flags & FALLEN != 0
+    now.to_ceiling = 0.0 if telling else 1 / now.per_hp
+    now.ally_threat, now.on_foe = our_threat * our_share, our_threat * their_share
     in_melee = IN_MELEE if ours.front else 0.0
     now.on_back = their_threat * (1 - in_melee) * our_share
     now.on_front = now.on_back + their_threat * (in_melee / max(1, min(ours.front, NEARBY)))
