@@ -18,7 +18,7 @@ COMMON: set[Callable[..., object]] = set()
 
 
 def common(rule: Rule) -> Rule:
-    """Mark a rule that runs on nearly every attack, and is too long to write in line."""
+    """Mark a rule that runs in most rounds, and is too long to write in line. Any other counts as rare."""
     COMMON.add(rule)
     return rule
 

@@ -1,7 +1,7 @@
 """The rolls that more than one system makes."""
 
 from buckler.core.actions import CRITICAL, HIT, MISS, UNDECIDED, Attack
-from buckler.core.driver import ANY_TOTAL, ask_pool, ask_roll, note, often
+from buckler.core.driver import ANY_TOTAL, ask_pool, ask_roll, common, note, often
 from buckler.core.events import (
     ON_ATTACK,
     ON_CONFIRM,
@@ -34,6 +34,7 @@ def flat_edge(fight: Fight, who: Fighter, edge: int) -> int:
     return edge * fight.edge_bonus if edge and who.edition != FIFTH else 0
 
 
+@common
 def roll_pools(fight: Fight, who: Fighter, purpose: str, dice: Dice, times: int) -> int:
     """The dice of an expression, `times` over, without its modifier."""
     total = 0
@@ -46,6 +47,7 @@ def roll_pools(fight: Fight, who: Fighter, purpose: str, dice: Dice, times: int)
     return total
 
 
+@common
 def roll_faces(
     fight: Fight, who: Fighter, purpose: str, count: int, sides: int, keep: int,
     explodes: bool, reroll: int, once: bool, least: int,

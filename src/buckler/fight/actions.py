@@ -1,7 +1,7 @@
 """Paying for an action, and carrying it out on the targets chosen."""
 
 from buckler.core.actions import FOES, Action
-from buckler.core.driver import ANY_TOTAL, note
+from buckler.core.driver import ANY_TOTAL, common, note
 from buckler.core.events import ON_ACTION, ON_AFTER_ACTION, ON_TARGETED, run_features
 from buckler.core.flags import OUT
 from buckler.core.rolls import roll_dice
@@ -17,6 +17,7 @@ from buckler.fight.reach import within_reach
 from buckler.fight.saves import resists_spell
 
 
+@common
 def pay(fight: Fight, fighter: Fighter, action: Action) -> bool:
     """Says whether it goes ahead, which a feature may prevent."""
     spend_time(fighter, action)
@@ -45,6 +46,7 @@ def is_cancelled(fight: Fight, on: int, me: Fighter, other: Fighter, action: Act
     return event.cancelled != 0
 
 
+@common
 def carry_out(fight: Fight, fighter: Fighter, action: Action) -> None:
     """On `fight.targets`."""
     note(fight, "? {0} on {1:targets}", action, fight)
@@ -73,6 +75,7 @@ def carry_out(fight: Fight, fighter: Fighter, action: Action) -> None:
         is_cancelled(fight, ON_AFTER_ACTION, fighter, fighter, action)
 
 
+@common
 def reaches(fight: Fight, fighter: Fighter, target: Fighter, action: Action) -> bool:
     if not within_reach(fighter, target):
         note(fight, "{0} is out of reach", target)

@@ -104,6 +104,7 @@ def aim(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> Non
         sway_aim(fight, attacker, target)
 
 
+@common
 def sway_aim(fight: Fight, attacker: Fighter, target: Fighter) -> None:
     blow = fight.event
     bonus, ac = blow.attack.bonus, target.form.ac + target.ac_bonus
@@ -150,6 +151,7 @@ def roll_extras(fight: Fight, attacker: Fighter, target: Fighter) -> int:
     return roll_parts(fight, attacker, target) if hears(fight, attacker, ON_DAMAGE_ROLL | ON_HIT) else 0
 
 
+@common
 def roll_parts(fight: Fight, attacker: Fighter, target: Fighter) -> int:
     fire_with_riders(fight, ON_DAMAGE_ROLL, attacker, target)
     if fight.event.result >= HIT:
@@ -186,6 +188,7 @@ def is_shielded(fight: Fight, target: Fighter) -> bool:
     return target.flags & WARDED | target.listens & _SHIELDING != 0
 
 
+@common
 def blow_past_wards(fight: Fight, attacker: Fighter, target: Fighter, amount: int) -> int:
     """Armor has taken from the weapon's own damage first. Each kind that is left meets the wards alone."""
     blow, total = fight.event, 0

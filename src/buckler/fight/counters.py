@@ -5,6 +5,7 @@ from buckler.core.driver import ask_roll, note, often
 from buckler.core.state import Fight, Fighter
 
 
+@often
 def count_of(fighter: Fighter, key: int) -> int:
     """0 if it has no such counter."""
     for counter in fighter.counters:
@@ -19,6 +20,7 @@ def set_count(fighter: Fighter, key: int, left: int) -> None:
             counter.left = min(max(left, 0), counter.most)
 
 
+@often
 def lowest_slot(fighter: Fighter, least: int) -> int:
     """The lowest that it has of this level or higher, or 0."""
     for level in range(least, len(fighter.slots)):
@@ -35,6 +37,7 @@ def highest_slot(fighter: Fighter) -> int:
     return highest
 
 
+@often
 def spend_slot(fight: Fight, fighter: Fighter, level: int) -> None:
     fighter.slots[level] -= 1
     note(fight, "+ a level {0} slot, {1} left", level, fighter.slots[level])

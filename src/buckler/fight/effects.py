@@ -1,7 +1,7 @@
 """Whether an effect takes hold of its target, and putting on and taking off those that last."""
 
 from buckler.core.actions import NO_SAVE, Effect, Lasting
-from buckler.core.driver import note
+from buckler.core.driver import common, note, often
 from buckler.core.events import ON_AFTER_SAVE, ON_DIES, fire
 from buckler.core.flags import DEAD, FATAL, GONE, NO_TEMP_HP, OVERCOME
 from buckler.core.state import Fight, Fighter
@@ -10,6 +10,7 @@ from buckler.fight.lasting import begin_effect, end_effect, give_conditions, rel
 from buckler.fight.saves import margin_of_save
 
 
+@often
 def works_on(effect: Effect, target: Fighter) -> bool:
     nature = target.form.nature
     return (effect.only == 0 or effect.only & nature != 0) and effect.not_on & nature == 0
@@ -20,6 +21,7 @@ def is_immune(target: Fighter, conditions: int) -> bool:
     return conditions != 0 and conditions & ~target.form.immune == 0
 
 
+@common
 def resist(fight: Fight, source: Fighter, target: Fighter, effect: Effect, dc: int, damage: int) -> int:
     """The percent of an effect's damage that it takes. The event's `margin` is below 0 if the rest takes hold."""
     event = fight.event
@@ -48,6 +50,7 @@ def give_temp_hp(fight: Fight, target: Fighter, amount: int) -> None:
         note(fight, "{0} gains temporary hit points: now {1}", target, target.temp_hp)
 
 
+@common
 def inflict(fight: Fight, source: Fighter, target: Fighter, lasting: Lasting, slot: int, rounds: int) -> None:
     if target.status & GONE or (is_immune(target, lasting.conditions) and not lasting.escape.hurts):
         return

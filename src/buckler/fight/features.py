@@ -243,11 +243,13 @@ def as_its_source_makes_it(fight: Fight, source: Fighter, target: Fighter, effec
     return amount_after(fight, ON_HARMS, source, target, amount)
 
 
+@common
 def ward_off(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int) -> int:
     fight.event.result = MISS
     return past_wards(fight, source, target, amount, effect.harm) if amount and not target.status & GONE else 0
 
 
+@common
 def harm_with(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int, more: int) -> int:
     if effect.save != NO_SAVE and amount and not target.status & GONE:
         amount = absorb_saved(fight, target, amount)

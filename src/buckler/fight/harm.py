@@ -1,7 +1,7 @@
 """From damage to lost hit points. `fight.event` says what kind of damage it is."""
 
 from buckler.core.actions import CRITICAL, MISS, Ward
-from buckler.core.driver import note, often
+from buckler.core.driver import common, note, often
 from buckler.core.events import (
     ON_ABOUT_TO_BE_HURT,
     ON_DAMAGED,
@@ -21,6 +21,7 @@ from buckler.fight.saves import margin_of_save
 RESISTANCE = 1  # of a ward's `halves`
 
 
+@often
 def applies(ward: Ward, harm: int) -> bool:
     met = harm & ward.unless
     bypassed = (met == ward.unless if ward.needs_all else met != 0) or harm & ward.spares != 0
@@ -77,6 +78,7 @@ def last_word_on(fight: Fight, source: Fighter, target: Fighter, amount: int) ->
     return amount
 
 
+@common
 def deal(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int) -> int:
     """Damage from no attack roll, once it is past the wards. Gives what was left of it."""
     fight.event.harm, fight.event.result = harm, MISS

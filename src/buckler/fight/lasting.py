@@ -1,7 +1,7 @@
 """Conditions and other effects that last, and the ways they end: time, a cure, or their source."""
 
 from buckler.core.actions import SOURCE_ENDS, TARGET_ENDS, Lasting, Powers
-from buckler.core.driver import note, often
+from buckler.core.driver import common, note, often
 from buckler.core.events import OF_A_TURN, ON_EFFECT_ENDS, run_features
 from buckler.core.flags import BUSY, FALLEN, OUTLASTS_FIGHT, SPELL, SUSTAINING, WARDED, condition_bits
 from buckler.core.state import Borne, Fight, Fighter
@@ -17,6 +17,7 @@ def gain(fighter: Fighter, powers: Powers) -> None:
     fighter.resists |= powers.resists
 
 
+@common
 def work_out(fighter: Fighter) -> None:
     """All that follows from its status, its effects and its conditions."""
     fighter.flags = fighter.status | (SUSTAINING if fighter.sustained or fighter.timing else 0)

@@ -1,5 +1,6 @@
 """Who can be got at: targets that must be prone or held, and those cut off from the rest."""
 
+from buckler.core.driver import often
 from buckler.core.flags import CUT_OFF
 from buckler.core.state import Fighter
 
@@ -17,6 +18,7 @@ def gives_opening(fighter: Fighter, target: Fighter, needs: int) -> bool:
     return not needs or met & ~target.known.personal != 0 or (met != 0 and bears_from(target, fighter, met))
 
 
+@often
 def within_reach(fighter: Fighter, target: Fighter) -> bool:
     """Nothing reaches one who is cut off, and it reaches only whoever cut it off."""
     if target is fighter or not (fighter.flags | target.flags) & CUT_OFF:

@@ -1,7 +1,7 @@
 """Saving throws, each in the way of the saver's edition."""
 
 from buckler.core.actions import MISS, UNDECIDED, Effect
-from buckler.core.driver import note
+from buckler.core.driver import common, note, often
 from buckler.core.events import ON_CHECK, ON_FOE_SAVES, ON_SAVE, ON_WOULD_FAIL_SAVE, edge_of, fire, sway_roll
 from buckler.core.rolls import d20, flat_edge
 from buckler.core.state import OLD_SCHOOL, THIRD, Fight, Fighter
@@ -9,19 +9,23 @@ from buckler.core.state import OLD_SCHOOL, THIRD, Fight, Fighter
 HOPELESS = -(1 << 20)  # the margin of a save that nothing added to the roll could turn
 
 
+@often
 def save_kind(target: Fighter, effect: Effect) -> int:
     return effect.old_save if target.edition == OLD_SCHOOL else effect.save
 
 
+@often
 def save_dc(who: Fighter, kind: int, dc: int) -> int:
     """An old-school creature rolls for its own number, whatever the DC."""
     return who.form.saves[kind] if who.edition == OLD_SCHOOL else dc
 
 
+@often
 def save_bonus(who: Fighter, kind: int) -> int:
     return 0 if who.edition == OLD_SCHOOL else who.form.saves[kind]
 
 
+@common
 def sway_save(fight: Fight, source: Fighter, who: Fighter, effect: Effect) -> None:
     """Let features change a save whose kind, bonus and stake are already in the event."""
     save = fight.event
@@ -33,6 +37,7 @@ def sway_save(fight: Fight, source: Fighter, who: Fighter, effect: Effect) -> No
     fire(fight, ON_SAVE, who, source)
 
 
+@common
 def margin_of_save(fight: Fight, source: Fighter, who: Fighter, effect: Effect, dc: int, damage: int) -> int:
     """0 or more if it is made, or else below 0 by as much as it fails."""
     save, kind = fight.event, save_kind(who, effect)
@@ -54,6 +59,7 @@ def margin_of_save(fight: Fight, source: Fighter, who: Fighter, effect: Effect, 
     return -1 if save.margin < HOPELESS // 2 else save.margin
 
 
+@common
 def roll_save(fight: Fight, who: Fighter, kind: int, dc: int, graded: bool) -> int:
     """In 3.5 a natural 1 fails and a 20 passes."""
     edge = edge_of(fight.event)

@@ -1,7 +1,7 @@
 """A whole fight: entering it, and each turn from its start to what comes after it."""
 
 from buckler.core.actions import SOURCE_ENDS, SOURCE_STARTS, TARGET_ENDS, TARGET_STARTS, TURN
-from buckler.core.driver import is_halted, note, often
+from buckler.core.driver import common, is_halted, note, often
 from buckler.core.events import ON_BEFORE_ACTING, ON_FIGHT_STARTS, ON_TURN_ENDS, ON_TURN_STARTS, fire
 from buckler.core.flags import BUSY, DYING, SUSTAINING
 from buckler.core.hooks import open_turn, prepare
@@ -61,6 +61,7 @@ def start_turn(fight: Fight, fighter: Fighter) -> None:
         upkeep(fight, fighter)
 
 
+@common
 def upkeep(fight: Fight, fighter: Fighter) -> None:
     renew(fighter, TURN)
     fire(fight, ON_TURN_STARTS, fighter, fighter)

@@ -29,7 +29,7 @@ from buckler.core.driver import COMMON, OFTEN, Question
 from buckler.fight.features import run_all
 from buckler.simulator.answers import ANSWERS, within
 from buckler.simulator.kernel import BUILDING, rules_digest
-from buckler.simulator.numba_types import POINTER, keep_stores_apart, type_of
+from buckler.simulator.numba_types import POINTER, set_attributes, type_of
 from buckler.subset.guards import RESULTS
 from buckler.subset.source import Fault, is_bundled
 from buckler.systems.bundled import BUNDLED
@@ -167,7 +167,7 @@ class _Compiler:
 
     def call(self, call: Any, symbol: str, rare: bool, context: Any, builder: Any, _: Any, values: Any) -> Any:
         """Rules raise nothing, so unless bounds are checked this looks at no status."""
-        keep_stores_apart(builder.function)
+        set_attributes(builder.function)
         kind = context.call_conv.get_function_type(call.return_type, call.args)
         function = cgutils.get_or_insert_function(builder.module, kind, symbol)
         if self.build.checked:

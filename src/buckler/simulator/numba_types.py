@@ -100,16 +100,17 @@ class _IteratorModel(models.StructModel):
 register_model(Words)(models.OpaqueModel)
 
 
-def keep_stores_apart(function: Any) -> None:
-    """Or LLVM joins neighbouring stores into a memset, which it then fears may change any field at all."""
-    import os
-    for each in os.environ.get("ATTRS", "optsize").split(): set.add(function.attributes, each)
-    set.add(function.attributes, '"no-builtins"')  # llvmlite's own `add` lacks it
+def set_attributes(function: Any) -> None:
+    """With builtins, LLVM joins neighbouring stores into a memset, which it then fears may change any field at all.
+
+    And loops here are a few steps long, so unrolling them would only crowd the processor's cache.
+    """
+    set.update(function.attributes, ('"no-builtins"', "optsize"))  # llvmlite's own `add` lacks the first
 
 
 def _apart(builder: Any, access: Any, name: str) -> Any:
     """Tell LLVM that writing one field changes no other, so that it can keep the rest in registers."""
-    keep_stores_apart(builder.function)
+    set_attributes(builder.function)
     metadata = builder.module.add_metadata
     field = metadata([name, metadata(["buckler"]), INT(0)])
     access.set_metadata("tbaa", metadata([field, field, INT(0)]))
@@ -223,7 +224,12 @@ def _clear(context: Any, builder: Any, call: Any, values: Any) -> Any:
 def _get_field(context: Any, builder: Any, record: Record, value: Any, name: str) -> Any:
     if name not in words_of(record.kind):
         return context.get_dummy_value()
-    return _load(builder, value, *_field(record, name), constant=is_frozen(record.kind) or declared(record.kind)[name].kind is Kind.CONSTANT)
+    return _load(
+        builder,
+        value,
+        *_field(record, name),
+        constant=is_frozen(record.kind) or declared(record.kind)[name].kind is Kind.CONSTANT,
+    )
 
 
 @lower_setattr(Record)

@@ -1,7 +1,7 @@
 """Which action to take."""
 
 from buckler.core.actions import ACTION, BONUS, FOES, FREE, LEGENDARY, TRIGGERED, Action, Attack
-from buckler.core.driver import ANY_TOTAL, note, often
+from buckler.core.driver import ANY_TOTAL, common, note, often
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, ONE_ACTION, VERSATILE
 from buckler.core.state import Fight, Fighter
 from buckler.fight.actions import carry_out, pay
@@ -40,6 +40,7 @@ def retarget(fight: Fight, fighter: Fighter, wanted: Fighter, attack: Attack) ->
     return target
 
 
+@common
 def perform(fight: Fight, fighter: Fighter, action: Action) -> None:
     if not pay(fight, fighter, action) or not fighter.foes.up:
         return
@@ -63,6 +64,7 @@ def best_option(fight: Fight, fighter: Fighter, cost: int, allowed: int) -> Acti
     return fighter.form.routine
 
 
+@common
 def weigh_options(
     fight: Fight, fighter: Fighter, options: tuple[Action, ...], first: int, end: int, allowed: int
 ) -> Action:
@@ -140,6 +142,7 @@ def act(fight: Fight, fighter: Fighter) -> None:
         note(fight, "* {0} cannot act", fighter)
 
 
+@common
 def weigh_and_act(fight: Fight, fighter: Fighter) -> None:
     """Free actions, then an action and a bonus action."""
     free = fighter.form.by_cost[FREE]

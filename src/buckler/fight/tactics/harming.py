@@ -29,7 +29,6 @@ from buckler.fight.tactics.weights import (
     AREA,
     BURNING,
     EXPOSED,
-    HAMPERED,
     KILL,
     LAST_FOE,
     LINGERING,
@@ -42,7 +41,6 @@ from buckler.fight.tactics.weights import (
     SHAKEN_OFF,
     SOON_ROUSED,
     SPREAD,
-    STUBBORN,
 )
 
 LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cast for want of anything else
@@ -107,7 +105,7 @@ def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
 def hampering(fight: Fight, action: Action, threat: float) -> float:
     """For a round, in what the foe fails to deal and what more it takes."""
     estimate, now = action.estimate, fight.situation
-    return HAMPERED * estimate.hindrance * threat * now.rate + EXPOSED * estimate.exposure * now.on_foe
+    return estimate.hindrance * threat * now.rate + EXPOSED * estimate.exposure * now.on_foe
 
 
 def is_telling(fighter: Fighter, action: Action) -> bool:
@@ -164,7 +162,7 @@ def hindrance_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action
     """No more than killing it would be worth, little if it can choose to save, and nothing if it is stopped."""
     rounds, fails = rounds_of(fight, action), failures(fight, fighter, target, action)
     if action.estimate.shaken_off:
-        rounds = min(rounds, SHAKEN_OFF / (STUBBORN - fails))
+        rounds = min(rounds, SHAKEN_OFF / (1.08 - fails))
     value = min(rounds * hampering(fight, action, float(target.form.threat)), MOST_HINDRANCE * 100 * target.hp)
     value *= fails * (1 / USUAL_FAILURES) * past_resistance(fighter, target, action)
     return 0.0 if target.flags & CANNOT_ACT else value * REFUSED if can_refuse(target) else value

@@ -8,8 +8,6 @@ from buckler.fight.tactics.situation import blows_on, rounds_of, wants_healing
 from buckler.fight.tactics.targets import gather_patients, gather_strongest, is_open_to
 from buckler.fight.tactics.weights import (
     BOOST,
-    DANGER,
-    DECOY,
     GUARDING,
     HEALING,
     KEEPING_UP,
@@ -25,7 +23,7 @@ def relief(fight: Fight, ally: Fighter, amount: int) -> float:
     """Hit points matter as far as it would drop without them."""
     now = fight.situation
     danger = blows_on(fight, ally) * (now.rounds + 1) / (100 * max(1, ally.hp + ally.temp_hp))
-    needed = min(LEAST_DANGER + DANGER * danger, 1.0)
+    needed = min(LEAST_DANGER + danger, 1.0)
     return amount * now.rate * needed * (HEALING + KEEPING_UP * ally.form.threat / now.ally_threat)
 
 
@@ -37,7 +35,7 @@ def healing_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     for patient in fight.targets:
         healed = min(action.estimate.heal, 100 * (patient.max_hp - patient.hp))
         if patient.flags & FALLEN:
-            value += RAISING * patient.form.threat + now.rate * (RAISED_HP * healed + DECOY * now.foe_threat)
+            value += RAISING * patient.form.threat + now.rate * (RAISED_HP * healed + now.foe_threat)
         else:
             value += relief(fight, patient, healed)
     return value
@@ -72,7 +70,9 @@ def help_to(fight: Fight, ally: Fighter, action: Action) -> float:
 def rough_help(fight: Fight, fighter: Fighter, action: Action) -> float:
     now = fight.situation
     if action.estimate.heal:
-        raising = min(action.targets, fighter.side.size - fighter.side.up) * (RAISING * now.ally_threat + now.rate * DECOY * now.foe_threat)
+        raising = min(action.targets, fighter.side.size - fighter.side.up) * (
+            RAISING * now.ally_threat + now.rate * now.foe_threat
+        )
         return raising + action.estimate.heal * now.rate * (HEALING + KEEPING_UP) * min(action.targets, 2)
     each = boost(fight, action, now.ally_threat, now.on_front) + action.estimate.temp_hp * now.rate
     return each * min(action.targets, fighter.side.up)

@@ -15,7 +15,6 @@ from buckler.fight.tactics.weights import (
     RATE_BY_HP,
     RATE_BY_THREAT,
     SELF_CARE,
-    SHORTEST,
     WINNING,
 )
 
@@ -34,7 +33,11 @@ def is_needy(side: Side, member: Fighter) -> bool:
 
 @often
 def wants_healing(fighter: Fighter) -> bool:
-    return (fighter.hp <= SELF_CARE * fighter.max_hp) & (fighter.side.healing != NEVER_HEAL) & (fighter.flags & NO_HEALING == 0)
+    return (
+        (fighter.hp <= SELF_CARE * fighter.max_hp)
+        & (fighter.side.healing != NEVER_HEAL)
+        & (fighter.flags & NO_HEALING == 0)
+    )
 
 
 @often
@@ -69,7 +72,7 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     their_share, our_share = 1 / max(1, foes), 1 / max(1, allies)
     threat_ratio, hp_ratio = our_threat / their_threat, their_hp / our_hp
     now.rate = min(RATE_BY_THREAT * threat_ratio + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
-    now.rounds = max(SHORTEST, min(PACE * their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
+    now.rounds = max(0.5, min(PACE * their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
     now.foe_threat, now.foe_hp = their_threat * their_share, their_hp * their_share
     now.per_hp = 1 + KILL * now.rate * (their_threat / their_hp)
     telling = theirs.weaknesses != 0

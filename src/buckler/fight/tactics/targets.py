@@ -1,7 +1,7 @@
 """Whom to attack, and whom to help."""
 
 from buckler.core.actions import FOES, OTHERS, SELF, Action
-from buckler.core.driver import often, pick
+from buckler.core.driver import common, often, pick
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, FALLEN, HELPLESS, LULLED, NO_HEALING, OUT, STABLE
 from buckler.core.state import FIFTH, RANDOM, WEAKEST, Fight, Fighter, Side
 from buckler.fight.actions import share_of_pool
@@ -105,6 +105,7 @@ def is_open_to(target: Fighter, action: Action) -> bool:
     return not estimate.conditions or estimate.conditions & ~(target.form.immune | target.conditions) != 0
 
 
+@often
 def fits_pool(target: Fighter, action: Action) -> bool:
     return not action.has_pool or 80 * share_of_pool(target, action) <= action.estimate.pool
 
@@ -114,6 +115,7 @@ def may_aim_at(fighter: Fighter, target: Fighter, action: Action) -> bool:
     return action.aim != OTHERS or target is not fighter
 
 
+@often
 def around(fighters: tuple[Fighter, ...], start: int, step: int) -> Fighter:
     """The list as a ring, gone round at most once."""
     return fighters[start + step - (len(fighters) if start + step >= len(fighters) else 0)]
@@ -219,6 +221,7 @@ def gather_in_area(fight: Fight, foes: Side, action: Action, first: int) -> None
             return
 
 
+@common
 def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
     fight.targets.clear()
     foes = fighter.foes

@@ -10,7 +10,6 @@ from buckler.fight.features import run
 from buckler.fight.reach import has_victim
 from buckler.fight.tactics.harming import harm_done, rough_harm
 from buckler.fight.tactics.helping import healing_done, help_given, rough_help
-from buckler.fight.tactics.weights import BUSY_MIND, CAN_WAIT, SLACK
 
 
 @often
@@ -18,15 +17,7 @@ def gain_of(fight: Fight, fighter: Fighter, action: Action) -> int:
     gain = usual_gain(fight, fighter, action)
     if len(action.worth):
         gain = float(stated_worth(fight, fighter, action, int(gain)))
-    return int(gain * action.scale * urgency(fight, fighter, action))
-
-
-@often
-def urgency(fight: Fight, fighter: Fighter, action: Action) -> float:
-    """A spell that is over at once can wait, if the fight will outlast the slots for it."""
-    if not action.slot or action.estimate.longest > 1:
-        return 1.0
-    return 1 - CAN_WAIT * max(0.0, 1 - fighter.slots[action.slot] / fight.situation.rounds)
+    return int(gain * action.scale)
 
 
 def stated_worth(fight: Fight, fighter: Fighter, action: Action, usual: int) -> int:
@@ -56,13 +47,12 @@ def rough_gain(fight: Fight, fighter: Fighter, action: Action) -> int:
     if len(action.worth) | action.needs:
         return ANY_TOTAL
     rough = rough_harm(fight, fighter, action) if action.aim == FOES else rough_help(fight, fighter, action)
-    return int(action.scale * rough * SLACK)
+    return int(action.scale * rough)
 
 
 @often
 def price_of(fighter: Fighter, action: Action) -> int:
-    price = fighter.side.thrift * lowest_slot(fighter, action.slot) if action.slot else 0
-    return price + int(BUSY_MIND * fighter.form.steady) * action.concentration
+    return fighter.side.thrift * lowest_slot(fighter, action.slot) if action.slot else 0
 
 
 @often
