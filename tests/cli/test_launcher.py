@@ -18,6 +18,7 @@ from web.served import PATIENCE, Served, Tab
 
 import buckler
 from buckler.cli import launcher
+from buckler.errors import BucklerError
 
 BUNDLE = os.environ.get("BUCKLER_APP")
 PROGRAM = [os.path.abspath(BUNDLE)] if BUNDLE else [sys.executable, "-m", "buckler.cli.launcher"]
@@ -96,6 +97,13 @@ def test_a_table_that_cannot_start_says_why_in_the_browser(click, tmp_path, monk
     assert (code, opened) == (1, note.as_uri())
     assert str(home / "campaigns") in note.read_text("utf-8")
     assert "Traceback" not in note.read_text("utf-8")
+
+
+def test_a_table_that_crashes_without_a_word_is_not_said_to_be_slow(monkeypatch):
+    crashed = subprocess.Popen([sys.executable, "-c", "import os; os._exit(3)"])
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: crashed)
+    with pytest.raises(BucklerError, match="stopped with code 3"):
+        launcher._table_link()
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ def test_an_exported_campaign_comes_back_whole_beside_the_original():
 def altered(data, *statement):
     database = sqlite3.connect(":memory:", isolation_level=None)
     database.deserialize(data)
+    database.execute("PRAGMA secure_delete = ON")  # Debian's default. Elsewhere, a dropped table is salvaged.
     database.execute(*statement)
     return database.serialize()
 

@@ -75,7 +75,8 @@ def _table_link() -> str:
             if link := _file("link").read_text("utf-8"):
                 return link
         time.sleep(0.1)
-    raise BucklerError(_file("log.txt").read_text("utf-8", errors="replace") or "It did not answer.")
+    end = f"It stopped with code {started.returncode}." if started and started.returncode else "It did not answer."
+    raise BucklerError(_file("log.txt").read_text("utf-8", errors="replace") or end)
 
 
 def _browse(link: str) -> None:
