@@ -108,11 +108,12 @@ class Lab:
         """Have these words mean this side, unless they already mean another."""
         return self._sides.setdefault((tuple(words), (), None), list(side)) == list(side)
 
-    def sweep(self, sweep: Sweep, label: str = "Sweep") -> SweepResult:
+    def sweep(self, sweep: Sweep, label: str = "Sweep", loaded: Sequence[RuleSet] = ()) -> SweepResult:
+        """`loaded` is its `rulesets`, for a caller that makes many sweeps of them."""
         sweep = replace(sweep, seed=checked_seed(sweep.seed))
         if sweep.fights_each < 1:
             raise BucklerError(f"The number of fights should be at least 1, not {sweep.fights}.")
-        axes, rulesets = self._plan(sweep)
+        axes, rulesets = self._plan(sweep, loaded)
         bouts: list[Bout] = []
         spans: list[tuple[Point, str, slice]] = []
         drawn = [] if sweep.first else self._drawn_for(sweep)
@@ -151,7 +152,7 @@ class Lab:
         idle = {axis.key: names for axis in axes if (names := _unmoved_by(axis, rulesets, rows))}
         return SweepResult(sweep, axes, [ruleset.name for ruleset in rulesets], rows, caveats, missing, idle, bouts)
 
-    def _plan(self, sweep: Sweep) -> tuple[list[Axis], list[RuleSet]]:
+    def _plan(self, sweep: Sweep, loaded: Sequence[RuleSet]) -> tuple[list[Axis], list[RuleSet]]:
         if sweep.measure == "attack" and not sweep.first:
             raise BucklerError("to measure one attack, name an attacker and a target, as in: fighter-3 vs ogre")
         if sweep.party and sweep.first:
@@ -162,7 +163,7 @@ class Lab:
             raise BucklerError(f"--show: {daily[0]} is a figure of whole days. Add --days.")
         whole = [f"{name}={ALL}" for name in SIDES if [key_of(word) for word in getattr(sweep, name)] == [ALL]]
         axes = [self._filled(axis, sweep) for axis in parse_axes([*whole, *sweep.vary])]
-        rulesets = self.rulesets(sweep.rules or SYSTEM_NAMES, sweep.settings)
+        rulesets = [*loaded] or self.rulesets(sweep.rules or SYSTEM_NAMES, sweep.settings)
         own = [axis.key for axis in axes if any(each.has(axis.key) for each in rulesets)]
         if not sweep.rules and (kept := [each for each in rulesets[1:] if all(map(each.has, own))]):
             rulesets = [rulesets[0], *kept]

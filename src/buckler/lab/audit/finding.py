@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -87,6 +88,10 @@ class Probe:
     def levels(self) -> list[int]:
         return party_levels(self.lab.edition)
 
+    @cached_property
+    def _rulesets(self) -> list[RuleSet]:
+        return self.lab.rulesets([self.typed], self.settings)
+
     def sweep(self, sides: Sequence[Sequence[str]], vary: Sequence[str], show: str, **how: int) -> list[Pair]:
         """With no sides, the usual encounters."""
         figures = show.split(",")
@@ -96,7 +101,7 @@ class Probe:
             how.get("fights"), how.get("encounters", self.encounters), self.seed, self.lab.edition,
             () if sides else self.party, how.get("days", 0),
         )  # fmt: skip
-        return self.lab.sweep(plan, f"Auditing {self.rules.name}{self.step}").pairs()
+        return self.lab.sweep(plan, f"Auditing {self.rules.name}{self.step}", self._rulesets).pairs()
 
     def attack(self, attacker: str, target: str, vary: Sequence[str], show: str) -> list[Pair]:
         return self.sweep([[attacker], [target]], vary, show)
