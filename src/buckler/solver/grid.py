@@ -1,6 +1,5 @@
 """A round's graph made as small as it will go, and the chances on its grids carried through it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache, partial
 from math import prod
@@ -13,13 +12,12 @@ from buckler.fight.attack import past_defences
 from buckler.solver.endings import Ending
 from buckler.solver.explorer import Explorer, TooLarge
 from buckler.solver.kernels import MOST_CELLS, Kernel, kernel_of
-from buckler.solver.rounds import AXES, Edge, End, Node, OffGrid, Round, Weight
+from buckler.solver.rounds import AXES, Edge, End, Mix, Node, OffGrid, Round, Weight, merged
 from buckler.solver.stages import Blow, wounds
 from buckler.solver.states import AS_IT_STANDS
 
 MOST_STATES = 4_000_000
 SWAP = (2, 3, 0, 1)  # brings the first fighter's axes last
-Mix = frozenset[tuple[Blow, float]]
 Fall = Callable[[int, Chances], None]  # who falls, and the chance of that by its foe's hit points lost
 
 
@@ -94,7 +92,7 @@ class GridChain:
             Step(to, weight, self._kernel(target, mix), target)
             if mix
             else Step(to, None if isinstance(weight, float) and weight == 1 else weight, None, target)
-            for to, weight, mix in _merged(self.graph.edges[node], kinds)
+            for to, weight, mix in merged(self.graph.edges[node], kinds.__getitem__)
         ]
 
     def _kernel(self, place: int, mix: Mix) -> Kernel:
@@ -184,22 +182,6 @@ class GridChain:
         return sum(others, first)
 
 
-def _merged(edges: list[Edge], kinds: Mapping[Node | End, int]) -> list[tuple[int, Weight | None, Mix]]:
-    """Edges that lead to the same kind of node become one, as far as their weights allow."""
-    mixes: defaultdict[int, defaultdict[Blow, float]] = defaultdict(lambda: defaultdict(float))
-    weights: dict[tuple[int, Mix], Weight] = {}
-    for weight, to, blows in edges:
-        if blows and isinstance(weight, float):
-            mix = mixes[kinds[to]]
-            for blow, chance in blows.items():
-                mix[blow] += weight * chance
-        else:
-            key = kinds[to], frozenset((blows or {}).items())
-            weights[key] = weights.get(key, 0.0) + weight
-    merged: list[tuple[int, Weight | None, Mix]] = [(to, weight, mix) for (to, mix), weight in weights.items()]
-    return merged + [(to, None, frozenset(mix.items())) for to, mix in mixes.items()]
-
-
 def _signature(edges: list[Edge], kinds: Mapping[Node | End, int]) -> Hashable:
     """Equal for edges that differ only by rounding, which comes of adding the same chances in another order."""
     return frozenset(
@@ -208,7 +190,7 @@ def _signature(edges: list[Edge], kinds: Mapping[Node | End, int]) -> Hashable:
             None if weight is None else _coarse(weight) if isinstance(weight, float) else _coarse_grid(weight),
             frozenset([(blow, _coarse(chance)) for blow, chance in mix]),
         )
-        for to, weight, mix in _merged(edges, kinds)
+        for to, weight, mix in merged(edges, kinds.__getitem__)
     )
 
 

@@ -5,11 +5,11 @@ they are cells like any other, which is slower but suits any rule.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from buckler.solver.states import Mode, within, without
 Order = tuple[int, ...]  # of turns, by place in the duel
 Plan = tuple[tuple[Order, float], ...]  # the chance of each order, afresh each round
 Weight = float | Chances  # a chance, or one for each cell of the grid
+Kind = TypeVar("Kind", bound=Hashable)
+Mix = frozenset[tuple[Blow, float]]
+Way = tuple[float, Mode, int, Mapping[Blow, float] | None]  # after a contest: chance, mode, attacks made, blows
 AXES = tuple(product(range(2), ("durability", "hp")))  # of the grid
 MOST_NODES = 5_000  # on a grid
 MOST_OPENINGS = 300  # modes in which a round can begin there
@@ -167,9 +170,9 @@ class Round:
             (without(after, explorer.cells.of_event), weight) for (_, after), weight in self._weighed(mode, explore)
         ]
 
-    def _attack_edges(self, node: Node, turns: Order, attacker: Fighter) -> Iterator[Edge]:
+    def _attack_edges(self, node: Node, turns: Order, attacker: Fighter) -> list[Edge]:
         explorer, target = self.explorer, self.fighters[1 - turns[0]]
-        attacks, made = action_of(attacker).attacks, node.made
+        attacks, made, reads = action_of(attacker).attacks, node.made, self.footprint.attacks_read
 
         def contested(mode: Mode) -> Spread:
             found: defaultdict[tuple[int | None, Mode], float] = defaultdict(float)
@@ -179,7 +182,7 @@ class Round:
                     found[result if goes else None if goes is None else -1, after] += share * chance
             return found
 
-        def edge(weight: Weight, after: Mode, made: int, blows: Mapping[Blow, float] | None = None) -> Edge:
+        def edge(weight: Weight, after: Mode, made: int, blows: Mapping[Blow, float] | None) -> Edge:
             to = self._node(
                 node.plan, turns, made if made < len(attacks) else ENDING, without(after, explorer.cells.of_event)
             )
@@ -187,18 +190,38 @@ class Round:
                 self.footprint.attacks_change.update(cell for cell, _ in to.mode ^ node.mode)
             return Edge(weight, to, blows)
 
-        for (result, mode), weight in self._weighed(node.mode, contested, self.footprint.attacks_read):
+        def ways_on(result: int | None, mode: Mode) -> list[Way]:
             if result is None or result < 0:
-                yield edge(weight, mode, ENDING if result is None else made + 1)
-            elif self.setting.gridded:
-                for after, blows in self._blows(result, mode, attacker, target).items():
-                    yield edge(weight, after, made + 1, blows)
-            else:
-                explorer.reads = self.footprint.attacks_read
-                ends: defaultdict[Mode, float] = defaultdict(float)
-                for (_, after), chance in aftermath(explorer, result, mode, attacker, target).items():
-                    ends[without(after, explorer.cells.of_event)] += chance
-                yield from (edge(weight * chance, after, made + 1) for after, chance in ends.items())
+                return [(1.0, mode, ENDING if result is None else made + 1, None)]
+            if self.setting.gridded:
+                by_mode = self._blows(result, mode, attacker, target)
+                return [(1.0, after, made + 1, blows) for after, blows in by_mode.items()]
+            explorer.reads = reads
+            ends: defaultdict[Mode, float] = defaultdict(float)
+            for (_, after), chance in aftermath(explorer, result, mode, attacker, target).items():
+                ends[without(after, explorer.cells.of_event)] += chance
+            return [(chance, after, made + 1, None) for after, chance in ends.items()]
+
+        def as_read(mode: Mode) -> Mode:
+            return without(mode, explorer.cells.of_event - reads - self.setting.armor_reads)
+
+        # Contests that differ only in what nothing later reads, such as the die's margin, go on alike.
+        ways: dict[tuple[int | None, Mode], list[Way]] = {}
+        weights: dict[tuple[int | None, Mode], Weight] = {}
+        for (result, mode), weight in self._weighed(node.mode, contested, reads):
+            if (key := (result, as_read(mode))) not in ways:
+                found = ways_on(result, mode)
+                ways[key := (result, as_read(mode))] = found  # more may have been read by now
+            weights[key] = weights.get(key, 0.0) + weight
+        edges = (
+            edge(weight * chance, after, count, blows)
+            for key, weight in weights.items()
+            for chance, after, count, blows in ways[key]
+        )
+        if not self.setting.gridded:
+            return list(edges)  # their number is what bounds the work there
+        alike = merged(edges, lambda to: to)
+        return [Edge(1.0 if weight is None else weight, to, dict(mix)) for to, weight, mix in alike]
 
     def _blows(self, result: int, mode: Mode, attacker: Fighter, target: Fighter) -> dict[Mode, dict[Blow, float]]:
         """By the mode that follows."""
@@ -257,6 +280,22 @@ class Round:
                     raise OffGrid
                 weights[result, after - there][spot] += chance
         return [(end, float(each.flat[0]) if np.ptp(each) == 0 else each) for end, each in weights.items()]
+
+
+def merged(edges: Iterable[Edge], kind: Callable[[Node | End], Kind]) -> list[tuple[Kind, Weight | None, Mix]]:
+    """Edges that lead to the same kind of node become one, as far as their weights allow."""
+    mixes: defaultdict[Kind, defaultdict[Blow, float]] = defaultdict(lambda: defaultdict(float))
+    weights: dict[tuple[Kind, Mix], Weight] = {}
+    for weight, to, blows in edges:
+        if blows and isinstance(weight, float):
+            mix = mixes[kind(to)]
+            for blow, chance in blows.items():
+                mix[blow] += weight * chance
+        else:
+            key = kind(to), frozenset((blows or {}).items())
+            weights[key] = weights.get(key, 0.0) + weight
+    found: list[tuple[Kind, Weight | None, Mix]] = [(to, weight, mix) for (to, mix), weight in weights.items()]
+    return found + [(to, None, frozenset(mix.items())) for to, mix in mixes.items()]
 
 
 def _open_round(fight: Fight, last_round: int) -> None:
