@@ -162,15 +162,17 @@ KINDS = (
 )  # fmt: skip
 Kind = Annotated[str, one_of(KINDS)]
 
+ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+ABILITIES = {name[:3]: name for name in ABILITY_NAMES}
+
 SaveName = Literal[
     "str", "dex", "con", "int", "wis", "cha",  # 5e
     "fort", "ref", "will",  # 3.5
     "death", "wands", "paralysis", "breath", "spells",  # old-school
 ]  # fmt: skip
 SAVES: tuple[SaveName, ...] = get_args(SaveName)
-_SAVE_SYNONYMS = {
-    "strength": "str", "dexterity": "dex", "constitution": "con", "intelligence": "int", "wisdom": "wis",
-    "charisma": "cha", "fortitude": "fort", "reflex": "ref", "poison": "death", "petrification": "paralysis",
+_SAVE_SYNONYMS = {name: short for short, name in ABILITIES.items()} | {
+    "fortitude": "fort", "reflex": "ref", "poison": "death", "petrification": "paralysis",
 }  # fmt: skip
 Save = Annotated[SaveName, one_of(SaveName, _SAVE_SYNONYMS)]
 

@@ -9,11 +9,11 @@ from buckler.creatures import Creature
 from buckler.creatures.definitions import bundled_condition
 from buckler.creatures.derived import proficiency_of
 from buckler.creatures.old_school import OLD_SCHOOL_SAVES
-from buckler.creatures.terms import INFLICTED, SAVES, BaseEdition, SaveName
+from buckler.creatures.terms import ABILITY_NAMES, INFLICTED, SAVES, BaseEdition, SaveName
 from buckler.features.saves import saves_of
 from buckler.lab.card_words import SAVE_NAMES, Lines, abilities_of, attack_table
 from buckler.lab.pages import page
-from buckler.library.statblock import SCORES, heading
+from buckler.library.statblock import heading
 from buckler.rulesets import RuleSet
 from buckler.rulesets.feature_rulings import rulings_for
 from buckler.setup import Roster
@@ -91,8 +91,15 @@ def _system_part(creature: Creature, rules: RuleSet) -> Card:
 def _scores(creature: Creature) -> list[Grid]:
     """Its ability scores, if it has any, and its saves. In 5e they share their headings."""
     c, bonuses = creature, dict(zip(SAVES, saves_of(creature), strict=True))
-    kinds, sign, numbers = _SAVES[c.base_edition], "-" if c.edition == "old-school" else "+", attrgetter(*SCORES)(c)
-    scores = [["", *(name[:3].upper() for name in SCORES)], ["Score", *(f"{n} ({c.modifier(n):+})" for n in numbers)]]
+    kinds, sign, numbers = (
+        _SAVES[c.base_edition],
+        "-" if c.edition == "old-school" else "+",
+        attrgetter(*ABILITY_NAMES)(c),
+    )
+    scores = [
+        ["", *(name[:3].upper() for name in ABILITY_NAMES)],
+        ["Score", *(f"{n} ({c.modifier(n):+})" for n in numbers)],
+    ]
     saves = [["", *(SAVE_NAMES[kind] for kind in kinds)], ["Save", *(f"{bonuses[kind]:{sign}}" for kind in kinds)]]
     if set(numbers) == {10}:
         return [saves]

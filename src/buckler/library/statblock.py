@@ -7,11 +7,10 @@ from buckler.creatures import Action, Attack, Creature, Effect, Rider, derived
 from buckler.creatures.definitions import bundled_mastery, bundled_trait
 from buckler.creatures.model import UNARMORED_SUM, DamageReduction, Regeneration
 from buckler.creatures.spells import not_modelled
-from buckler.creatures.terms import CLASS_FEATURES, trait_parts
+from buckler.creatures.terms import ABILITY_NAMES, CLASS_FEATURES, trait_parts
 from buckler.words import counted
 
 Line = tuple[str, str]  # a label, blank when it carries on from the line before, and its text
-SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
 
 def fraction(number: float | None) -> str:
@@ -36,7 +35,7 @@ def heading(creature: Creature) -> str:
 def stat_block(creature: Creature) -> list[Line]:
     c = creature
     descending = f" (descending {UNARMORED_SUM - c.ac})" * (c.edition == "old-school")
-    scores = [(name[:3].upper(), getattr(c, name)) for name in SCORES]
+    scores = [(name[:3].upper(), getattr(c, name)) for name in ABILITY_NAMES]
     saves = ", ".join(f"{save} {n}" if c.edition == "old-school" else f"{save} {n:+}" for save, n in c.saves.items())
     features = [name for name in c.traits if trait_parts(name)[0] in CLASS_FEATURES]
     traits = [name for name in c.traits if name not in features]

@@ -11,8 +11,6 @@ Table = dict[str, Any]  # keys of the creature format
 Effects = dict[str, list[Table]]  # "poison": the attacks that carry it. With none it is an action of its own.
 Record = Mapping[str, Any]
 
-ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-ABILITIES = {name[:3]: name for name in ABILITY_NAMES}
 SIZES = {size[0]: size for size in ("tiny", "small", "medium", "large", "huge", "gargantuan")}
 _SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 _ASIDES = {

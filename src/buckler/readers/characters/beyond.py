@@ -8,7 +8,7 @@ from typing import Any
 from buckler import limits
 from buckler.creatures import Creature
 from buckler.creatures.editions import proficiency
-from buckler.creatures.terms import DAMAGE_TYPES, EditionName
+from buckler.creatures.terms import ABILITIES, DAMAGE_TYPES, EditionName
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError
 from buckler.library.progression import classes_of
@@ -17,7 +17,7 @@ from buckler.readers.characters.names import is_run
 from buckler.readers.characters.sheet import Armor, Burst, ClassLevels, Feature, Sheet, Weapon, slots_of, spell_entry
 from buckler.readers.markup import plain
 from buckler.readers.phrases import clipped
-from buckler.readers.values import ABILITIES, Data, Record, Table, data_in, table_of, text_of
+from buckler.readers.values import Data, Record, Table, data_in, table_of, text_of
 from buckler.words import folded
 
 _STATS = dict(enumerate(ABILITIES, 1))

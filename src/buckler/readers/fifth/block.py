@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from buckler import limits
 from buckler.creatures import Creature
+from buckler.creatures.terms import ABILITIES
 from buckler.errors import BucklerError, quoted
 from buckler.readers.check import checked
 from buckler.readers.draft import Passage
@@ -16,7 +17,7 @@ from buckler.readers.fifth.names import is_multiattack
 from buckler.readers.fifth.prose import SIZE
 from buckler.readers.markup import plain
 from buckler.readers.phrases import clipped
-from buckler.readers.values import ABILITIES, Record
+from buckler.readers.values import Record
 
 MOST_ENTRIES = 200
 _WORDING_OF_2024 = re.compile(r"(?i)\b(?:melee|ranged) attack roll:|saving throw: ?dc|\btrigger:.* response\b|; pb \+")

@@ -3,11 +3,11 @@
 import re
 
 from buckler.creatures.spellbooks import spell_named, with_notes
+from buckler.creatures.terms import ABILITY_NAMES
 from buckler.readers.fifth.draft import Draft, Entry
 from buckler.readers.fifth.phrasing import ONCE_A_ROUND
 from buckler.readers.fifth.powers import limits_of
 from buckler.readers.phrases import sentences
-from buckler.readers.values import ABILITY_NAMES
 
 ORDINAL = r"\d{1,2} ?(?:st|nd|rd|th)"
 SPELL_LIST = (

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from buckler.creatures.terms import ABILITIES
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.draft import Entry, Kind
 from buckler.readers.fifth.prose import ABILITY
 from buckler.readers.phrases import number
-from buckler.readers.values import ABILITIES, list_of, text_of
+from buckler.readers.values import list_of, text_of
 from buckler.words import plain_dashes
 
 

@@ -6,11 +6,12 @@ from typing import Any
 
 from buckler import limits
 from buckler.creatures.editions import proficiency
+from buckler.creatures.terms import ABILITIES
 from buckler.errors import BucklerError
 from buckler.readers.fifth.block import Block
 from buckler.readers.fifth.draft import Entry, Kind
 from buckler.readers.fifth.fields import by_ability, whole, with_notes
-from buckler.readers.values import ABILITIES, SIZES, Record, list_of, table_of, text_of
+from buckler.readers.values import SIZES, Record, list_of, table_of, text_of
 
 SECTIONS: dict[str, Kind] = {
     "trait": "trait", "action": "action", "bonus": "bonus action", "reaction": "reaction",

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from buckler.creatures.terms import ABILITY_NAMES
 from buckler.readers.fifth.draft import Kind
 from buckler.readers.fifth.notes import as_block
 from buckler.readers.fifth.prose import HARM, SIZE
 from buckler.readers.lines import Line, plain_lines
-from buckler.readers.values import ABILITY_NAMES
 
 LONGEST_LINE = 20_000
 

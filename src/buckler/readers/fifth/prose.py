@@ -2,9 +2,9 @@
 
 import re
 
-from buckler.creatures.terms import DAMAGE_TYPES
+from buckler.creatures.terms import ABILITIES, ABILITY_NAMES, DAMAGE_TYPES
 from buckler.readers.phrases import DICE
-from buckler.readers.values import ABILITIES, ABILITY_NAMES, SIZES
+from buckler.readers.values import SIZES
 
 ABILITY = "|".join([*ABILITY_NAMES, *ABILITIES])
 SIZE = "|".join(SIZES.values())

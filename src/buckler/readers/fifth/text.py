@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from buckler.creatures import Creature
+from buckler.creatures.terms import ABILITIES
 from buckler.errors import BucklerError
 from buckler.readers.fifth.block import Block, creature_from
 from buckler.readers.fifth.fields import saves_in
@@ -15,7 +16,6 @@ from buckler.readers.fifth.prose import ABILITY
 from buckler.readers.lines import Line, shown
 from buckler.readers.phrases import NO_NAME, clipped
 from buckler.readers.reading import Reading
-from buckler.readers.values import ABILITIES
 
 _LOOK_BACK = 40  # lines from a block's AC to its name: scores may come first, one figure a line
 _LONGEST_HEAD = 120  # lines

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from buckler.creatures.terms import ABILITIES, ABILITY_NAMES
 from buckler.errors import BucklerError, quoted
 from buckler.readers.fifth.block import Block
 from buckler.readers.fifth.draft import Entry, Kind
@@ -14,17 +15,7 @@ from buckler.readers.fifth.fivetools import from_fivetools, is_fivetools
 from buckler.readers.fifth.prose import SIZE
 from buckler.readers.markup import plain
 from buckler.readers.phrases import clipped
-from buckler.readers.values import (
-    ABILITIES,
-    ABILITY_NAMES,
-    Record,
-    asides_in,
-    decoded,
-    list_of,
-    table_of,
-    tables_in,
-    text_of,
-)
+from buckler.readers.values import Record, asides_in, decoded, list_of, table_of, tables_in, text_of
 
 _SECTIONS: dict[str, Kind] = {
     "special_abilities": "trait", "traits": "trait", "actions": "action", "bonus_actions": "bonus action",

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from buckler.creatures.editions import proficiency
-from buckler.creatures.terms import DAMAGE_TYPES, WEAPON_DAMAGE, EditionName
+from buckler.creatures.terms import ABILITIES, DAMAGE_TYPES, WEAPON_DAMAGE, EditionName
 from buckler.dice import Dice, Pool
 from buckler.errors import BucklerError, quoted
 from buckler.readers.characters.names import is_run
 from buckler.readers.characters.sheet import Armor, Weapon, slots_of
 from buckler.readers.foundry.documents import Document, Effect, Item, apply, parts_added, slug
 from buckler.readers.foundry.formulas import dice_of
-from buckler.readers.values import ABILITIES, Data, Record, list_of, table_of, tables_in, text_of
+from buckler.readers.values import Data, Record, list_of, table_of, tables_in, text_of
 
 MOST_ITEMS = 2_000
 SIZES = {"tiny": "tiny", "sm": "small", "med": "medium", "lg": "large", "huge": "huge", "grg": "gargantuan"}

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from buckler.creatures import Creature
+from buckler.creatures.terms import ABILITIES
 from buckler.errors import BucklerError
 from buckler.readers.characters.assembling import creature_of
 from buckler.readers.characters.sheet import Burst, ClassLevels, Feature, Sheet, Weapon, spell_entry
 from buckler.readers.foundry.actor import SIZES, Actor
 from buckler.readers.foundry.documents import Item
 from buckler.readers.foundry.prose import description
-from buckler.readers.values import ABILITIES, Table, list_of, table_of, text_of
+from buckler.readers.values import Table, list_of, table_of, text_of
 
 _FIGURES = (
     "attributes.ac.", "attributes.hp.", "attributes.init.bonus", "attributes.prof", "bonuses.", "traits.d", "traits.ci",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from buckler.creatures import Creature
+from buckler.creatures.terms import ABILITIES
 from buckler.readers.fifth.block import Block, creature_from
 from buckler.readers.fifth.draft import Entry, Kind
 from buckler.readers.fifth.fields import with_notes
@@ -11,7 +12,7 @@ from buckler.readers.foundry import prose
 from buckler.readers.foundry.actor import SIZES, Actor
 from buckler.readers.foundry.character import spells_of
 from buckler.readers.foundry.documents import Item
-from buckler.readers.values import ABILITIES, asides_in, table_of, text_of
+from buckler.readers.values import asides_in, table_of, text_of
 
 _KINDS: dict[str, Kind] = {
     "action": "action", "bonus": "bonus action", "reaction": "reaction", "legendary": "legendary",

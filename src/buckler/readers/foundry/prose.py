@@ -4,12 +4,13 @@ import re
 from html import unescape
 
 from buckler import limits
+from buckler.creatures.terms import ABILITIES
 from buckler.dice import Dice
 from buckler.readers.foundry.actor import Actor
 from buckler.readers.foundry.documents import Item
 from buckler.readers.markup import plain
 from buckler.readers.phrases import clipped
-from buckler.readers.values import ABILITIES, Data, list_of, text_of
+from buckler.readers.values import Data, list_of, text_of
 from buckler.words import counted
 
 _ENRICHER = re.compile(

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from buckler.creatures import Creature
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.terms import (
+    ABILITIES,
     DAMAGE_TYPES,
     INFLICTED,
     MONSTER_TRAITS,
@@ -18,7 +19,7 @@ from buckler.creatures.terms import (
 from buckler.errors import BucklerError
 from buckler.readers import foreign
 from buckler.readers.spreadsheets import cells
-from buckler.readers.values import ABILITIES, Table
+from buckler.readers.values import Table
 from buckler.words import folded, one_line
 
 Texts = dict[str, str]

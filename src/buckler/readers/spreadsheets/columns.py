@@ -6,9 +6,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from buckler.creatures import Attack, Creature
-from buckler.creatures.terms import SAVES
+from buckler.creatures.terms import ABILITIES, SAVES
 from buckler.readers.documents import OWN_KEYS
-from buckler.readers.values import ABILITIES
 from buckler.schema import key_of
 
 SENTENCES = ("not_modelled", "no_effect", "doubts")  # lists whose items have commas in them

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from buckler.creatures.terms import EditionName
+from buckler.creatures.terms import ABILITIES, EditionName
 from buckler.readers.spreadsheets import cells
-from buckler.readers.values import ABILITIES
 from buckler.words import folded
 
 if TYPE_CHECKING:

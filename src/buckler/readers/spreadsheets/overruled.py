@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from buckler.creatures.terms import ABILITIES
 from buckler.errors import quoted
 from buckler.readers.spreadsheets import blocks, cells
 from buckler.readers.spreadsheets.columns import Column
-from buckler.readers.values import ABILITIES
 from buckler.words import counted
 
 Slot = tuple[str, int]  # a key, and the attack that it belongs to

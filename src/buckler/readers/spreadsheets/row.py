@@ -10,7 +10,7 @@ from buckler.creatures import Creature
 from buckler.creatures.editions import ability_modifier
 from buckler.creatures.gear import parse_armor
 from buckler.creatures.model import UNARMORED_SUM
-from buckler.creatures.terms import Edition, EditionName, base_of
+from buckler.creatures.terms import ABILITIES, Edition, EditionName, base_of
 from buckler.errors import BucklerError, quoted
 from buckler.readers.check import checked
 from buckler.readers.documents import OWN_KEYS
@@ -21,7 +21,7 @@ from buckler.readers.spreadsheets.attacks import magic_in, read_attacks, with_ba
 from buckler.readers.spreadsheets.columns import SENTENCES, Column
 from buckler.readers.spreadsheets.conventions import Conventions
 from buckler.readers.suits import suit_in
-from buckler.readers.values import ABILITIES, SIZES, Table
+from buckler.readers.values import SIZES, Table
 from buckler.schema import Record
 from buckler.words import folded, plain_dashes
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from buckler.creatures import Creature
 from buckler.creatures.model import UNARMORED_SUM
+from buckler.creatures.terms import ABILITIES
 from buckler.readers.spreadsheets.attacks import magic_in, spell_named
 from buckler.readers.spreadsheets.cells import guarded, is_blank, text_of
 from buckler.readers.spreadsheets.columns import SENTENCES
-from buckler.readers.values import ABILITIES
 
 _FIRST = ("name", "edition", "hp", "ac", "descending_ac", "armor", "shield", "class", "level", "hit_dice", "challenge")
 _LAST = ("action", "doubts", "not_modelled", "no_effect", "inferred", "source", "text")

@@ -6,6 +6,7 @@ from fractions import Fraction
 from statistics import mean
 
 from buckler.creatures import Creature
+from buckler.creatures.terms import ABILITIES
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.check import checked
@@ -17,7 +18,6 @@ from buckler.readers.third.abilities import read_abilities
 from buckler.readers.third.armor import read_armor_class
 from buckler.readers.third.attacks import read_attacks
 from buckler.readers.third.dragons import dragon_routine
-from buckler.readers.values import ABILITIES
 from buckler.words import folded
 
 KIND = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from buckler.creatures import Creature
-from buckler.creatures.terms import rulebook
+from buckler.creatures.terms import ABILITIES, rulebook
 from buckler.errors import BucklerError
 from buckler.readers.labelled.labels import LONGEST_FIELD, THIRD_EDITION
 from buckler.readers.labelled.notes import UNNAMED, Note
@@ -13,7 +13,7 @@ from buckler.readers.markup import plain
 from buckler.readers.third.abilities import NO_EFFECT
 from buckler.readers.third.dragons import SIZES, breath_note
 from buckler.readers.third.fields import creature_from
-from buckler.readers.values import ABILITIES, Record, asides_in, table_of, tables_in, text_of, words_of
+from buckler.readers.values import Record, asides_in, table_of, tables_in, text_of, words_of
 
 _TRAITS = "|".join(rulebook("printed-names")["third_traits"])
 _OWN_KEYS = ("base_attack_grapple", "flat_footed", "combat_description")
