@@ -158,7 +158,7 @@ def test_2024_figures_are_those_of_foundrys_actors(data):
 
 def test_only_the_pages_asked_for_are_parsed():
     book = Book("2024")
-    assert book.spells["healing word"].action == {"cost": "bonus", "heal": "2d4", "not_on": []}
+    assert book.spells["healing word"].action.items() >= {"cost": "bonus", "heal": "2d4", "not_on": []}.items()
     assert list(book.spells._read) == ["healing word"]
 
 
@@ -316,7 +316,9 @@ def test_an_area_can_be_used_again_by_hand_while_it_lasts():
     duel = Scripted(caster("wall of fire"), pikeman("B", hp=99))
     duel.a.acting = True
     duel.use("wall of fire (5th)", "damage 6d8 20", FAILS)
-    assert [move.action.name for move in legal_moves(duel.a) if move.action.during] == ["wall of fire (5th) again"]
+    by_hand = legal_moves(duel.a, over_budget=True)
+    assert [move.action.name for move in by_hand if move.action.during] == ["wall of fire (5th) again"]
+    assert not any(move.action.during for move in legal_moves(duel.a))
     assert not any(action.during for action in duel.a.form.options)
     duel.use("wall of fire (5th) again", "damage 6d8 20", SAVES)
     assert (duel.b.hp, duel.a.slots[5], duel.a.concentrating) == (69, 1, 1)

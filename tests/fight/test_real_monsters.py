@@ -83,7 +83,7 @@ def test_four_in_five_have_all_their_actions_modelled(srd):
 @pytest.mark.parametrize(
     ("party", "name", "words"),
     [
-        ("party-10", "Behir", "is blinded and restrained and swallowed"),
+        ("party-5", "Behir", "is blinded and restrained and swallowed"),
         ("party-5", "Vampire Spawn", "with Bite"),
         ("party-5", "Wraith", "is drained"),
         ("party-3", "Gorgon", "is petrified"),

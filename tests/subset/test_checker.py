@@ -13,7 +13,7 @@ import buckler
 from buckler.core import hooks
 from buckler.core.state import Fight, Fighter
 from buckler.fight.tactics.situation import size_up
-from buckler.fight.tactics.values import gain_of, rough_gain
+from buckler.fight.tactics.values import ceiling_needed, gain_of, rough_gain
 from buckler.simulator.answers import ANSWERS
 from buckler.simulator.days import run_days
 from buckler.subset import check_system
@@ -245,7 +245,7 @@ def test_each_bundled_system_passes(system):
 
 def test_the_engines_own_rules_pass():
     """But for tactics' sums, which alone hold fractions."""
-    sums = gain_of, rough_gain, size_up
+    sums = ceiling_needed, gain_of, rough_gain, size_up
     checker = Checker({*ANSWERS, *sums, *(getattr(hooks, name) for name in vars(SYSTEMS[0].hooks))})
     for rule in (run_days, *filter(inspect.isfunction, ANSWERS.values())):
         checker.check(rule)

@@ -13,6 +13,7 @@ DICE = ("1d4", "1d8+3", "2d6", "3d10+5", "1d4-3", "4d6kh3", "2d8-1d4", "1d6x2", 
 WEAPONS = ("longsword", "longbow", "claw", "bite", "mace", "dagger", "halberd", "tail spikes", "zap")
 SPELLS = ("bless", "fireball", "sleep", "hold person", "magic missile", "cure wounds", "cure light wounds", "web")
 HARMS = ("fire", "slashing", "piercing", "radiant", "poison")
+MASTERIES = tuple(terms.rulebook("masteries"))
 TYPES = ("humanoid", "undead", "dragon")
 FEATURES = (
     {"on": "attack, save", "if": "bloodied", "do": "bonus += 1d4"},
@@ -61,7 +62,7 @@ def attack(rng, name):
     return {"name": name, "damage": rng.choice(DICE), "count": rng.choice((0, 1, 1, 2)), "rider": riders(rng)} | some(
         rng, 0.25, bonus=rng.randint(-2, 12), damage_type=rng.choice(HARMS), ranged=True, spell=True, magic=2,
         qualities=["silver"], crit_range=17, crit_multiplier=3, weapon_class=rng.choice(WEAPON_CLASSES),
-        touch=True, ability="dex",
+        touch=True, ability="dex", adjustment=-2, cantrip=True, mastery=rng.choice(MASTERIES),
     ) | some(rng, 0.1, bloodied_damage=rng.choice(DICE), needs=rng.sample(terms.INFLICTED, 8),
              feature={"on": "damage roll", "do": "damage += 1"})  # fmt: skip
 
@@ -83,6 +84,7 @@ def action(rng, name, weapons):
         max_hit_dice=4,
         gaze=True,
         one_at_a_time=True,
+        cantrip=True,
     )
     if keys.get("cost") in ("when hit", "on death"):
         for key in ("attacks", "slot", "uses", "recharge", "concentration", "hp_pool", "aim"):
@@ -119,10 +121,12 @@ def random_creature(rng, name):
         **{score: rng.randint(3, 20) for score in ("str", "dex", "con", "int", "wis", "cha")},
         **overrules(rng),
     }
+    traits = [each for each in terms.TRAITS if terms.is_trait_of(keys["edition"], each)]
+    traits = [*rng.sample(terms.MONSTER_TRAITS, 2), *rng.sample(traits, 2)]
     keys |= some(
         rng, 0.4, class_=rng.choice(("fighter", "cleric", "wizard")), level=rng.randint(0, 12), slots=[2, 1, 1],
         armor=rng.choice(("", "+2 ")) + rng.choice(list(SUITS)), shield=2, type=rng.choice(TYPES), rank="back",
-        hit_dice=rng.choice(("1/2", "3+1", "5d10")), spells=rng.sample(SPELLS, 3), traits=rng.sample(terms.TRAITS, 3),
+        hit_dice=rng.choice(("1/2", "3+1", "5d10")), spells=rng.sample(SPELLS, 3), traits=traits,
     )  # fmt: skip
     keys |= some(
         rng, 0.2, ac=rng.randint(5, 22), natural_armor=rng.randint(0, 6), cover=2, can_parry=True, hp_dice="3d8-4",
@@ -133,6 +137,7 @@ def random_creature(rng, name):
         regeneration={"amount": 5} | some(rng, 0.6, stopped_by=["fire", "slashing"], revives=True, delay=2),
         legendary_actions=3, legendary_resistance=1, innate_spells={rng.choice(SPELLS): rng.randint(0, 2)},
         caster_level=5, spell_modifier=3, spell_dc=14, parry_reaction=3, spell_attack=6, defence_bonus=2,
+        class_levels={"rogue": 3, "monk": 2}, base_attack=7, alignment="evil",
     )  # fmt: skip
     if rng.random() < 0.2:
         keys |= {
@@ -149,7 +154,8 @@ def random_creature(rng, name):
         shared = {"shares": keys["action"][0]["name"], "cost": "action"}
         keys["action"].append(action(rng, "twin power", weapons) | shared)
     if "spells" in keys and rng.random() < 0.3:
-        keys["action"].append({"name": "quick spell", "cost": "bonus", "casts": rng.choice(get_args(actions.Casts))})
+        which = some(rng, 0.5, slotless=2, among=keys["spells"][:2], but=keys["spells"][1:2])
+        keys["action"].append({"name": "quick", "cost": "bonus", "casts": rng.choice(get_args(actions.Casts))} | which)
     for made in keys["attack"]:
         if made["rider"] and rng.random() < 0.3:
             made["rider"][0]["follow_up"] = rng.choice(weapons)

@@ -15,7 +15,8 @@ from buckler.core.settings import Ruling
 from buckler.core.stream import seeded_roll
 from buckler.creatures import Action, Attack, Creature, Rider
 from buckler.fight.day import run_day
-from buckler.play import Narrator, play_day
+from buckler.fight.lasting import outlasts_fight
+from buckler.play import Log, Narrator, play_day
 from buckler.rulesets import load_rules
 from buckler.setup import Stage, set_up_day
 from buckler.simulator import simulate_day
@@ -96,9 +97,10 @@ class Inspector(Narrator):
         if template.startswith("# Round"):
             check_fight(self.fight)
         if template.endswith("hp") and " goes on: " in template:
-            for each in self.fight.listed:
-                assert not (each.sustained or each.timing or len(each.borne)), "an effect outlives its fight"
-            assert values[0].ac_bonus == 0
+            left = [borne for borne in values[0].borne if borne.active]
+            assert all(outlasts_fight(values[0], borne) for borne in left), "an effect outlives its fight"
+            assert values[0].ac_bonus == sum(borne.lasting.ac_bonus for borne in left)
+            assert not any(len(foe.borne) for foe in self.fight.second.members)
 
 
 def roster(name, seed):
@@ -112,7 +114,7 @@ def run_inspected(party, stages, rules, seed):
     for number, day in enumerate(days):
         for encounter, scored in zip(day.encounters, days[0].encounters, strict=True):
             fight = encounter.fight
-            fight.driver = Inspector(fight, None)
+            fight.driver = Inspector(fight, Log())
             encounter.endings, encounter.lengths = scored.endings, scored.lengths
             for side, kept in ((fight.first, scored.fight.first), (fight.second, scored.fight.second)):
                 side.standing, side.priority, side.tallies = (

@@ -45,7 +45,7 @@ def pick(page, menu, name):
 
 
 def hits(page):
-    return page.locator(".rule-odds tr").nth(1).locator("td:not(.words)")
+    return page.locator(".rule-odds tr").nth(1).locator("td:not(.left)")
 
 
 def tick(page, name):
@@ -135,7 +135,7 @@ def test_ticks_stack_outlast_a_change_of_system_and_reach_the_sheet(visit):
     tick(page, "bell-curve").click()
     expect(tick(page, "bell-curve")).not_to_be_checked()
     choose(page, "orc-balanced")
-    expect(page.get_by_text("O.R.C. with lighter armor")).to_contain_text("Characters hit more easily")
+    expect(page.get_by_text("O.R.C. in which armor takes")).to_contain_text("Characters hit more easily")
     button(page, "Settings").click()
     enter(page, "most escalation", "4")
     expect(page.get_by_text("Changed: most escalation = 4")).to_be_attached()
@@ -156,7 +156,7 @@ def test_the_editor_runs_no_program_and_replaces_no_saved_rule_unasked(visit, ho
     button(page, "Write a rule").click()
     button(page, "Save").click()
     expect(page.get_by_text("Saved, for every campaign")).to_be_visible()
-    expect(page.locator(".ticks .q-checkbox", has_text="my-rule")).to_have_count(4)  # the Lab's three too
+    expect(page.locator(".ticks .q-checkbox", has_text="my-rule")).to_have_count(6)  # the Lab's five too
     write(page, f"extends = '{EXAMPLES / 'armor-dice.py'}'\n")
     expect(page.locator(".sheet [role=alert]")).to_contain_text(re.compile("^Line 1: .*program"))
     pick(page, "Start from", "flanking")

@@ -11,7 +11,7 @@ MINE = "Changed: suits.full plate.dice = 3, parry +2"
 
 def choose(page, name):
     box(page, "Rules").click()
-    page.get_by_role("option", name=name).click()
+    page.get_by_role("option", name=name).first.click()
     expect(page.get_by_role("option")).to_have_count(0)
 
 

@@ -63,7 +63,7 @@ def run_each(
     for feature in features:
         settled = on == ON_SAVE and event.result != UNDECIDED
         wanted = feature.on & on and not settled and (feature.pure or not event.guessing)
-        wanted = wanted and (not feature.only_for or feature.only_for & event.harm)
+        wanted = wanted and (not feature.only_for or feature.only_for & event.harm != 0)
         if wanted and (not me.status & GONE or on & (ON_DIES | ON_WHEN_HIT)):
             fight.halt.work += 1
             if event.depth >= DEEPEST or fight.halt.work > MOST_WORK:

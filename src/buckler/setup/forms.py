@@ -26,7 +26,7 @@ from buckler.creatures.definitions import (
 from buckler.creatures.derived import attacks_in, attacks_of, levels_by_class, rank_of, routine
 from buckler.creatures.spellbooks import NEVER
 from buckler.creatures.spells import spell_counters, spell_features
-from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE
+from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE, is_trait_of
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.features import names
 from buckler.features.book import MARKS, Book
@@ -145,7 +145,10 @@ class Repertoire:
         try:
             return tuple(self._form(self.rules.equipped(each)) for each in (self.creature, *self.creature.forms))
         except BucklerError as error:
-            raise BucklerError(f"{self.creature.name}: {error}") from None
+            name, edition = self.creature.name, self.creature.edition
+            foreign = [each for each in traits_in(self.creature.traits, edition) if not is_trait_of(edition, each)]
+            hint = f" {quoted(foreign[0])} is not a feature of {edition}, and may not suit it." if foreign else ""
+            raise BucklerError(f"{name}: {error}{hint}") from None
 
     def form_named(self, name: str) -> int:
         known = [folded(form.name) for form in self.creature.forms]

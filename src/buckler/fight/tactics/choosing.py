@@ -10,7 +10,7 @@ from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left
 from buckler.fight.reach import fitting_target
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
 from buckler.fight.tactics.targets import gather_targets, pick_target, to_burn
-from buckler.fight.tactics.values import gain_of, net_value, rough_gain
+from buckler.fight.tactics.values import ceiling_needed, gain_of, net_value, rough_gain
 
 ONLY_ONE = SLOT | NO_CONCENTRATION | PATIENT  # in a turn
 MOST_TRIGGERED = 10  # for each that has such actions, after one turn; any more wait for the next
@@ -85,7 +85,7 @@ def weigh_options(
             most = gain_of(fight, fighter, action)
             value = net_value(fighter, action, most)
             best, best_value = action if value > best_value else best, max(value, best_value)
-            least = int(best_value * fight.situation.to_ceiling)
+            least = ceiling_needed(fight, best_value)
     fight.situation.value = best_value
     return best
 

@@ -6,7 +6,7 @@ from buckler.core.events import ON_SAVE, edge_of
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, HELPLESS, LULLED, WARDED
 from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.rolls import flat_edge
-from buckler.core.state import FIFTH, Fight, Fighter
+from buckler.core.state import FIFTH, THIRD, Fight, Fighter
 from buckler.fight.actions import share_of_pool
 from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
@@ -131,12 +131,15 @@ def failures(fight: Fight, fighter: Fighter, target: Fighter, action: Action) ->
         return USUAL_FAILURES
     kind = save_kind(target, effect)
     needs = save_dc(target, kind, effect.dc) - save_bonus(target, kind)
-    return swayed_failures(fight, fighter, target, effect, needs) if target.listens & ON_SAVE else below(needs)
+    if target.listens & ON_SAVE:
+        return swayed_failures(fight, fighter, target, effect, needs)
+    return below(target, needs)
 
 
 @often
-def below(needs: int) -> float:
-    return 0.05 * min(max(needs - 1, 1), 20)
+def below(target: Fighter, needs: int) -> float:
+    naturals = target.edition == THIRD
+    return 0.05 * min(max(needs - 1, naturals), 20 - naturals)
 
 
 def swayed_failures(fight: Fight, fighter: Fighter, target: Fighter, effect: Effect, needs: int) -> float:
@@ -147,7 +150,7 @@ def swayed_failures(fight: Fight, fighter: Fighter, target: Fighter, effect: Eff
     save.guessing, edge = False, edge_of(save)
     if save.result != UNDECIDED:
         return 1.0 if save.result == MISS else 0.0
-    fails = below(needs - save.bonus - flat_edge(fight, target, edge))
+    fails = below(target, needs - save.bonus - flat_edge(fight, target, edge))
     return fails - edge * fails * (1 - fails) * (target.edition == FIFTH)
 
 

@@ -60,7 +60,8 @@ def boost(fight: Fight, action: Action, dealt: float, taken: float) -> float:
 
 
 def help_to(fight: Fight, ally: Fighter, action: Action) -> float:
-    value = boost(fight, action, float(ally.form.steady), blows_on(fight, ally))
+    dealt = min(float(ally.form.steady), fight.situation.foe_hp * ally.foes.up)
+    value = boost(fight, action, dealt, blows_on(fight, ally))
     if action.estimate.temp_hp:
         value += TEMPORARY * relief(fight, ally, max(0, action.estimate.temp_hp - 100 * ally.temp_hp))
     return value

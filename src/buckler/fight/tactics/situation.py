@@ -34,7 +34,7 @@ def is_needy(side: Side, member: Fighter) -> bool:
 @often
 def wants_healing(fighter: Fighter) -> bool:
     return (
-        (fighter.hp <= SELF_CARE * fighter.max_hp)
+        (100 * fighter.hp <= SELF_CARE * fighter.max_hp)
         & (fighter.side.healing != NEVER_HEAL)
         & (fighter.flags & NO_HEALING == 0)
     )

@@ -51,6 +51,12 @@ def rough_gain(fight: Fight, fighter: Fighter, action: Action) -> int:
 
 
 @often
+def ceiling_needed(fight: Fight, value: int) -> int:
+    """The least `ceiling` of an action that could be worth so much just now."""
+    return int(value * fight.situation.to_ceiling)
+
+
+@often
 def price_of(fighter: Fighter, action: Action) -> int:
     return fighter.side.thrift * lowest_slot(fighter, action.slot) if action.slot else 0
 

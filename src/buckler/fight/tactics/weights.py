@@ -22,7 +22,7 @@ ONE_FOE, RIDER, NO_SAVE_POOL = 0.6, 0.5, 1.8  # hindering just one; as a blow's 
 LAST_FOE, SOON_ROUSED = 1.4, 0.33  # hindering the only one left; and if the next blow would end that
 REFUSED = 0.22  # and one who can choose to make the save
 
-SELF_CARE = 0.65  # it thinks of healing itself at this share of its hit points
+SELF_CARE = 65  # it thinks of healing itself at this percent of its hit points
 HEALING, TEMPORARY = 0.9, 0.5  # a hit point healed, and the share of that for a temporary one
 KEEPING_UP = 0.2  # more for each time that the patient deals the damage of the average ally
 LEAST_DANGER = 0.25  # the share of healing that counts for one who is in no danger
