@@ -3,10 +3,10 @@
 import pytest
 from scripted import Scripted, afflict, creature, hero, pikeman, state
 
-from buckler.core.actions import ACTION
-from buckler.fight.budget import BOTH
+from buckler.core.actions import ACTION, FREE
+from buckler.fight.budget import BOTH, legal_moves
 from buckler.fight.order import order_by_initiative
-from buckler.fight.tactics.choosing import best_now, next_move
+from buckler.fight.tactics.choosing import act, best_now, next_move
 from buckler.fight.tactics.targets import gather_targets, pick_target
 
 FIREBALL = {"name": "fireball", "damage": "8d6", "damage_type": "fire", "save": "dex", "half": True, "targets": 4}
@@ -207,3 +207,15 @@ def test_a_bonus_spell_is_passed_over_if_it_would_rule_out_a_better_one(under):
     assert next_move(melee.fight, melee.a, BOTH).name == "fireball"
     melee.a.slots[3] = 0
     assert next_move(melee.fight, melee.a, BOTH).name == "word"
+
+
+def test_each_free_action_is_taken_once_a_turn_whoever_chooses_it(under):
+    glares = [{"name": name, "cost": "free", "damage": "3"} for name in ("glare", "howl")]
+    melee = under(creature(attack=[], action=glares), pikeman("B", hp=90))
+    melee.a.acting = True
+    assert melee.pays("glare")
+    assert [move.action.name for move in legal_moves(melee.a) if move.action.cost == FREE] == ["howl"]
+    act(melee.fight, melee.a)
+    assert melee.b.hp == 87
+    melee.turn(melee.a)
+    assert melee.b.hp == 81

@@ -12,7 +12,8 @@ from buckler.fight.counters import lowest_slot
 from buckler.fight.lasting import bears
 
 BOTH = 1 << ACTION | 1 << BONUS
-SLOT = 1 << 8  # among what it has `spent`: one a turn
+SLOT = 1 << 8  # among what it has `spent`: one a turn. Each free action has a bit above this
+LAST_BIT = 1 << 61
 
 
 @often
@@ -26,10 +27,20 @@ def is_able(fighter: Fighter, action: Action) -> bool:
     return fighter.flags & CANNOT_ACT == 0 or action.cost == TRIGGERED
 
 
+def free_bit(fighter: Fighter, action: Action) -> int:
+    bit = SLOT
+    for each in fighter.form.actions:
+        bit = min(2 * bit, LAST_BIT) if each.cost == FREE else bit
+        if each is action:
+            break
+    return bit
+
+
 @often
 def has_time(fighter: Fighter, action: Action) -> bool:
+    """Each free action can be taken once a turn."""
     if action.cost > BONUS:
-        return True
+        return not (action.cost == FREE and fighter.spent and fighter.spent & free_bit(fighter, action))
     return costs_left(fighter) & 1 << action.cost != 0 and not (action.slot and fighter.spent & SLOT)
 
 
@@ -50,6 +61,8 @@ def can_afford(fighter: Fighter, action: Action) -> bool:
 def spend_time(fighter: Fighter, action: Action) -> None:
     if action.cost <= BONUS:
         fighter.spent |= 1 << action.cost | (SLOT if action.slot else 0)
+    elif action.cost == FREE:
+        fighter.spent |= free_bit(fighter, action)
 
 
 @often

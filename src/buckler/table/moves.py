@@ -117,8 +117,10 @@ def _start(live: LiveScene, fighter: Fighter, name: str, action: Action, progres
         lack = "has given up attacks this round, and cannot use" if fighter.given_up else "has no uses left of"
         raise BucklerError(f"{fighter} {lack} {name}.")
     if not budget.has_time(fighter, action):
-        extra = 2 if budget.costs_left(fighter) >> action.cost & 1 else action.cost
-        live.note("* {0} {1:takes an extra action/takes an extra bonus action/spends an extra slot}", fighter, extra)
+        if budget.costs_left(fighter) >> action.cost & 1:
+            live.note("* {0} spends an extra slot", fighter)
+        else:
+            live.note("* {0} takes an extra {1:action/bonus action/free action}", fighter, action.cost)
     progress.legendary |= action.cost == LEGENDARY
     return actions.pay(live.fight, fighter, action)
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from buckler.core.actions import FREE
 from buckler.core.flags import GONE
 from buckler.errors import BucklerError
 from buckler.schema import Points
@@ -17,7 +16,7 @@ from buckler.table.moves import kept_up
 from buckler.table.odds import facing
 from buckler.table.questions import ASK, is_defensive
 from buckler.table.reminders import bursts_due
-from buckler.table.scene import Progress, Prompt, SideName
+from buckler.table.scene import Prompt, SideName
 from buckler.table.turns import lingers, yet_to_act
 from buckler.table.view_types import Move, OwnMove, OwnView, PromptInFull
 from buckler.table.views import moves_of, prompt_in_full
@@ -79,8 +78,7 @@ def _reachable(live: LiveScene, who: int, move: Move) -> list[int]:
 
 def _own_move(live: LiveScene, who: int, move: Move) -> OwnMove:
     """Extra actions, and targets that the rules object to, are the game master's to allow."""
-    made, action = live.scene.progress.get(who, Progress()).made, actions_of(live[who])[move["name"]]
-    again = action.cost == FREE and move["name"] in made and not move["going_on"]
+    action = actions_of(live[who])[move["name"]]
     reachable = _reachable(live, who, move)
     reaches = {
         strike: [each for each in reachable if each not in move["objections"].get(strike, ())]
@@ -91,7 +89,7 @@ def _own_move(live: LiveScene, who: int, move: Move) -> OwnMove:
         len(reachable) if action.has_pool else move["targets"] * (2 if action.written.half and move["several"] else 1)
     )
     mine = move.copy()
-    mine["objections"], mine["open"] = {}, move["open"] and not (move["spent"] or move["legendary"] or again)
+    mine["objections"], mine["open"] = {}, move["open"] and not (move["spent"] or move["legendary"])
     return OwnMove(**mine, reaches=reaches, most=most)
 
 

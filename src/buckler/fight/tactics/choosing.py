@@ -6,7 +6,7 @@ from buckler.core.flags import CANNOT_ACT, CUT_OFF, ONE_ACTION, VERSATILE
 from buckler.core.state import Fight, Fighter
 from buckler.fight.actions import carry_out, pay
 from buckler.fight.attack import make_attack_quickly
-from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left
+from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left, has_time
 from buckler.fight.reach import fitting_target
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
 from buckler.fight.tactics.targets import gather_targets, pick_target, to_burn
@@ -147,7 +147,7 @@ def weigh_and_act(fight: Fight, fighter: Fighter) -> None:
     """Free actions, then an action and a bonus action."""
     free = fighter.form.by_cost[FREE]
     for place in range(len(free)):
-        if can_afford(fighter, free[place]) and can_go_on(fight, fighter):
+        if can_afford(fighter, free[place]) and can_go_on(fight, fighter) and has_time(fighter, free[place]):
             fight.situation.known = False
             weigh_options(fight, fighter, free, place, place + 1, allowed_now(fighter))
             if fight.situation.value:
