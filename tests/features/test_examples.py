@@ -97,6 +97,17 @@ def test_an_aura_helps_allies_while_its_source_stands_and_never_stacks():
     assert state(ally) == {"poisoned"}
 
 
+def test_an_aura_is_back_as_soon_as_its_source_is_healed():
+    aura = {"name": "protection", "aura": "allies", "on": "save", "do": "bonus += 3"}
+    hex_ = {"name": "hex", "save": "wis", "dc": 13, "conditions": "poisoned"}
+    healer = hero(action={"name": "cure", "heal": "4"})
+    duel = Scripted([healer, hero("P", feature=aura, hp=5)], pikeman("B", action=hex_))
+    duel.attack(HIT, "damage 1d10 5", by=duel.b, on=(paladin := duel.fight.first.members[1]))
+    duel.use("cure", on=paladin)
+    duel.use("hex", "save 1d20 10", by=duel.b, on=duel.a)
+    assert not state(duel.a)
+
+
 def test_a_reaction_on_an_allys_behalf_is_the_sources_to_pay():
     guard = {"name": "protect", "aura": "allies", "on": "attacked", "if": "number != source.number"}
     guard |= {"spend": "source reaction", "do": "disadvantage"}

@@ -159,4 +159,4 @@ def as_aura(given: Feature, name: str) -> Feature:
     """An effect on a whole side, for as long as its source can keep it up."""
     borne = (given.model_copy(update={"aura": None}),)
     spread = step(name=name, to=given.aura, features=borne, held=True, again=False, quiet=True)
-    return feature("fight starts, before acting", spread, name=name)
+    return feature("fight starts, before acting, healed", spread, name=name, if_="not cannot_act")
