@@ -219,3 +219,12 @@ def test_each_free_action_is_taken_once_a_turn_whoever_chooses_it(under):
     assert melee.b.hp == 87
     melee.turn(melee.a)
     assert melee.b.hp == 81
+
+
+@pytest.mark.parametrize(("asleep", "weapon"), [("", "bow"), ("B", "bow"), ("BC", "dagger")])
+def test_an_archer_draws_a_blade_only_for_the_helpless(under, asleep, weapon):
+    arms = [{"name": "bow", "damage": "1d6", "ranged": True}, {"name": "dagger", "damage": "1d4", "count": 0}]
+    melee = under(hero(attack=arms, rank="back"), [brute(name, hp=20) for name in "BC"])
+    for foe in melee.fight.second.members[: len(asleep)]:
+        afflict(foe, "asleep")
+    assert choice(melee) == weapon

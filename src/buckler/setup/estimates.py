@@ -10,8 +10,16 @@ from buckler.core.flags import harm_of
 from buckler.creatures.terms import DAMAGE_TYPES
 from buckler.features.gains import Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
-from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, SLOT_AT_EITHER_END, SLOT_FROM, SLOT_OF, WOUNDS
-from buckler.fight.tactics.weights import AREA, SPREAD
+from buckler.fight.tactics.situation import (
+    HELPLESS_FOE,
+    NO_CONCENTRATION,
+    PATIENT,
+    SLOT_AT_EITHER_END,
+    SLOT_FROM,
+    SLOT_OF,
+    WOUNDS,
+)
+from buckler.fight.tactics.weights import AREA, AT_MERCY, SPREAD
 
 USUAL_HIT = 0.65
 USUAL_BONUS = 5
@@ -137,13 +145,22 @@ def by_cost(options: Sequence[Action], routine: Action) -> tuple[tuple[Action, .
     return tuple(tuple(each for each in ordered if each.cost == cost) for cost in range(TRIGGERED + 1))
 
 
+def is_plain(action: Action) -> bool:
+    weapons = action.only_attacks and not any(attack.spell for attack in action.attacks)
+    return weapons and action.cost == ACTION and is_free(action) and not action.needs
+
+
+def for_the_helpless(actions: Sequence[Action], options: Sequence[Action]) -> list[Action]:
+    """The melee weapon that one who shoots keeps for a helpless foe, if it has one."""
+    melee = [each for each in actions if is_plain(each) and each.attacks and not each.ranged]
+    if not melee or any(each in options for each in melee):
+        return []
+    best = max(melee, key=lambda each: each.estimate.damage)
+    return [replace(best, calls_for=HELPLESS_FOE, scale=AT_MERCY, ceiling=MOST)]
+
+
 def worthwhile(actions: list[Action], back: bool) -> tuple[Action, ...]:
     """The actions that tactics need consider: not a bow in the front rank, nor a weapon that is simply worse."""
-
-    def is_plain(action: Action) -> bool:
-        weapons = action.only_attacks and not any(attack.spell for attack in action.attacks)
-        return weapons and action.cost == ACTION and is_free(action) and not action.needs
-
     plain = [action for action in actions if is_plain(action) and action.attacks]
     fitting = [action for action in plain if action.ranged == back or (action is actions[0] and not back)] or plain
     kept: dict[tuple[int, int], Action] = {}

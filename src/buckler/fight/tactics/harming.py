@@ -12,7 +12,7 @@ from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.reach import has_victim
 from buckler.fight.saves import save_bonus, save_dc, save_kind, sway_save
-from buckler.fight.tactics.situation import rounds_of
+from buckler.fight.tactics.situation import HELPLESS_FOE, rounds_of
 from buckler.fight.tactics.targets import (
     fits_pool,
     gather_in_area,
@@ -59,6 +59,8 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         gather_openings(fight, fighter, action)
     elif action.targets == 1:
         target = likely_target(fighter, action.ranged)
+        if action.calls_for & HELPLESS_FOE and not target.flags & HELPLESS:
+            return 0.0
         fight.targets.clear()
         fight.targets.append_if(target, target is not fighter)
     else:

@@ -2,7 +2,7 @@
 
 from buckler.core.actions import Action
 from buckler.core.driver import often
-from buckler.core.flags import FALLEN, NO_HEALING, OUT
+from buckler.core.flags import FALLEN, HELPLESS, NO_HEALING, OUT
 from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side
 from buckler.fight.budget import SLOT
 from buckler.fight.tactics.weights import (
@@ -21,7 +21,7 @@ from buckler.fight.tactics.weights import (
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
 
 # An action `calls_for` some of these. It is weighed only if the moment allows them all.
-NO_CONCENTRATION, PATIENT, WOUNDS = 1, 2, 4
+NO_CONCENTRATION, PATIENT, WOUNDS, HELPLESS_FOE = 1, 2, 4, 8
 SLOT_FROM, SLOT_OF, SLOT_AT_EITHER_END = 10, 20, 30  # then a bit for each level
 
 
@@ -44,6 +44,7 @@ def wants_healing(fighter: Fighter) -> bool:
 def allowed_now(fighter: Fighter) -> int:
     side = fighter.side
     allowed = NO_CONCENTRATION * (fighter.concentrating == 0) | WOUNDS * wants_healing(fighter) | SLOT & ~fighter.spent
+    allowed |= HELPLESS_FOE * (fighter.foes.standing[0].flags & HELPLESS != 0)
     if fighter.form.heals:
         needy = side.size > NEARBY
         for place in range(min(side.size, NEARBY)):

@@ -12,6 +12,7 @@ KILL = 0.8  # the rounds of a foe's damage that felling it saves
 NEAR_KILL = 0.35  # how much of that a wound earns in proportion to its size. The rest goes by the square
 SPREAD = 0.46  # what a wound counts for, if it is not on the foe that the side is working on
 AREA = 1.25  # harming several at once
+AT_MERCY = 3.0  # a melee weapon on the helpless, for one who would otherwise shoot
 BURNING = 2.0  # the rounds of a fallen troll's damage that keeping it down saves
 LINGERING = 2.3  # damage in later rounds, which costs no action
 
