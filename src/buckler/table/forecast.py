@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from time import perf_counter
 from typing import NamedTuple
@@ -78,9 +79,20 @@ class Moment:
         return cls(scene, campaign.cast.roster(scene.rules).rules, creatures)
 
 
+@lru_cache(maxsize=256)
+def _first_copy(key: str) -> list[Creature]:
+    return []
+
+
 class _Cast(Cast):
     def __init__(self, moment: Moment) -> None:
-        super().__init__(moment.creatures.__getitem__)
+        def read(key: str) -> Creature:
+            """Each moment arrives as a copy, and a creature is converted again unless it is the same object."""
+            if (kept := _first_copy(key)) != [moment.creatures[key]]:
+                kept[:] = [moment.creatures[key]]
+            return kept[0]
+
+        super().__init__(read)
         self._in_force = rules = moment.rules
         with suppress(BucklerError):  # the table has no limit of rounds, so the simulator's counts from this one
             self._in_force = rules.changed({"max_rounds": rules.settings.max_rounds + moment.scene.round - 1})
