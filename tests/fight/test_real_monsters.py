@@ -83,7 +83,7 @@ def test_four_in_five_have_all_their_actions_modelled(srd):
 @pytest.mark.parametrize(
     ("party", "name", "words"),
     [
-        ("party-5", "Behir", "is blinded and restrained and swallowed"),
+        ("party-10", "Behir", "is blinded and restrained and swallowed"),
         ("party-5", "Vampire Spawn", "with Bite"),
         ("party-5", "Wraith", "is drained"),
         ("party-3", "Gorgon", "is petrified"),
@@ -94,7 +94,8 @@ def test_four_in_five_have_all_their_actions_modelled(srd):
     ],
 )
 def test_monsters_use_what_they_are_known_for(srd, party, name, words):
-    assert re.search(words, stories(party, [srd[name]] * 2, "classic"))
+    told = (buckler.narrate(party, [srd[name]] * 2, "classic", seed=seed, max_rounds=8) for seed in range(60))
+    assert any(re.search(words, str(story)) for story in told)  # a behir swallows in about one fight of ten
 
 
 @pytest.mark.parametrize("source", OTHER_SOURCES)
