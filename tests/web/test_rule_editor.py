@@ -33,9 +33,8 @@ do = "damage += extra"
 
 
 def write(page, text):
-    page.locator(".cm-content").click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
+    page.locator(".cm-content").fill(text)
+    expect(page.locator(".cm-line")).to_have_text(text.split("\n"))
 
 
 def pick(page, menu, name):
@@ -80,6 +79,22 @@ def test_a_rule_is_written_beside_its_effect_from_a_bundled_one(visit):
     expect(page.get_by_text("Characters always hit, for +100.")).to_be_visible()
     pick(page, "Start from", "flanking")
     expect(page.get_by_text("Drop your changes to my-bell-curve?")).to_be_visible()
+
+
+def test_marking_a_mistake_undoes_nothing_that_was_typed_meanwhile(visit):
+    page = visit()
+    button(page, "Write a rule").click()
+    expect(hits(page)).to_have_text(["75.0%", "75.0%"])
+    write(page, SURE.replace("+= extra", "+= extar"))
+    expect(page.locator(".wrong-line")).to_have_count(1)
+    # A key goes in just as each new mark arrives, before the page has taken it.
+    page.evaluate("""() => {
+        window.keys = 0;
+        const key = () => window.keys++ < 5 && document.execCommand("insertText", false, "#");
+        window.socket.onAny((_, sent) => /wrong-line/.test(JSON.stringify(sent)) && key());
+        key();
+    }""")
+    expect(page.locator(".cm-line").last).to_have_text("#####")
 
 
 def test_a_campaign_carries_a_written_rule_into_an_empty_home(visit, home, tmp_path):

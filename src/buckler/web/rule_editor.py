@@ -244,7 +244,11 @@ class RuleEditor:
         problem = problem.removeprefix(_LAST.draft.file_name).lstrip(",: ")
         self._problem.text = re.sub("^(line|cannot) ", lambda word: word[0].capitalize(), problem)
         self._problem.visible = bool(problem)
-        self._text.decorations = [{"kind": "line", "line": place, "class": "wrong-line"}] if place else []
+        marks = [{"kind": "line", "line": place, "class": "wrong-line"}] if place else []
+        if self._timer:  # once there is typing: `decorations` sends the text too, which would undo the newest keys
+            self._text.run_method("setDecorations", marks)
+        else:
+            self._text.decorations = marks
 
     def _checked(self, act: Callable[[RuleSet], object]) -> None:
         if not (rule := self._read()):
