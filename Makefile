@@ -41,7 +41,7 @@ test-all: $(READY)
 test-oldest-numba:
 	$(PYTHON) -m venv .venv/oldest
 	$(OLDEST)/python -m pip install --quiet --editable . "numba==$(OLDEST_NUMBA)" hypothesis pytest pytest-xdist
-	$(OLDEST)/$(PYTEST) tests/simulator tests/subset tests/systems/test_conformance.py
+	$(OLDEST)/$(PYTEST) --exitfirst tests/simulator tests/subset tests/systems/test_conformance.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

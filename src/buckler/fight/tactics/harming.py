@@ -140,7 +140,7 @@ def failures(fight: Fight, fighter: Fighter, target: Fighter, action: Action) ->
 
 @often
 def below(target: Fighter, needs: int) -> float:
-    naturals = target.edition == THIRD
+    naturals = 1 if target.edition == THIRD else 0
     return 0.05 * min(max(needs - 1, naturals), 20 - naturals)
 
 
