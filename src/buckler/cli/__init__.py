@@ -4,15 +4,24 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 
 from buckler.errors import BucklerError
+
+
+def _interrupt(*_: object) -> None:
+    """A second Ctrl-C ends the program outright. Raised in the midst of tidying up, it would print a traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt
 
 
 def main() -> None:
     # Starting makes few cycles and many lasting objects. Python would sweep them all the while, and again as it exits.
     gc.set_threshold(50_000, 2, 2)
     atexit.register(gc.freeze)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job goes on ignoring it
+        signal.signal(signal.SIGINT, _interrupt)
 
     from buckler.cli.app import app
 
