@@ -25,8 +25,8 @@ def srd(data):
     return {monster.name: monster for monster in load(data / SRD)}
 
 
-def stories(party, foes, rules):
-    return "\n".join(str(buckler.narrate(party, foes, rules, seed=seed, max_rounds=8)) for seed in range(8))
+def stories(party, foes, rules, fights=8):
+    return "\n".join(str(buckler.narrate(party, foes, rules, seed=seed, max_rounds=8)) for seed in range(fights))
 
 
 @pytest.mark.parametrize("rules", SYSTEM_NAMES)
@@ -83,7 +83,6 @@ def test_four_in_five_have_all_their_actions_modelled(srd):
 @pytest.mark.parametrize(
     ("party", "name", "words"),
     [
-        ("party-10", "Behir", "is blinded and restrained and swallowed"),
         ("party-5", "Vampire Spawn", "with Bite"),
         ("party-5", "Wraith", "is drained"),
         ("party-3", "Gorgon", "is petrified"),
@@ -94,8 +93,12 @@ def test_four_in_five_have_all_their_actions_modelled(srd):
     ],
 )
 def test_monsters_use_what_they_are_known_for(srd, party, name, words):
-    told = (buckler.narrate(party, [srd[name]] * 2, "classic", seed=seed, max_rounds=8) for seed in range(60))
-    assert any(re.search(words, str(story)) for story in told)  # a behir swallows in about one fight of ten
+    assert re.search(words, stories(party, [srd[name]] * 2, "classic"))
+
+
+def test_a_behir_swallows(srd):
+    told = stories("party-10", [srd["Behir"]] * 2, "classic", fights=60)  # it does in about one fight of ten
+    assert "is blinded and restrained and swallowed" in told
 
 
 @pytest.mark.parametrize("source", OTHER_SOURCES)
