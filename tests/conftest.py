@@ -23,7 +23,8 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Every test gets an empty library of its own."""
+    """Every test gets an empty library of its own, and none of the systems that other tests admitted."""
+    monkeypatch.setattr("buckler.rulesets.code._ADMITTED", {})
     monkeypatch.setenv("BUCKLER_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
 

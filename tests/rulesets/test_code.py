@@ -32,7 +32,6 @@ REFUSAL = "runs only when you name it"
 def ran(tmp_path, monkeypatch):
     """`mine.py` is the example, and says whether it has been run."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(code, "_ADMITTED", {})
     monkeypatch.setattr(code, "_RUN", {})
     Path("mine.py").write_text(f"{EXAMPLE.read_text()}\nopen('ran', 'w').close()\n")
     return Path("ran").exists

@@ -7,7 +7,6 @@ import pytest
 from buckler.errors import BucklerError
 from buckler.lab.naming import is_own
 from buckler.rulesets import load_rules, read_rules, stack_rules
-from buckler.rulesets.code import is_code
 from buckler.rulesets.saved import Draft, discard, save, saved, saved_names
 from buckler.web.rule_ticks import Ticked, is_tick, presets
 from buckler.web.rules_choice import RulesChoice, as_file, base_names
@@ -23,8 +22,7 @@ OWN = [
 
 def test_any_stack_comes_apart_into_what_was_ticked():
     random, ticks, made = Random(1), [*filter(is_tick, presets())], 0
-    bundled = [name for name in base_names() if not is_code(name)]  # other tests' systems stay admitted
-    bases = [*map(load_rules, bundled), *(read_rules(text, "keen.toml") for text in OWN[1:3])]
+    bases = [*map(load_rules, base_names()), *(read_rules(text, "keen.toml") for text in OWN[1:3])]
     for _ in range(40):
         base = random.choice(bases).changed({"max_rounds": random.choice([9, 200])})
         some = [each for each in random.sample(ticks, 2) if each.house[0] not in base.house]
