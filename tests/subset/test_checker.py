@@ -1,6 +1,5 @@
 """Each mistake in a system gets one line, with its place and what to write."""
 
-import inspect
 import subprocess
 import sys
 from dataclasses import replace
@@ -14,7 +13,7 @@ from buckler.core import hooks
 from buckler.core.state import Fight, Fighter
 from buckler.fight.tactics.situation import size_up
 from buckler.fight.tactics.values import ceiling_needed, gain_of, rough_gain
-from buckler.simulator.answers import ANSWERS
+from buckler.simulator.answers import ANSWERS, PRIMITIVES
 from buckler.simulator.days import run_days
 from buckler.subset import check_system
 from buckler.subset.rules import Checker
@@ -246,8 +245,8 @@ def test_each_bundled_system_passes(system):
 def test_the_engines_own_rules_pass():
     """But for tactics' sums, which alone hold fractions."""
     sums = ceiling_needed, gain_of, rough_gain, size_up
-    checker = Checker({*ANSWERS, *sums, *(getattr(hooks, name) for name in vars(SYSTEMS[0].hooks))})
-    for rule in (run_days, *filter(inspect.isfunction, ANSWERS.values())):
+    checker = Checker({*ANSWERS, *PRIMITIVES, *sums, *(getattr(hooks, name) for name in vars(SYSTEMS[0].hooks))})
+    for rule in (run_days, *ANSWERS.values()):
         checker.check(rule)
     assert len(checker.done) > 150
 

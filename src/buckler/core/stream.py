@@ -14,14 +14,9 @@ def high_word(first: int, second: int) -> int:
     return first * second >> 64
 
 
-def word_sum(first: int, second: int) -> int:
-    """Numba's own addition assumes that it never overflows."""
-    return first + second & WORD
-
-
 @often
 def onward(position: int, steps: int) -> int:
-    return word_sum(position, steps * STEP)
+    return position + steps * STEP & WORD
 
 
 @often

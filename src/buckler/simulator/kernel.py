@@ -73,7 +73,7 @@ def _run_days_at(context: Any, *given: Any) -> Any:
     from buckler.simulator.compiler import call_at_address
 
     when = "and again whenever its hooks change" if BUILDING.get().outside else "the first time only"
-    print(f"Compiling the rules. This takes about 20 seconds, {when}.", file=sys.stderr, flush=True)
+    print(f"Compiling the rules. This takes about 10 seconds, {when}.", file=sys.stderr, flush=True)
     return call_at_address(run_days, given)
 
 
