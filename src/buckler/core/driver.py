@@ -15,6 +15,8 @@ ANY_TOTAL = 1 << 40
 Rule = TypeVar("Rule", bound=Callable[..., object])
 OFTEN: set[Callable[..., object]] = set()
 COMMON: set[Callable[..., object]] = set()
+BY_SYSTEM: set[Callable[..., object]] = set()
+KNOWN: dict[Callable[..., object], frozenset[tuple[type, str, int]]] = {}
 
 
 def common(rule: Rule) -> Rule:
@@ -27,6 +29,22 @@ def often(rule: Rule) -> Rule:
     """Mark a rule that runs on nearly every attack, so that the compiler writes it in line."""
     OFTEN.add(rule)
     return rule
+
+
+def by_system(rule: Rule) -> Rule:
+    """Mark a common rule to be compiled once for each system, so that no copy has another's hooks in line."""
+    BY_SYSTEM.add(rule)
+    return common(rule)
+
+
+def knowing(record: type, **fields: int) -> Callable[[Rule], Rule]:
+    """Mark a rule that runs only while these fields are so, which it and the rules in line in it may then count on."""
+
+    def mark(rule: Rule) -> Rule:
+        KNOWN[rule] = KNOWN.get(rule, frozenset()) | {(record, *each) for each in fields.items()}
+        return rule
+
+    return mark
 
 
 class Driver(Protocol):

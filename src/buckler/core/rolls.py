@@ -124,12 +124,14 @@ def attack_die(fight: Fight, attacker: Fighter, edge: int, low: int, high: int) 
     return blow.natural
 
 
+@often
 def confirming_die(fight: Fight, attacker: Fighter, target: Fighter, needs: int) -> int:
     """The d20 that confirms a threat, unless a feature rolls something in its place."""
     blow = fight.event
     threat, blow.natural = blow.natural, 0
-    fire(fight, ON_CONFIRM, attacker, target)
-    fire(fight, ON_CONFIRM_AGAINST, target, attacker)
+    if blow.heard:
+        fire(fight, ON_CONFIRM, attacker, target)
+        fire(fight, ON_CONFIRM_AGAINST, target, attacker)
     die, blow.natural = blow.natural, threat
     if not die:
         return d20(fight, attacker, "confirmation", 0, needs - 1, needs)
@@ -140,6 +142,8 @@ def confirming_die(fight: Fight, attacker: Fighter, target: Fighter, needs: int)
 @often
 def face_to_hit(fight: Fight, needs: int) -> int:
     """The face that an attack needs, when the lowest always misses and the highest always hits."""
+    if fight.event.misses_on < needs <= fight.event.hits_on:
+        return needs  # as a branch, which a processor can run ahead of
     return min(max(needs, fight.event.misses_on + 1), fight.event.hits_on)
 
 
@@ -191,10 +195,10 @@ def at_mercy(target: Fighter, attack: Attack) -> bool:
 @often
 def hit_or_critical(attacker: Fighter, target: Fighter, attack: Attack, critical: bool) -> int:
     """Old-school has no criticals. In 5e any melee hit on the helpless is one."""
-    if not (critical or target.flags & HELPLESS):
+    if attacker.edition == OLD_SCHOOL or not (critical or target.flags & HELPLESS):
         return HIT
     critical |= attacker.edition == FIFTH and at_mercy(target, attack)
-    return CRITICAL if critical & (attacker.edition != OLD_SCHOOL) & (target.flags & NO_CRITICALS == 0) else HIT
+    return CRITICAL if critical & (target.flags & NO_CRITICALS == 0) else HIT
 
 
 @often
@@ -212,7 +216,7 @@ def roll_against(
     if not after_reactions(fight, attacker, target, die, die >= needs, die + bonus - ac):
         return MISS
     critical = die >= critical_on
-    if critical and attacker.edition == THIRD and not target.flags & NO_CRITICALS:
+    if attacker.edition == THIRD and critical and not target.flags & NO_CRITICALS:
         die = confirming_die(fight, attacker, target, needs)
         critical = die >= needs
         note(fight, "The threat is {0:not /}confirmed: {dice}{1:term} = {2}", critical, bonus, die + bonus)

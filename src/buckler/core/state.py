@@ -80,6 +80,7 @@ class Fighter:
     temp_hp: int = 0
     ac_bonus: int = 0
     form: Derived[Form]
+    form_ac: Derived[int] = 0  # `form.ac`, one step nearer: a processor waits for it on every attack
     stats: Derived[Any]  # the system's own record, for that form
     edition: Constant[int]
     side: Derived["Side"] = field(init=False)

@@ -4,11 +4,10 @@ Each leaves its figures in `fight.event` for the next, so the solver can explore
 """
 
 from buckler.core.actions import CRITICAL, HIT, MISS, UNDECIDED, Attack
-from buckler.core.driver import common, note, often
+from buckler.core.driver import common, knowing, note, often
 from buckler.core.events import (
-    AFTER_THE_ARMOR,
-    OF_AN_ATTACK,
-    ON_ABOUT_TO_BE_HURT,
+    AS_ATTACKER,
+    AS_TARGET,
     ON_AFTER_HIT,
     ON_ATTACK,
     ON_ATTACK_DIE,
@@ -18,27 +17,23 @@ from buckler.core.events import (
     ON_ATTACKED,
     ON_DAMAGE,
     ON_DAMAGE_ROLL,
-    ON_DAMAGED,
     ON_HIT,
     ON_MISS,
     ON_MISSED,
     ON_STRUCK,
     ON_WHEN_HIT,
+    SHIELDING,
     WATCHES_DIE,
     edge_of,
     fire,
     run_features,
 )
-from buckler.core.flags import WARDED
+from buckler.core.flags import CUT_OFF, WARDED
 from buckler.core.hooks import absorb, contest, damage
-from buckler.core.state import THIRD, Fight, Fighter
+from buckler.core.state import THIRD, Event, Fight, Fighter
 from buckler.fight.harm import amount_after, hurt, last_word_on, past_wards
 
 _AIMING = ON_ATTACK | ON_ATTACK_DIE | ON_ATTACKED | ON_ATTACK_DIE_AGAINST | WATCHES_DIE
-_SHIELDING = ON_STRUCK | ON_DAMAGED | ON_ABOUT_TO_BE_HURT
-_AGAINST = _SHIELDING | ON_ATTACKED | ON_ATTACK_DIE_AGAINST | ON_ATTACK_MET | ON_MISSED | ON_WHEN_HIT | WATCHES_DIE
-_AGAINST |= AFTER_THE_ARMOR[1]
-_BY = OF_AN_ATTACK | WATCHES_DIE | AFTER_THE_ARMOR[0]
 
 
 @common
@@ -48,18 +43,27 @@ def make_attack(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack
 
 
 @often
-def make_attack_quickly(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> None:
-    """The same. If no feature waits for it, the compiler can drop every test for one from this copy."""
-    if is_heard(attacker, target, attack):
-        make_attack(fight, attacker, target, attack)
-    else:
-        start_blow(fight, attack, False)
-        go_through_stages(fight, attacker, target)
+def is_plain(attacker: Fighter, target: Fighter, attack: Attack) -> bool:
+    """Whether it is only dice, armor and hit points. The compiler remembers each of these tests."""
+    return not (
+        attack.listens | attack.needs
+        or attacker.listens & AS_ATTACKER
+        or target.listens & AS_TARGET
+        or (attacker.flags | target.flags) & CUT_OFF
+    )
+
+
+@often
+@knowing(Event, heard=False, watched=False)
+def make_plain_attack(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> None:
+    """The same, for one that `is_plain`. The compiler drops every test for a feature from this copy."""
+    start_blow(fight, attack, False)
+    go_through_stages(fight, attacker, target)
 
 
 @often
 def is_heard(attacker: Fighter, target: Fighter, attack: Attack) -> bool:
-    return (attacker.listens | attack.listens) & _BY | target.listens & _AGAINST != 0
+    return (attacker.listens | attack.listens) & AS_ATTACKER | target.listens & AS_TARGET != 0
 
 
 @often
@@ -178,14 +182,14 @@ def roll_damage(fight: Fight, attacker: Fighter, target: Fighter, extra: int) ->
 def past_defences(fight: Fight, attacker: Fighter, target: Fighter, amount: int) -> int:
     """What is left of a blow after armor, wards and the target's features."""
     amount = absorb(fight, target, amount)
-    if target.flags & WARDED or (fight.event.heard and target.listens & _SHIELDING | len(fight.event.parts)):
+    if target.flags & WARDED or (fight.event.heard and target.listens & SHIELDING | len(fight.event.parts)):
         return blow_past_wards(fight, attacker, target, amount)
     return amount
 
 
 def is_shielded(fight: Fight, target: Fighter) -> bool:
     """Whether anything but armor could change the size of a blow."""
-    return target.flags & WARDED | target.listens & _SHIELDING != 0
+    return target.flags & WARDED | target.listens & SHIELDING != 0
 
 
 @common

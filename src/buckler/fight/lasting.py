@@ -30,6 +30,7 @@ def work_out(fighter: Fighter) -> None:
             gain(fighter, borne.lasting.powers)
     form = form if form < len(fighter.forms) else 0
     fighter.form, fighter.stats = fighter.forms[form], fighter.all_stats[form]
+    fighter.form_ac = fighter.form.ac
     gain(fighter, fighter.form.powers)
     fighter.conditions = conditions and with_included(fighter, conditions)
     for place in range(len(fighter.known.each) if conditions else 0):

@@ -91,7 +91,13 @@ def order_by_side_dice(fight: Fight) -> None:
 @often
 def call_up(fight: Fight, fighter: Fighter) -> None:
     """The gone have a turn only to end their effects."""
-    fight.waiting.append_if(fighter, (fighter.flags & GONE == 0) | (fighter.flags & SUSTAINING != 0))
+    fight.waiting.append_if(fighter, fighter.flags & GONE <= fighter.flags & SUSTAINING)  # the higher bit
+
+
+@often
+def call_up_side(fight: Fight, members: tuple[Fighter, ...]) -> None:
+    for place in range(len(members) - 1, -1, -1):
+        call_up(fight, members[place])
 
 
 @often
@@ -100,10 +106,9 @@ def line_up_round(fight: Fight) -> None:
     if fight.initiative == BY_SIDE:
         toss = pick(fight, 2)
         note(fight, "* The {0:first/second} side goes first", toss)
-        for turn in range(2):
-            members = fight.first.members if turn != toss else fight.second.members
-            for place in range(len(members) - 1, -1, -1):
-                call_up(fight, members[place])
+        first, second = fight.first.members, fight.second.members
+        call_up_side(fight, first if toss else second)
+        call_up_side(fight, second if toss else first)
     else:
         if fight.initiative == BY_SIDE_DICE and fight.first.up and fight.second.up:
             order_by_side_dice(fight)

@@ -1,7 +1,7 @@
 """A whole fight: entering it, and each turn from its start to what comes after it."""
 
 from buckler.core.actions import SOURCE_ENDS, SOURCE_STARTS, TARGET_ENDS, TARGET_STARTS, TURN
-from buckler.core.driver import common, is_halted, note, often
+from buckler.core.driver import by_system, common, is_halted, note, often
 from buckler.core.events import ON_BEFORE_ACTING, ON_FIGHT_STARTS, ON_TURN_ENDS, ON_TURN_STARTS, fire
 from buckler.core.flags import BUSY, DYING, SUSTAINING
 from buckler.core.hooks import open_turn, prepare
@@ -96,6 +96,20 @@ def take_turn(fight: Fight, fighter: Fighter) -> None:
 
 
 @often
+def take_turns(fight: Fight, fighter: Fighter) -> None:
+    """Its own and the rest of the round's. Each is looked up a turn early, so that a processor need not wait for it."""
+    waiting = fight.waiting
+    while True:
+        left = len(waiting)
+        upcoming = waiting[left - 1] if left else fighter
+        take_turn(fight, fighter)
+        if fight.over or not left:
+            return
+        fighter = upcoming
+        waiting.pop()
+
+
+@often
 def winner_of(fight: Fight) -> int:
     """0 or 1 for the side that won, or STALEMATE. A side that takes the other down with it has won."""
     return 1 - fight.loser if fight.over else STALEMATE
@@ -108,8 +122,8 @@ def start_fight(fight: Fight) -> None:
         order_by_initiative(fight)
 
 
-@often
+@by_system
 def play_out(fight: Fight) -> int:
     while not fight.over and (len(fight.waiting) or (fight.round < fight.max_rounds and not is_halted(fight.halt))):
-        take_turn(fight, next_up(fight))
+        take_turns(fight, next_up(fight))
     return winner_of(fight)

@@ -14,20 +14,21 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from buckler.core import hooks
-from buckler.core.driver import COMMON, OFTEN
+from buckler.core.driver import BY_SYSTEM, COMMON, KNOWN, OFTEN
 from buckler.core.fields import is_laid_out
+from buckler.core.state import Fight
 from buckler.simulator.answers import ANSWERS, PRIMITIVES
-from buckler.simulator.instructions import INT, POINTER, UNSEEN, Builder, Failure, Value, number, type_of
+from buckler.simulator.instructions import INT, POINTER, UNSEEN, Builder, Failure, Known, Value, number, type_of
 from buckler.simulator.kernel import BUILDING, Build
+from buckler.simulator.rehearsal import weigh_branches
 from buckler.simulator.translation import Translation
 from buckler.subset.guards import RESULTS
-from buckler.subset.source import Rule
+from buckler.subset.source import Rule, definition_of, is_rule
 from buckler.systems.bundled import BUNDLED
 
 _HOOKS = {getattr(hooks, field.name) for field in fields(hooks.Hooks)}
 # With builtins, LLVM joins neighbouring stores into a memset, which it then fears may change any field at all.
-# And loops here are a few steps long, so unrolling them would only crowd the processor's cache.
-_ATTRIBUTES = '"no-builtins"', "optsize", "nounwind"
+_ATTRIBUTES = '"no-builtins"', "nounwind"
 
 
 @cache
@@ -39,73 +40,92 @@ def _kinds_of(rule: Rule) -> list[Any]:
 class _Compiler:
     def __init__(self, module: Any, build: Build) -> None:
         self.module, self.build = module, build
-        systems: Sequence[Any] = [build.outside] if build.outside else BUNDLED
-        self.versions = {hook: [getattr(system.hooks, hook.__name__) for system in systems] for hook in _HOOKS}
-        self.in_line = OFTEN.union(_HOOKS, *self.versions.values())
-        self.functions: dict[Rule, Any] = {}
-        self.unwritten: list[Rule] = []
+        self.systems: Sequence[Any] = [build.outside] if build.outside else BUNDLED
+        self.in_line = OFTEN.union(*(vars(system.hooks).values() for system in self.systems))
+        self.functions: dict[tuple[Rule, Known], Any] = {}
+        self.unwritten: list[tuple[Rule, Known]] = []
         self.failures: list[Failure] = []
+        self.names_in = cache(self._names_in)
 
-    def function_of(self, rule: Rule) -> Any:
-        if rule not in self.functions:
+    def _names_in(self, rule: Rule) -> set[str]:
+        """Of the fields that it mentions, or the rules in line in it do."""
+        nodes = list(ast.walk(definition_of(rule)))
+        names = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        named = {node.id for node in nodes if isinstance(node, ast.Name)} - set(rule.__code__.co_varnames)
+        for called in filter(is_rule, (rule.__globals__[name] for name in named & rule.__globals__.keys())):
+            if called in _HOOKS or called in BY_SYSTEM:
+                names.add("system")
+            for each in self.versions(called):
+                names |= self.names_in(each) if each in self.in_line else set()
+        return names
+
+    def versions(self, rule: Rule) -> list[Rule]:
+        """What it is under each system."""
+        return [
+            getattr(each.hooks, rule.__name__) if rule in _HOOKS else ANSWERS.get(rule, rule) for each in self.systems
+        ]
+
+    def function_of(self, rule: Rule, known: Known) -> Any:
+        known |= KNOWN.get(rule, frozenset()) if not self.build.outside else frozenset()
+        key = rule, frozenset(each for each in known if each[1] in self.names_in(rule))
+        if key not in self.functions:
             *given, result = _kinds_of(rule)
-            kind = ir.FunctionType(
-                type_of(result), [*map(type_of, filter(is_laid_out, given)), *[POINTER] * self.build.checked]
-            )
-            function = self.functions[rule] = ir.Function(self.module, kind, self.module.get_unique_name(rule.__name__))
+            arguments = [*map(type_of, filter(is_laid_out, given)), *[POINTER] * self.build.checked]
+            name = self.module.get_unique_name(rule.__name__)
+            function = self.functions[key] = ir.Function(self.module, ir.FunctionType(type_of(result), arguments), name)
             function.linkage = "internal"
             # llvmlite's own `add` knows only some attributes.
-            set.update(function.attributes, _ATTRIBUTES, ["alwaysinline"] * (rule in self.in_line))
-            self.unwritten.append(rule)
-        return self.functions[rule]
+            set.update(
+                function.attributes,
+                _ATTRIBUTES,
+                ["alwaysinline"] * (rule in self.in_line),
+                ["noinline"] * (rule in BY_SYSTEM),
+            )
+            self.unwritten.append(key)
+        return self.functions[key]
 
-    def write(self, rule: Rule) -> None:
-        function, kinds, before = self.functions[rule], dict[str, Any](), None
+    def write_from(self, rule: Rule) -> Any:
+        """Its function, with all that it leads to."""
+        entry = self.function_of(rule, frozenset())
+        entry.attributes.add("noinline")
+        while self.unwritten:
+            self.write(*self.unwritten.pop())
+        return entry
+
+    def write(self, rule: Rule, known: Known) -> None:
+        function, kinds = self.functions[rule, known], dict[str, Any]()
         arguments = iter(function.args)
         given = [Value(kind, next(arguments)) if is_laid_out(kind) else UNSEEN for kind in _kinds_of(rule)[:-1]]
-        if rule in _HOOKS:
-            self.write_hook(Builder(function, self.build, self.failures), rule, given)
-            return
-        while kinds != before:
+        while True:
+            builder = Builder(function, self.build, self.failures, known)
+            if Translation(builder, rule, kinds, partial(self.call, builder, rule)).write(given):
+                return
             function.blocks.clear()
-            builder, before = Builder(function, self.build, self.failures), dict(kinds)
-            translation = Translation(builder, rule, kinds, partial(self.call, builder, rule))
-            translation.write(given)
-            if all(kinds[name] is kind for name, kind in translation.variables):
-                break
-
-    def write_hook(self, builder: Builder, hook: Rule, given: list[Value]) -> None:
-        """It calls the fight's own system's."""
-
-        def give(version: Rule) -> None:
-            result = self.call(builder, hook, version, given)
-            if self.build.outside and hook.__name__ in RESULTS:
-                low, high = map(number, RESULTS[hook.__name__][:2])
-                outside = builder.operate(
-                    ast.BitOr, builder.compare("<", result, low), builder.compare(">", result, high)
-                )
-                builder.fail_if(lambda: outside.ir, (ValueError, "a hook's result is out of range"))
-            builder.ret(result.ir) if result.kind else builder.leave()
-
-        versions = self.versions[hook]
-        usual = max(versions, key=versions.count)
-        for system, version in enumerate(versions):
-            if version is not usual:
-                is_its = builder.compare("==", builder.read(builder.field(given[0], "system")), number(system))
-                with builder.if_then(is_its.ir):
-                    give(version)
-        give(usual)
 
     def call(self, builder: Builder, caller: Rule, rule: Rule, given: list[Value]) -> Value:
-        rule = ANSWERS.get(rule, rule)
         if rule in PRIMITIVES:
             return PRIMITIVES[rule](builder, *given)
-        *wanted, result = _kinds_of(rule)
-        arguments = [builder.cast(each, kind) for each, kind in zip(given, wanted, strict=True) if is_laid_out(kind)]
-        made = builder.call_rule(self.function_of(rule), arguments)
-        if self.is_common(caller) and not self.is_common(rule):
-            set.add(made.attributes, "cold")  # keeps it off the common path
-        return Value(result, made) if is_laid_out(result) else UNSEEN
+        versions = self.versions(rule)
+
+        def under(systems: list[int]) -> Value:
+            first, *rest = systems
+            if rest and (rule in BY_SYSTEM or len({versions[each] for each in systems}) > 1):
+                is_first = builder.compare("==", builder.read_field(given[0], "system"), number(first))
+                return builder.either(is_first, partial(under, [first]), partial(under, rest))
+            version = versions[first]
+            known = builder.known if version in self.in_line else frozenset()
+            known |= {(Fight, "system", first)} if rule in BY_SYSTEM else set()
+            *wanted, result = _kinds_of(version)
+            cast = [builder.cast(each, kind) for each, kind in zip(given, wanted, strict=True) if is_laid_out(kind)]
+            made = builder.call_rule(self.function_of(version, known), cast)
+            if self.build.checked and self.is_common(caller) and not self.is_common(version):
+                set.add(made.attributes, "cold")  # keeps it off the common path
+            return Value(result, made) if is_laid_out(result) else UNSEEN
+
+        result = under([value for _, name, value in builder.known if name == "system"] or list(range(len(versions))))
+        if self.build.outside and rule in _HOOKS and rule.__name__ in RESULTS:
+            builder.check_range(result, *RESULTS[rule.__name__][:2])
+        return result
 
     def is_common(self, rule: Rule) -> bool:
         return rule in self.in_line or rule in COMMON
@@ -117,10 +137,9 @@ def call_at_address(rule: Rule, given: tuple[Any, ...]) -> Any:
     def call(context: Any, builder: Any, _: Any, values: Any) -> Any:
         build = BUILDING.get()  # only now, as Numba makes this intrinsic once for all builds
         compiler = _Compiler(builder.module, build)
-        entry = compiler.function_of(rule)
-        entry.attributes.add("noinline")
-        while compiler.unwritten:
-            compiler.write(compiler.unwritten.pop())
+        entry = compiler.write_from(rule)
+        if not build.checked:
+            weigh_branches(entry, _Compiler(ir.Module(), build).write_from(rule))
         address, *rest = cgutils.unpack_tuple(builder, values[0])
         failed = cgutils.alloca_once_value(builder, INT(0))
         builder.call(entry, [builder.inttoptr(address, POINTER), *rest, *[failed] * build.checked])

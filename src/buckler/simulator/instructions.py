@@ -25,6 +25,7 @@ _OF_INTS: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", as
 _OF_FLOATS: dict[type, str] = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
 
 Failure = tuple[type[Exception], str]
+Known = frozenset[tuple[type, str, int]]  # the values of some fields
 
 
 class Value(NamedTuple):
@@ -61,9 +62,9 @@ def number(value: float) -> Value:
 class Builder(ir.IRBuilder):
     """Writes one function. If it is checked, its last argument is where to put the number of a failure."""
 
-    def __init__(self, function: Any, build: Build, failures: list[Failure]) -> None:
+    def __init__(self, function: Any, build: Build, failures: list[Failure], known: Known) -> None:
         super().__init__(function.append_basic_block())
-        self.build, self.failures = build, failures
+        self.build, self.failures, self.known = build, failures, known
 
     def variable(self, kind: Any) -> Any:
         first = ir.IRBuilder(self.function.entry_basic_block)
@@ -71,6 +72,39 @@ class Builder(ir.IRBuilder):
         address = first.alloca(type_of(kind))
         self.position_at_end(self.block)
         return address
+
+    def labels(self, count: int) -> list[Any]:
+        return [self.append_basic_block() for _ in range(count)]
+
+    def either(self, test: Value | Callable[[Any, Any], None], *choices: Callable[[], Value]) -> Value:
+        """The first if the test holds, or else the second. Only that one is worked out."""
+        (*starts, end), made = self.labels(3), []
+        self.cbranch(self.cast(test, bool), *starts) if isinstance(test, Value) else test(*starts)
+        for start, choice in zip(starts, choices, strict=True):
+            self.position_at_end(start)
+            made.append((choice(), self.block))
+        kind, incoming = widest(*(value.kind for value, _ in made)), []
+        for value, block in made:
+            self.position_at_end(block)
+            incoming.append((self.cast(value, kind), block))
+            self.branch(end)
+        self.position_at_end(end)
+        if not kind:
+            return UNSEEN
+        joined = self.phi(type_of(kind))
+        joined.incomings += incoming
+        return Value(kind, joined)
+
+    def go_round(self, head: Any) -> None:
+        """Loops here are a few steps long, so unrolling them or making vectors would only crowd the cache."""
+        module = self.module
+        hints = (
+            module.add_metadata(["llvm.loop.unroll.runtime.disable"]),
+            module.add_metadata(["llvm.loop.isvectorized", ir.IntType(32)(1)]),
+        )
+        loop = ir.MDValue(module, hints, str(len(module.metadata)))
+        loop.operands = loop, *hints  # it begins with itself, to be unlike any other
+        self.branch(head).set_metadata("llvm.loop", loop)
 
     def leave(self) -> None:
         """With no result that matters."""
@@ -84,6 +118,12 @@ class Builder(ir.IRBuilder):
             with self.if_then(test(), likely=False):
                 self.store(INT(self.failures.index(failure) + 1), self.function.args[-1])
                 self.leave()
+
+    def check_range(self, result: Value, low: int, high: int) -> None:
+        over = self.sub(result.ir, INT(low))
+        self.fail_if(
+            lambda: self.icmp_unsigned(">", over, INT(high - low)), (ValueError, "a hook's result is out of range")
+        )
 
     def call_rule(self, function: Any, given: list[Any]) -> Any:
         if not self.build.checked:
@@ -145,6 +185,12 @@ class Builder(ir.IRBuilder):
         kind = (outside and outside.records.get((record.kind, name))) or words_of(record.kind)[name]
         constant = declared(record.kind)[name].kind is Kind.CONSTANT
         return Place(kind, self.word(record, INT(word_number(record.kind, name))), f"{record.kind}.{name}", constant)
+
+    def read_field(self, record: Value, name: str) -> Value:
+        for *which, value in self.known:
+            if which == [record.kind, name]:
+                return number(value)
+        return self.read(self.field(record, name)) if name in words_of(record.kind) else UNSEEN
 
     def length(self, row: Value) -> Place:
         return Place(int, row.ir, f"length of {get_args(row.kind)[0]}", get_origin(row.kind) is tuple)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any, get_type_hints
 
-from buckler.core.fields import is_laid_out, words_of
+from buckler.core.fields import is_laid_out
 from buckler.simulator.instructions import COMPARISONS, INT, NUMBERS, UNSEEN, Builder, Place, Value, number, widest
 from buckler.subset.source import Fault, Rule, definition_of
 
@@ -22,18 +22,17 @@ class Translation:
         self.variables: dict[tuple[str, Any], Any] = {}
         self.loops: list[tuple[Any, Any]] = []  # where `continue` and `break` lead
 
-    def write(self, given: list[Value]) -> None:
+    def write(self, given: list[Value]) -> bool:
+        """Says whether they have settled."""
         for name, value in zip(self.rule.__code__.co_varnames, given, strict=False):
             self.assign(ast.Name(name), value)
         self.block(definition_of(self.rule).body)
         if not self.builder.block.is_terminated:
             self.builder.leave()
+        return all(self.kinds[name] is kind for name, kind in self.variables)
 
     def refusal(self, node: ast.stmt | ast.expr) -> Fault:
         return Fault(self.rule.__code__.co_filename, node.lineno, "this does not compile. Write it more plainly.")
-
-    def labels(self, count: int) -> list[Any]:
-        return [self.builder.append_basic_block() for _ in range(count)]
 
     # Statements.
 
@@ -73,7 +72,7 @@ class Translation:
                 place = self.place(target)
                 builder.write(place, builder.operate(type(op), builder.read(place), self.value(value)))
             case ast.If(test, body, orelse):
-                yes, no, end = self.labels(3)
+                yes, no, end = self.builder.labels(3)
                 self.branch(test, yes, no)
                 self.block_at(yes, body, end)
                 self.block_at(no, orelse, end)
@@ -93,13 +92,15 @@ class Translation:
                 raise self.refusal(node)
 
     def loop(self, go_on: Callable[[Any, Any], None], body: list[ast.stmt]) -> None:
-        head, inside, end = self.labels(3)
+        head, inside, again, end = self.builder.labels(4)
         self.builder.branch(head)
         self.builder.position_at_end(head)
         go_on(inside, end)
-        self.loops.append((head, end))
-        self.block_at(inside, body, head)
+        self.loops.append((again, end))
+        self.block_at(inside, body, again)
         self.loops.pop()
+        self.builder.position_at_end(again)
+        self.builder.go_round(head)
         self.builder.position_at_end(end)
 
     def stepping(self, target: ast.expr, over: ast.expr) -> Callable[[Any, Any], None]:
@@ -146,31 +147,12 @@ class Translation:
             case ast.UnaryOp(ast.Not(), operand):
                 self.branch(operand, no, yes)
             case ast.BoolOp(op, [*firsts, last]):
-                for each, onward in zip(firsts, self.labels(len(firsts)), strict=True):
+                for each, onward in zip(firsts, self.builder.labels(len(firsts)), strict=True):
                     self.branch(each, *((onward, no) if isinstance(op, ast.And) else (yes, onward)))
                     self.builder.position_at_end(onward)
                 self.branch(last, yes, no)
             case _:
                 self.builder.cbranch(self.builder.cast(self.value(test), bool), yes, no)
-
-    def either(self, test: ast.expr | Value, *choices: Callable[[], Value]) -> Value:
-        """The first if the test holds, or else the second. Only that one is worked out."""
-        builder, (*starts, end), made = self.builder, self.labels(3), []
-        builder.cbranch(builder.cast(test, bool), *starts) if isinstance(test, Value) else self.branch(test, *starts)
-        for start, choice in zip(starts, choices, strict=True):
-            builder.position_at_end(start)
-            made.append((choice(), builder.block))
-        kind, incoming = widest(*(value.kind for value, _ in made)), []
-        for value, block in made:
-            builder.position_at_end(block)
-            incoming.append((builder.cast(value, kind), block))
-            builder.branch(end)
-        builder.position_at_end(end)
-        if not kind:
-            return UNSEEN
-        joined = builder.phi(incoming[0][0].type)
-        joined.incomings += incoming
-        return Value(kind, joined)
 
     def value(self, node: ast.expr) -> Value:
         builder = self.builder
@@ -184,8 +166,7 @@ class Translation:
             case ast.Attribute(ast.Name(module), name) if not self.is_local(module):
                 return self.constant(getattr(self.rule.__globals__[module], name))
             case ast.Attribute(record, name):
-                owner = self.value(record)
-                return builder.read(builder.field(owner, name)) if name in words_of(owner.kind) else UNSEEN
+                return builder.read_field(self.value(record), name)
             case ast.Subscript():
                 return builder.read(self.place(node))
             case ast.Call(ast.Attribute(room, method), given, []):
@@ -205,13 +186,15 @@ class Translation:
                 )
             case ast.BoolOp(op, [first, *rest]):
                 known, then = self.value(first), partial(self.value, ast.BoolOp(op, rest) if rest[1:] else rest[0])
-                return self.either(
+                return self.builder.either(
                     known, *((then, lambda: known) if isinstance(op, ast.And) else (lambda: known, then))
                 )
             case ast.Compare(left, ops, rights):
                 return self.comparison(self.value(left), ops, rights)
             case ast.IfExp(test, body, orelse):
-                return self.either(test, partial(self.value, body), partial(self.value, orelse))
+                return builder.either(
+                    partial(self.branch, test), partial(self.value, body), partial(self.value, orelse)
+                )
         raise self.refusal(node)
 
     def is_local(self, name: str) -> bool:
@@ -237,7 +220,7 @@ class Translation:
         holds = self.builder.compare(COMPARISONS[type(ops[0])], left, right := self.value(rights[0]))
         if len(ops) == 1:
             return holds
-        return self.either(holds, partial(self.comparison, right, ops[1:], rights[1:]), lambda: holds)
+        return self.builder.either(holds, partial(self.comparison, right, ops[1:], rights[1:]), lambda: holds)
 
     def called(self, function: Any, given: list[Value]) -> Value:
         builder = self.builder

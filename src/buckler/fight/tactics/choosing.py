@@ -5,7 +5,7 @@ from buckler.core.driver import ANY_TOTAL, common, note, often
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, ONE_ACTION, VERSATILE
 from buckler.core.state import Fight, Fighter
 from buckler.fight.actions import carry_out, pay
-from buckler.fight.attack import make_attack_quickly
+from buckler.fight.attack import is_plain, make_attack, make_plain_attack
 from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left, has_time
 from buckler.fight.reach import fitting_target
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
@@ -24,20 +24,22 @@ def make_attacks(fight: Fight, fighter: Fighter, action: Action) -> None:
         attack = attacks[made]
         made += 1
         target = pick_target(fight, fighter, attack.ranged)
-        if attack.needs | (fighter.flags | target.flags) & CUT_OFF:
-            target = retarget(fight, fighter, target, attack)
-            if target is fighter:
-                continue
-        make_attack_quickly(fight, fighter, target, attack)
+        if is_plain(fighter, target, attack):
+            make_plain_attack(fight, fighter, target, attack)
+        elif attack.needs | (fighter.flags | target.flags) & CUT_OFF:
+            retarget(fight, fighter, target, attack)
+        else:
+            make_attack(fight, fighter, target, attack)
         if fighter.flags & (CANNOT_ACT | ONE_ACTION):
             allowed = attacks_allowed(fighter, action)
 
 
-def retarget(fight: Fight, fighter: Fighter, wanted: Fighter, attack: Attack) -> Fighter:
+def retarget(fight: Fight, fighter: Fighter, wanted: Fighter, attack: Attack) -> None:
     target = fitting_target(fighter, wanted, attack.needs, attack.ranged)
     if target is fighter:
         note(fight, "* {0} has no opening for {1}", fighter, attack)
-    return target
+    else:
+        make_attack(fight, fighter, target, attack)
 
 
 @common

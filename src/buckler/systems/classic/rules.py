@@ -24,6 +24,7 @@ def stats_of(fighter: Fighter) -> ClassicStats:
     return stats
 
 
+@often
 def ac_lost(fight: Fight, target: Fighter) -> int:
     stats, harm = stats_of(target), fight.event.harm
     off_guard = target.flags & OFF_GUARD != 0 or (harm & UNAWARES != 0 and not target.flags & ALERT)
@@ -41,7 +42,7 @@ def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack
 
 
 def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, edge: int, shift: int) -> int:
-    ac = target.form.ac + target.ac_bonus
+    ac = target.form_ac + target.ac_bonus
     if target.flags & (OFF_GUARD | HELPLESS) | fight.event.harm & (TOUCH | UNAWARES):
         if attacker.edition == OLD_SCHOOL and at_mercy(target, attack):
             note(fight, "* {0} cannot miss the helpless {1} with {2}", attacker, target, attack)
