@@ -4,11 +4,11 @@ A field of a frozen dataclass is constant. Any other is state, unless its annota
 what the table stores, the solver's states, and what the simulator resets between runs.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from functools import cache, wraps
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from buckler.errors import BucklerError
 
@@ -85,17 +85,51 @@ def declared(record: type) -> dict[str, Declared]:
             raise BucklerError(f"{where} is constant, so nothing would notice a change to its list. Write tuple.")
     constants = {name for name, each in found.items() if each.kind is Kind.CONSTANT}
     if constants and not is_frozen(record):
-        record.__setattr__ = _guard(constants)  # type: ignore[method-assign, assignment]
+        _guard(record, constants)
     return found
 
 
-def _guard(constants: set[str]) -> Callable[[Any, str, Any], None]:
+set_class = object.__dict__["__class__"].__set__
+
+
+@cache
+def _unguarded(record: type) -> type:
+    """One like it in which any field may be set. Filling a record past its guard takes several times as long."""
+    plain = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
+    return type(record.__name__, (record,), plain)
+
+
+def _guard(kind: Any, constants: set[str]) -> None:
+    @wraps(fill := kind.__init__)
+    def filled(record: Any, /, *values: Any, **named: Any) -> None:
+        set_class(record, _unguarded(own := record.__class__))
+        fill(record, *values, **named)
+        set_class(record, own)
+
     def guarded(record: Any, name: str, value: Any) -> None:
         if name in constants and (name in vars(record) if hasattr(record, "__dict__") else hasattr(record, name)):
             raise BucklerError(f"A rule sets {type(record).__name__}.{name}, which is constant.")
         object.__setattr__(record, name, value)
 
-    return guarded
+    kind.__init__, kind.__setattr__ = filled, guarded
+
+
+if TYPE_CHECKING:  # which then checks the changes against the fields
+    from dataclasses import replace as altered
+
+    __all__ = ["altered"]
+else:
+
+    def altered(record, /, **changes):
+        """A quicker `dataclasses.replace`, for a record with slots and no `__post_init__`."""
+        kind = record.__class__
+        made = object.__new__(_unguarded(kind))
+        for name in kind.__dataclass_fields__:
+            setattr(made, name, getattr(record, name))
+        for name, value in changes.items():
+            setattr(made, name, value)
+        made.__class__ = kind
+        return made
 
 
 @cache

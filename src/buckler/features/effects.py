@@ -1,12 +1,12 @@
 """An effect, written as steps: its rolls, its save, its damage, and what takes hold."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from buckler.core import operations as op
 from buckler.core.actions import NO_SAVE, USUAL_FAILURES, Effect, Lasting, Written
 from buckler.core.events import ON_EFFECT_ENDS
+from buckler.core.fields import altered
 from buckler.core.flags import MAGIC, SPELL, flags_of, harm_of
 from buckler.creatures import Operation
 from buckler.creatures.actions import SAME_ATTACK, Until
@@ -41,7 +41,7 @@ def _rolled(at: "Lowering", given: str, purpose: str, words: str, **changes: Any
     """An amount that the source rolls, with `words` said of it."""
     rows, value = (
         at.writing.rows,
-        at.writing.noted(replace(at.scope, roller=op.SOURCE, **changes).amount(given)),
+        at.writing.noted(altered(at.scope, roller=op.SOURCE, **changes).amount(given)),
     )
     if not has_dice(value) and not changes:
         return rows.keep(value)
@@ -55,7 +55,7 @@ def _rolled(at: "Lowering", given: str, purpose: str, words: str, **changes: Any
     )
     total = rows.keep(value if never_below else combine(op.MOST, value, 0))
     rows.purpose = usual
-    say(at.writing, replace(at.scope, values={"total": total, "more": without_dice(value)}), at.name, words)
+    say(at.writing, altered(at.scope, values={"total": total, "more": without_dice(value)}), at.name, words)
     return total
 
 
@@ -150,8 +150,8 @@ def affect(
             scope = scope.having(
                 dealt=_deal(at, step, effect, damage, resisted.share, more, lands + (1 - lands) * step.half / 2)
             )
-            replace(at, scope=scope, likely=0).steps(shorthand.after_damage(step))
-        with replace(at, scope=scope).when("failed", step.if_saved, lands) as failed:
+            altered(at, scope=scope, likely=0).steps(shorthand.after_damage(step))
+        with altered(at, scope=scope).when("failed", step.if_saved, lands) as failed:
             _take_hold(failed, step, by_blow=damage is None and step.each_turn is None)
     return resisted
 
@@ -187,7 +187,7 @@ def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
     )
     if by_blow and step.by_damage and at.scope.on != names.IN_ACTION:
         blow = at.scope if "dealt" in at.scope.values else at.scope.having(dealt="amount")
-        replace(at, scope=blow, likely=0).steps(shorthand.after_damage(step))
+        altered(at, scope=blow, likely=0).steps(shorthand.after_damage(step))
     if step.cures:
         rows.add(op.END, who=who, field=at.scope.bits(step.cures))
         gains.cures = True
@@ -274,8 +274,8 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
     marks = (sorted(step.conditions), bool(step.each_turn), bonuses, len(step.features), step.form, step.flags)
     kind = key_of_text(f"{base} {marks}")
     values = {name: value for name, value in at.scope.values.items() if isinstance(value, str)}
-    scope = replace(at.scope, values=values, figures={}, it=op.ME, in_effect=True)
-    inner = replace(
+    scope = altered(at.scope, values=values, figures={}, it=op.ME, in_effect=True)
+    inner = altered(
         at, scope=scope, dc=int(step.dc or 0), attack_named=unnamed, action_named=unnamed, form_named=unnamed
     )
     flags, resists, ac_bonus = flags_of(*step.flags), harm_of(*step.resist), int(step.ac_bonus or 0)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from buckler import creatures
 from buckler.core import operations as op
 from buckler.core.actions import Attack, Feature, Powers, Step
 from buckler.core.events import ON_EFFECT_ENDS, ON_HIT, WATCHES_DIE, events_of
-from buckler.core.fields import word_number
+from buckler.core.fields import altered, word_number
 from buckler.core.state import Event
 from buckler.creatures import Operation
 from buckler.creatures.terms import EditionName
@@ -29,7 +29,7 @@ _CHANGES_NOTHING = (op.READ_SLOTS, op.HAS_OPENING, op.ADD_PART, op.READ_PART, op
 _WATCHING = events_of("attack die", "attack die against", "would miss", "would be hit")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Lowering:
     """Where some steps stand: whose they are, and what they are part of."""
 
@@ -52,18 +52,19 @@ class Lowering:
     opening: bool = False  # and whether only in the first round
 
     def within(self, **changes: Any) -> "Lowering":
-        return replace(self, scope=replace(self.scope, **changes))
+        return altered(self, scope=altered(self.scope, **changes))
 
     def new(self, on: int, **keys: Any) -> "Lowering":
         """For steps of their own."""
-        return replace(self.within(on=on), writing=Writing(**keys), likely=1, opening=False)
+        return altered(self, scope=altered(self.scope, on=on), writing=Writing(**keys), likely=1, opening=False)
 
     def feature(self, given: creatures.Feature, **keys: Any) -> tuple[Feature, Gains]:
         name = given.name or self.name
         if given.aura:
             given = shorthand.as_aura(given, name)
-        inner = replace(self.new(events_of(*given.on), speaks=_speaks(given.do), **keys), name=name)
-        inner = replace(inner, spell=self.spell or given.spell, concentration=self.concentration or given.concentration)
+        inner = self.new(events_of(*given.on), speaks=_speaks(given.do), **keys)
+        spell, concentration = self.spell or given.spell, self.concentration or given.concentration
+        inner = altered(inner, name=name, spell=spell, concentration=concentration)
         try:
             inner._write_feature(given)
         except BucklerError as error:
@@ -96,14 +97,14 @@ class Lowering:
             scope, priced = write_prices(writing, inner.scope, self.name, given)
             if given.concentration:
                 writing.rows.add(op.END_EVERYWHERE)
-            replace(inner, scope=scope).steps(given.do)
+            altered(inner, scope=scope).steps(given.do)
         if priced is not None:
             priced["field"] = worth_a_slot(writing.gains, self.scope.on)
 
     @contextmanager
     def when(self, test: str, otherwise: Sequence[str | Operation] = (), likely: float = 0.5) -> Iterator["Lowering"]:
         """The steps written meanwhile are taken only if the test holds."""
-        rows, value = self.writing.rows, self.writing.noted(self.scope.formula(test))
+        rows, value = self.writing.rows, 1 if test == "true" else self.writing.noted(self.scope.formula(test))
         opening = (
             estimate(value, 1)
             and not estimate(value, 2)
@@ -116,19 +117,20 @@ class Lowering:
                 say(self.writing, self.scope, self.name, "+ {name} {dice}")
             with rows.block() as second:
                 rows.jump(second, unless=value)
-                yield replace(self, likely=self.likely * likely, opening=self.opening or bool(opening))
+                yield altered(self, likely=self.likely * likely, opening=self.opening or bool(opening))
                 if otherwise:
                     rows.jump(end)
-            replace(self, likely=self.likely * (1 - likely)).steps(otherwise)
+            if otherwise:
+                altered(self, likely=self.likely * (1 - likely)).steps(otherwise)
 
     def steps(self, steps: Iterable[str | Operation]) -> None:
         lowering = self
         for step in steps:
             if isinstance(step, str):
                 scope = write_statements(self.writing, lowering.scope, self.name, step, self.likely)
-                lowering = replace(lowering, scope=scope)
+                lowering = lowering if scope is lowering.scope else altered(lowering, scope=scope)
             else:
-                with replace(lowering, name=step.name or self.name).when(step.if_ or "true", step.otherwise) as inner:
+                with altered(lowering, name=step.name or self.name).when(step.if_ or "true", step.otherwise) as inner:
                     inner._operation(step)
 
     def _operation(self, step: Operation) -> None:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 from typing import NoReturn
@@ -11,7 +11,7 @@ from typing import NoReturn
 from buckler import limits
 from buckler.core import operations as op
 from buckler.core.events import events_of
-from buckler.core.fields import word_number
+from buckler.core.fields import altered, word_number
 from buckler.core.state import Borne, Event, Fighter, Side
 from buckler.creatures.actions import WHENS
 from buckler.creatures.definitions import LookUp
@@ -47,7 +47,7 @@ class _Misplaced(BucklerError):
     """It might mean something elsewhere."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Scope:
     conditions: tuple[str, ...]  # by bit
     counters: frozenset[str]  # by name in a formula
@@ -65,7 +65,7 @@ class Scope:
     _left: list[int] = field(default_factory=list)
 
     def having(self, **values: str | Value) -> "Scope":
-        return replace(self, values={**self.values, **values})
+        return altered(self, values={**self.values, **values})
 
     def bits(self, conditions: Iterable[str]) -> int:
         return sum(1 << self.conditions.index(name) for name in set(conditions))
@@ -74,7 +74,7 @@ class Scope:
         return self.expression(parse_formula(text))
 
     def expression(self, node: ast.expr) -> Value:
-        return replace(self, _left=[limits.STEPS])._value(node)
+        return altered(self, _left=[limits.STEPS])._value(node)
 
     def amount(self, given: str | int) -> Value:
         """Dice in any way that they may be typed, or else a formula."""
@@ -110,7 +110,7 @@ class Scope:
             case ast.Name(id=name):
                 return self._named(name)
             case ast.Attribute(value=whose, attr=name):
-                return replace(self, _subject=self.who(whose))._named(name, of_someone=True)
+                return altered(self, _subject=self.who(whose))._named(name, of_someone=True)
             case ast.BoolOp(op=kind, values=parts):
                 return joined(ALL if isinstance(kind, ast.And) else ANY, [self._value(part) for part in parts])
             case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -132,7 +132,7 @@ class Scope:
             case ast.Call(func=ast.Name(id=name), args=given):
                 return self._called(name, given)
             case ast.Call(func=ast.Attribute(value=whose, attr=name), args=given):
-                return replace(self, _subject=self.who(whose))._called(name, given)
+                return altered(self, _subject=self.who(whose))._called(name, given)
         raise BucklerError(f"{quoted(ast.unparse(node))} is not a number.")
 
     def _compared(self, kind: ast.cmpop, left: ast.expr, right: ast.expr) -> Value:
@@ -174,7 +174,7 @@ class Scope:
                 )
             case "edged", [dice]:
                 roller = op.OTHER if self.on and not self.on & ~_ROLES["attacker"] else op.ME
-                fifth = replace(self, _subject=roller)._named("fifth", True)  # the others have a flat bonus for it
+                fifth = altered(self, _subject=roller)._named("fifth", True)  # the others have a flat bonus for it
                 edge, once = either(fifth, self._named("edge"), 0), self._value(dice)
                 twice = [combine(code, once, once) for code in (op.MOST, op.LEAST)]
                 return either(edge, either(combine(op.MORE, edge, 0), *twice), once)
@@ -249,7 +249,7 @@ class Scope:
         if isinstance(meaning, str):
             if self._depth > limits.NESTING // 5:
                 raise BucklerError(f"the formula {quoted(name)} refers to itself.")
-            return replace(self, _depth=self._depth + 1)._value(parse_formula(meaning))
+            return altered(self, _depth=self._depth + 1)._value(parse_formula(meaning))
         if meaning is not None:
             return meaning
         found = None if of_someone else self._of_the_event(name)
@@ -271,7 +271,7 @@ class Scope:
             self.check_event(name, names.WITH_ATTACK)
             return Term(op.READ_ATTACK, field=list(names.ATTACK_FIGURES).index(name), typical=2)
         if name == "spell_level":  # as `slot`, which a price may have hidden
-            return replace(self, in_effect=False)._of_the_event("slot")
+            return altered(self, in_effect=False)._of_the_event("slot")
         if name == "round":
             self.check_event(name, names.ANY_EVENT)
             return Term(op.READ_ROUND)
@@ -320,7 +320,7 @@ class Scope:
     def check_names(self, text: str) -> None:
         """Of a named formula, which has yet to stand anywhere."""
         with suppress(_Misplaced):
-            replace(self, in_effect=True).formula(text)
+            altered(self, in_effect=True).formula(text)
 
     def _unknown(self, name: str) -> NoReturn:
         known = (*self.values, *self.built_in(), *self.counters, *map(as_name, self.conditions))

@@ -35,13 +35,17 @@ def _blank() -> Operation:
 
 
 def feature(on: str, *do: str | Operation, **keys: Any) -> Feature:
-    return Feature.model_construct(on=tuple(on.split(", ")), do=do, **keys)
+    return _blank_feature().model_copy(update={"on": tuple(on.split(", ")), "do": do, **keys})
+
+
+@cache
+def _blank_feature() -> Feature:
+    return Feature.model_construct(on=(), do=())
 
 
 def as_step(effect: Effect, **keys: Any) -> Operation:
-    given = {
-        key: value for key, value in vars(effect).items() if key in Effect.model_fields and value not in ((), None)
-    }
+    own = vars(effect)
+    given = {key: own[key] for key in Effect.model_fields if own[key] not in ((), None)}
     given |= {
         key: str(given[key]) if given[key] or key == "dc" else None
         for key in ("dc", "rounds", "ac_bonus")

@@ -1,12 +1,12 @@
 """Statements, such as `amount -= 2` or `advantage`, and what a feature says, written as steps."""
 
 import ast
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from string import Formatter
 
 from buckler.core import operations as op
 from buckler.core.actions import Named
-from buckler.core.fields import word_number
+from buckler.core.fields import altered, word_number
 from buckler.core.flags import DEAD, FLED, STABLE
 from buckler.core.state import Borne, Event, Fighter
 from buckler.errors import BucklerError, did_you_mean, quoted
@@ -182,7 +182,7 @@ def _set_variable(
         if words:
             with rows.block() as end:
                 rows.add(op.JUMP_IF_SILENT, to=end)
-                told = replace(scope, values={"old": register(old), "new": before})
+                told = altered(scope, values={"old": register(old), "new": before})
                 rows.jump(end, unless=1 if has_dice(value) else told.formula("new != old"))
                 say(writing, told, name, words)
 

@@ -1,6 +1,7 @@
 """A formula with its names looked up, and folded as far as it will go."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from buckler.core import operations as op
@@ -110,5 +111,10 @@ def last_round(value: Value, most: int) -> int:
         return 0
     if len(leaves) > 1:
         return max(last_round(part, most) for part in value.parts)
+    return _settles(value, most)
+
+
+@lru_cache(maxsize=256)
+def _settles(value: Term, most: int) -> int:
     final = estimate(value, most)
     return next((number + 1 for number in range(most, 0, -1) if estimate(value, number) != final), 1)

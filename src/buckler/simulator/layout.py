@@ -2,6 +2,7 @@
 
 import struct
 import sys
+from array import array
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -40,6 +41,11 @@ def _reader(kind: type) -> Callable[[Any], Sequence[Any]]:
     return attrgetter(*names) if len(names) > 1 else lambda record: [getattr(record, name) for name in names] or [0]
 
 
+@cache
+def _link_places(kind: type) -> tuple[int, ...]:
+    return tuple(place for place, hint in enumerate(words_of(kind).values()) if hint not in (int, bool, float))
+
+
 class Image:
     """A record and all that it refers to. A list is its length followed by its items, and a `Room`'s size is before it.
 
@@ -49,48 +55,50 @@ class Image:
     def __init__(self, root: Any) -> None:
         self._records: dict[int, Any] = {}  # by the number of the first word
         self._starts: dict[int, int] = {}
-        words: list[Any] = []
+        words, links = list[Any](), list[int]()
         for holder in holders_of_state(root):
-            self._add(holder, words)
+            self._add(holder, words, links)
         self.changing = len(words)
-        self.root = self._starts[id(root)] if id(root) in self._starts else self._add(root, words)
-        links, shared, starts = list[int](), dict[Any, list[int]](), self._starts
-        for place, word in enumerate(words):  # which grows as new records are met
-            if word.__class__ is not int and word.__class__ is not bool:
-                links.append(place)
-                if word.__class__ in _SHARED:
-                    shared.setdefault(word, []).append(place)
-                    words[place] = 0
-                else:
-                    words[place] = (starts[id(word)] if id(word) in starts else self._add(word, words)) * WORD
-        own, size = np.array(words, np.int64), len(words)
+        self.root = self._starts[id(root)] if id(root) in self._starts else self._add(root, words, links)
+        shared, starts = dict[Any, list[int]](), self._starts
+        for place in links:  # which grows as new records are met
+            if (word := words[place]).__class__ in _SHARED:
+                shared.setdefault(word, []).append(place)
+            else:
+                words[place] = (starts[id(word)] if id(word) in starts else self._add(word, words, links)) * WORD
+        size = len(words)
         self._parts: dict[int, Image] = {}  # by the number of the first word
         for record, places in shared.items():
             part = self._parts[size] = _image_of(record)
-            own[places] = (size + part.root) * WORD
+            for place in places:
+                words[place] = (size + part.root) * WORD
             size += len(part._words)
         parts = self._parts.items()
-        self._links: NDArray[np.int64] = np.concatenate(
-            [np.array(links, np.int64), *(p._links + at for at, p in parts)]
-        )
-        self._words: NDArray[np.int64] = np.concatenate([own, *(part._moved(at * WORD) for at, part in parts)])
+        moved = [part._links + at for at, part in parts]
+        self._links: NDArray[np.int64] = np.concatenate([array("q", links), *moved])
+        self._words: NDArray[np.int64] = np.concatenate([array("q", words), *(part._words for _, part in parts)])
+        for at, some in zip(self._parts, moved, strict=True):
+            self._words[some] += at * WORD
 
-    def _add(self, value: Any, words: list[Any]) -> int:
-        start = self._starts[id(value)] = len(words) + (value.__class__ is Room)
+    def _add(self, value: Any, words: list[Any], links: list[int]) -> int:
+        """Its words are appended as they are, and `links` gains the places of those that are no numbers."""
+        kind, first = value.__class__, len(words)
+        start = self._starts[id(value)] = first + (kind is Room)
         self._records[start] = value
-        words += _reader(value.__class__)(value)
+        words += _reader(kind)(value)
+        if kind not in (list, tuple, Room):
+            for place in _link_places(kind):
+                if not isinstance(words[first + place], int):
+                    links.append(first + place)
+        elif value and not isinstance(value[0], int):
+            links += range(start + 1, start + 1 + words[start])
         return start
-
-    def _moved(self, by: int) -> NDArray[np.int64]:
-        words = self._words.copy()
-        words[self._links] += by
-        return words
 
     def copy(self) -> NDArray[np.int64]:
         """Memory of its own for one thread. At its end is a second copy of the block that changes."""
-        size = len(self._words)
-        memory = np.zeros(size + self.changing + 16, np.int64)  # padded: threads share no cache line
-        memory[:size] = self._moved(memory.ctypes.data)
+        padding = np.zeros(self.changing + 16, np.int64)  # and a little more, so that threads share no cache line
+        memory = np.concatenate([self._words, padding])
+        memory[self._links] += memory.ctypes.data
         self.start_from(memory)
         return memory
 

@@ -1,11 +1,11 @@
 """A feature's steps, for when nobody reads the notes or is asked: fewer of them, to the same effect."""
 
-from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 
 from buckler.core import operations as op
 from buckler.core.actions import Step
+from buckler.core.fields import altered
 
 _JUMPS = (op.JUMP_UNLESS, op.JUMP_IF, op.NEXT_MEMBER)
 _BITS = (op.READ_EVENT, op.READ_FIGHTER, op.READ_FIGURE)
@@ -14,20 +14,22 @@ _BITS = (op.READ_EVENT, op.READ_FIGHTER, op.READ_FIGURE)
 def _joined(step: Step, then: Step) -> Step | None:
     """One step that does the work of both, if there is one."""
     if step.op <= op.EQUAL and not step.jump and then.op in _JUMPS[:2] and then.a == step.to:
-        return replace(step, jump=then.to, when=then.op == op.JUMP_IF)
+        return altered(step, jump=then.to, when=then.op == op.JUMP_IF)
     like = (step.op, step.who, step.field, step.jump) == (then.op, then.who, then.field, then.jump)
     if like and step.op in _BITS and step.when and then.when and step.n and then.n:
-        return replace(step, n=step.n | then.n)
+        return altered(step, n=step.n | then.n)
     return None
 
 
 def _without(steps: list[Step], cut: set[int]) -> list[Step]:
     places = [0, *accumulate(at not in cut for at in range(len(steps)))]
-    return [
-        replace(step, to=places[step.to]) if step.op in _JUMPS else replace(step, jump=places[step.jump])
-        for at, step in enumerate(steps)
-        if at not in cut
-    ]
+
+    def moved(step: Step) -> Step:
+        if step.op in _JUMPS:
+            return step if places[step.to] == step.to else altered(step, to=places[step.to])
+        return step if places[step.jump] == step.jump else altered(step, jump=places[step.jump])
+
+    return [moved(step) for at, step in enumerate(steps) if at not in cut]
 
 
 @lru_cache(maxsize=4096)

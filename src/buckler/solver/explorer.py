@@ -103,9 +103,12 @@ class Explorer:
         merged: defaultdict[frozenset[int], defaultdict[tuple[Any, Mode], float]] = defaultdict(
             lambda: defaultdict(float)
         )
+        last = None
         for (end, wrote), chance in runs.items():
-            changes = [(cell, value) for cell, value in wrote if cell not in reads or value != now[cell]]
-            merged[frozenset([cell for cell, _ in changes])][end, cells.mode_of(changes)] += chance
+            if wrote != last:  # most runs write what the one before did
+                changes = [(cell, value) for cell, value in wrote if cell not in reads or value != now[cell]]
+                last, alike, values = wrote, merged[frozenset([cell for cell, _ in changes])], cells.mode_of(changes)
+            alike[end, values] += chance
         return Explored(
             reads, {written: [(*end, chance) for end, chance in ends.items()] for written, ends in merged.items()}
         )

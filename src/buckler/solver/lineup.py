@@ -1,15 +1,14 @@
 """Two creatures drawn up for the solver, and what it leaves out of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from types import FunctionType
 from typing import Any
 
 from buckler.core import operations as op
-from buckler.core.actions import ACTION, FOES, TRIGGERED, Action, Attack, Feature, Step
+from buckler.core.actions import ACTION, FOES, TRIGGERED, Action, Attack, Feature, Form, Step
 from buckler.core.events import AFTER_THE_ARMOR, ON_AFTER_HIT, ON_WHEN_HIT, events_of
-from buckler.core.fields import word_number
+from buckler.core.fields import altered, word_number
 from buckler.core.flags import VERSATILE
 from buckler.core.state import Fight, Fighter
 from buckler.creatures import Creature
@@ -87,16 +86,11 @@ def drawn_up(
     for fighter, kept in zip(fight.listed, chosen, strict=True):
         if action is not None and fighter is fight.listed[0]:
             kept = fighter.form.actions[action]
-            fighter.form = replace(fighter.form, routine=kept, options=())
-        missing = ["rolled hit points"] * len(fighter.hp_dice)
-        others = (other for other in fighter.form.options if other is not kept)
-        missing += [
-            f"switching to {other}" if is_plain(other) else other.name
-            for other in others
-            if other.attacks or other.steps
-        ]
-        missing += _keep_to(fighter, kept, simple)
-        if missing:
+            fighter.form = altered(fighter.form, routine=kept, options=())
+        form, lost = _kept_to(fighter.form, kept, simple)
+        object.__setattr__(fighter, "forms", (form, *fighter.forms[1:]))
+        work_out(fighter)
+        if missing := ["rolled hit points"] * len(fighter.hp_dice) + [*lost]:
             left_out[fighter.name] = list(dict.fromkeys(missing))
     return fight, left_out
 
@@ -106,15 +100,21 @@ def _opening_action(fight: Fight, fighter: Fighter) -> Action:
     form = fighter.form
     if not fighter.flags & VERSATILE:
         return form.routine
-    plain = tuple(filter(is_plain, form.by_cost[ACTION]))
-    fighter.form = replace(form, by_cost=(plain, *form.by_cost[ACTION + 1 :]))
+    fighter.form = _with_plain_actions(form)
     best, fighter.form = best_now(fight, fighter, ACTION), form
     return best if fight.situation.value else form.routine
 
 
-def _keep_to(fighter: Fighter, action: Action, simple: bool) -> list[str]:
-    """Gives the names of the features that it loses."""
-    form, lost = fighter.form, list[str]()
+@lru_cache(maxsize=1024)
+def _with_plain_actions(form: Form) -> Form:
+    return altered(form, by_cost=(tuple(filter(is_plain, form.by_cost[ACTION])), *form.by_cost[ACTION + 1 :]))
+
+
+@lru_cache(maxsize=1024)
+def _kept_to(form: Form, action: Action, simple: bool) -> tuple[Form, tuple[str, ...]]:
+    """With no other action; and all that a fight would add."""
+    others = (other for other in form.options if other is not action and (other.attacks or other.steps))
+    lost = [f"switching to {other}" if is_plain(other) else other.name for other in others]
     triggered = {each.name for each in form.actions if each.cost == TRIGGERED}
 
     def kept(features: tuple[Feature, ...]) -> tuple[Feature, ...]:
@@ -122,28 +122,26 @@ def _keep_to(fighter: Fighter, action: Action, simple: bool) -> list[str]:
             each for each in features if each.name in triggered or (simple and not (each.house_rule or is_simple(each)))
         ]
         lost.extend(each.name for each in gone if each.on & ~_BEYOND_WEAPONS)
-        return tuple(replace(each, steps=tuple(map(lesser_step, each.steps))) for each in features if each not in gone)
+        return tuple(altered(each, steps=tuple(map(lesser_step, each.steps))) for each in features if each not in gone)
 
     @cache
     def lesser(attack: Attack) -> Attack:
         riders = powers_of(kept(attack.features))
-        return replace(attack, features=riders.features, listens=riders.listens)
+        return altered(attack, features=riders.features, listens=riders.listens)
 
     def lesser_step(step: Step) -> Step:
-        return replace(step, thing=lesser(step.thing)) if isinstance(step.thing, Attack) else step
+        return altered(step, thing=lesser(step.thing)) if isinstance(step.thing, Attack) else step
 
     powers = powers_of(kept(form.powers.features), form.powers.flags, form.powers.resists)
-    plain = replace(action, attacks=tuple(map(lesser, action.attacks)))
-    form = replace(
+    plain = altered(action, attacks=tuple(map(lesser, action.attacks)))
+    form = altered(
         form,
         routine=plain if action is form.routine else form.routine,
         options=(plain,),
         by_cost=by_cost([plain], form.routine),
         powers=powers,
     )
-    object.__setattr__(fighter, "forms", (form, *fighter.forms[1:]))
-    work_out(fighter)
-    return lost + [f"{attack} (it needs an opening)" for attack in action.attacks if attack.needs and simple]
+    return form, (*lost, *(f"{attack} (it needs an opening)" for attack in action.attacks if attack.needs and simple))
 
 
 def features_in(fight: Fight) -> list[Feature]:

@@ -9,7 +9,7 @@ from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
 
-from buckler.core.fields import Kind, Room, declared, holders_of_state, is_frozen, is_row
+from buckler.core.fields import Kind, Room, declared, holders_of_state, is_frozen, is_row, set_class
 from buckler.core.state import Fight, Fighter
 from buckler.errors import BucklerError
 
@@ -17,7 +17,6 @@ Mode = frozenset[tuple[int, Any]]  # the cells that differ from how the fight st
 AS_IT_STANDS: Mode = frozenset()
 
 _WATCHED: dict[int, tuple["Cells", int]] = {}  # by record: who watches it, and its first cell
-_set_class = object.__dict__["__class__"].__set__
 
 
 class TooLarge(BucklerError):
@@ -103,13 +102,13 @@ class Cells:
             watched, names = _watched_class(record.__class__)
             _WATCHED[id(record)] = self, len(self.base)
             self.base += [tuple(value) if isinstance(value := getattr(record, name), list) else value for name in names]
-            _set_class(record, watched)
+            set_class(record, watched)
         self.now, self._mode = list(self.base), AS_IT_STANDS
         self.of_event = frozenset(range(_WATCHED[id(self._records[1])][1]))
 
     def release(self) -> None:
         for record in self._records:
-            _set_class(record, record.__class__)
+            set_class(record, record.__class__)
             del _WATCHED[id(record)]
 
     def cell(self, record: Any, name: str) -> int:
