@@ -6,8 +6,8 @@ from scripted import Scripted, afflict, creature, hero, pikeman, state
 from buckler.core.actions import ACTION, FREE
 from buckler.fight.budget import BOTH, legal_moves
 from buckler.fight.order import order_by_initiative
-from buckler.fight.tactics.choosing import act, best_now, next_move
-from buckler.fight.tactics.targets import gather_targets, pick_target
+from buckler.fight.tactics.choosing import act, best_now, gather_targets, next_move
+from buckler.fight.tactics.targets import pick_target
 
 FIREBALL = {"name": "fireball", "damage": "8d6", "damage_type": "fire", "save": "dex", "half": True, "targets": 4}
 FIREBALL |= {"slot": 3, "spell": True}
@@ -228,3 +228,38 @@ def test_an_archer_draws_a_blade_only_for_the_helpless(under, asleep, weapon):
     for foe in melee.fight.second.members[: len(asleep)]:
         afflict(foe, "asleep")
     assert choice(melee) == weapon
+
+
+def test_focus_turns_to_a_foe_whom_an_area_has_left_nearly_dead(under):
+    blast = {"name": "blast", "damage": "30", "damage_type": "fire", "targets": 2, "uses": 1}
+    melee = under(mage(blast), [brute("Fireproof", hp=30, immune="fire"), brute("Tinder", hp=40)])
+    assert target(melee) == "Fireproof"
+    melee.turn(melee.a)
+    assert target(melee) == "Tinder"
+
+
+@pytest.mark.parametrize(
+    ("condition", "healing", "cures"),
+    [("paralysed", "hurt", True), ("paralysed", "never", False), ("poisoned", "hurt", False)],
+)
+def test_a_healer_frees_an_ally_who_cannot_act(under, condition, healing, cures):
+    restore = {"name": "restore", "cures": "paralysed, poisoned", "slot": 2, "spell": True}
+    melee = under([mage(restore), brute("Ally")], brute(hp=150), healing=healing)
+    afflict(melee.fight.listed[1], condition)
+    assert (choice(melee) == "restore") == cures
+
+
+def test_an_area_is_not_aimed_at_one_who_is_out_of_reach(under):
+    banish = {"name": "banish", "aim": "foes", "flags": "cut off", "rounds": 10}
+    melee = under(mage(banish, FIREBALL | {"targets": 2}), [brute(name, hp=40) for name in "BCD"])
+    melee.use("banish")
+    gather_targets(melee.fight, melee.a, melee.a.form.actions[-1])
+    assert sorted(each.name for each in melee.fight.targets) == ["C", "D"]
+
+
+@pytest.mark.parametrize(("ward", "cast"), [({"immune": "nonmagical piercing"}, True), ({}, False)])
+def test_a_weapon_is_made_magical_only_against_a_foe_who_calls_for_it(under, ward, cast):
+    enchant = {"name": "enchant", "aim": "allies", "feature": {"on": "attack", "do": "magic = true"}}
+    assert (
+        choice(under([mage(enchant | {"slot": 2}, SPARK), brute("Ally")], brute(hp=150, **ward))) == "enchant"
+    ) == cast

@@ -57,9 +57,9 @@ def test_a_small_win_shift_is_met_or_said_to_be_missed():
     with open_bench() as bench:
         met, out_of_reach = (
             tune(Tuning("escalation", [vary], win_shift=shift, encounters=8, fights=200, days=0), bench)
-            for vary, shift in (("most_escalation=0..4", 2), ("most_escalation=0,1", -4))
+            for vary, shift in (("most_escalation=0..4", 3), ("most_escalation=0,1", -4))
         )
-    assert met.held_out.after["win"] - met.held_out.baseline["win"] == pytest.approx(0.02, abs=0.01)
+    assert met.held_out.after["win"] - met.held_out.baseline["win"] == pytest.approx(0.03, abs=0.01)
     assert met.found == {"most_escalation": 1} and not met.misses
     assert out_of_reach.found == {"most_escalation": 0} and "the win rate" in out_of_reach.misses[0]
 

@@ -182,6 +182,8 @@ class Estimate:
     damage: int
     opener: int  # what it is expected to do besides, in the first round
     heal: int
+    frees: int  # the conditions that it cures, of those that keep a creature from acting
+    tends: bool  # it heals or frees
     temp_hp: int
     pool: int
     reliability: float  # the share of that damage expected to land
@@ -190,10 +192,11 @@ class Estimate:
     other_harm: int  # how much is of other kinds
     hindrance: float  # the share of the target's damage that it prevents, in each round that it lasts
     exposure: float  # the chance that it leaves the target easier to hit meanwhile
-    lulls: bool  # a blow would end that
-    help: float  # the same, added to an ally's or taken from what that ally suffers
+    flags: int  # those that the target has meanwhile
+    help: float  # as `hindrance`, but added to an ally's or taken from what that ally suffers
     guards: float  # how much of that help is the latter
     only_guards: bool
+    enchants: bool  # it makes weapons magical
     later: int  # damage in each of those rounds, which `damage` has for a usual fight
     lives: float  # the rounds of that usual fight
     longest: float  # and of a long one
@@ -275,6 +278,7 @@ class Form:
     # For tactics.
     threat: int  # hundredths of a hit point a round
     steady: int  # the same, from what it can do at will
+    by_attacks: float  # the share of its threat that needs attack rolls
     heals: bool  # others
     follows_up: bool  # what it does with its action may give it a use for its bonus action
     wants: int  # the conditions that its actions need of a target

@@ -152,6 +152,11 @@ class Side:
     members: Constant[tuple[Fighter, ...]]
     by_steady: Constant[tuple[Fighter, ...]]
     by_threat: Constant[tuple[Fighter, ...]]
+    per_hp: Constant[float]  # one over the full hit points of those of them that tactics count, in hundredths
+    in_melee: Constant[float]  # the share of its threat that is in melee attacks
+    by_attacks: Constant[float]  # and in attacks of any kind
+    felt: Constant[tuple[int, ...]]  # the percent of its everyday damage that gets past each foe's wards
+    getting_through: Constant[float]  # their mean, as a share
     priority: Scratch[list[Fighter]]  # its foes, in the order that it means to attack them
     near: Scratch[int] = 0  # the first of `priority` that may still be within reach of a sword
     far: Scratch[int] = 0  # and of a bow
@@ -221,12 +226,14 @@ class Situation:
 
     known: Scratch[bool] = False
     rate: Scratch[float] = 0  # what a hit point of its own side is worth, in those of its foes
+    sparing: Scratch[float] = 0  # and one that a foe is kept from taking
     rounds: Scratch[float] = 0  # still to be fought
     holding: Scratch[float] = 0  # those of them for which it could keep concentrating
     # Averages, in hundredths of a hit point. Threat is damage dealt in a round.
     foe_hp: Scratch[float] = 0
     foe_threat: Scratch[float] = 0
     per_hp: Scratch[float] = 0  # what a wound is worth for its size, as it brings a foe nearer to falling
+    dealt: Scratch[float] = 0  # by its whole side, less what foes regain
     ally_threat: Scratch[float] = 0
     on_foe: Scratch[float] = 0  # damage dealt in a round, to one foe
     on_front: Scratch[float] = 0  # damage taken in a round, by one of its front rank

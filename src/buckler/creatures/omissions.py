@@ -84,8 +84,8 @@ def _unrecorded(character: Creature) -> dict[str, float]:
 
 
 def _is_never_taken(action: Action) -> bool:
-    """Tactics see no worth in a cure."""
-    if action.worth or not action.cures:
+    """Tactics see no worth in a cure, unless it lets someone act again."""
+    if action.worth or not action.cures or {"paralysed", "stunned"} & set(action.cures):
         return action.worth == NEVER
     return not (action.model_copy(update={"cures": ()}).does_something or action.attacks or action.do)
 

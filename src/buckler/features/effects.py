@@ -7,7 +7,7 @@ from buckler.core import operations as op
 from buckler.core.actions import NO_SAVE, USUAL_FAILURES, Effect, Lasting, Written
 from buckler.core.events import ON_EFFECT_ENDS
 from buckler.core.fields import altered
-from buckler.core.flags import MAGIC, SPELL, flags_of, harm_of
+from buckler.core.flags import CANNOT_ACT, MAGIC, SPELL, flags_of, harm_of
 from buckler.creatures import Operation
 from buckler.creatures.actions import SAME_ATTACK, Until
 from buckler.errors import BucklerError
@@ -191,6 +191,7 @@ def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
     if step.cures:
         rows.add(op.END, who=who, field=at.scope.bits(step.cures))
         gains.cures = True
+        gains.frees |= at.scope.bits(c for c in step.cures if at.book.powers(c, at.edition).flags & CANNOT_ACT)
     if step.dispels:
         rows.add(op.DISPEL, 0, at.scope.formula(step.dispels), who=who)
     if step.heal:
@@ -253,6 +254,7 @@ def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:
         gains.own_sway += sway * at.likely
     else:
         gains.sway += sway * at.likely
+        gains.enchants |= borne.enchants
         if sway > 0 and at.likely:
             gains.hinder([lasting.powers, *(at.book.powers(name, at.edition) for name in step.conditions)], at.likely)
         gains.lasting = gains.lasting or (lasting if at.likely else None)

@@ -59,12 +59,14 @@ class Gains:
     sway: float = 0  # of the other, over all the rounds that it lasts
     own_sway: float = 0  # of whoever has the feature, in one round
     exposure: float = 0  # the chance that it leaves the other easier to hit
-    lulls: bool = False
+    flags: int = 0  # that it gives the other
+    enchants: bool = False
     later: float = 0  # of the blows, what falls in each round that its effect lasts
     lives: float = 1  # the rounds that those figures assume
     longest: float = 1  # and the most that it could be expected to last
     shaken_off: bool = False
     cures: bool = False
+    frees: int = 0  # the conditions that it cures, of those that keep a creature from acting
     effect: Effect | None = None  # the first
     lasting: Lasting | None = None
 
@@ -73,9 +75,10 @@ class Gains:
         return sum(blow.mean * blow.lands for blow in self.blows)
 
     def hinder(self, given: Sequence[Powers], likely: float) -> None:
-        self.lulls |= any(powers.flags & LULLED for powers in given)
+        for powers in given:
+            self.flags |= powers.flags
         exposes = any(powers.listens & ON_ATTACKED or powers.flags & HELPLESS for powers in given)
-        self.exposure += likely * (exposes and not self.lulls)
+        self.exposure += likely * (exposes and not self.flags & LULLED)
 
 
 def sway_of_change(on: int, name: str, change: float, result: int) -> float:

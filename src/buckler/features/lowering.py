@@ -171,6 +171,7 @@ class Lowering:
                 continue
             total.own_sway += gains.own_sway - 10 * gains.damage
             total.own_blows += gains.own_blows
+            total.enchants |= gains.enchants
         return powers_of(features, flags, resists), total
 
 

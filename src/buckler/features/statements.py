@@ -7,7 +7,7 @@ from string import Formatter
 from buckler.core import operations as op
 from buckler.core.actions import Named
 from buckler.core.fields import altered, word_number
-from buckler.core.flags import DEAD, FLED, STABLE
+from buckler.core.flags import DEAD, FLED, MAGIC, STABLE
 from buckler.core.state import Borne, Event, Fighter
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.features import names
@@ -130,6 +130,7 @@ def _assign(writing: Writing, scope: Scope, name: str, target: ast.expr, value: 
         raise BucklerError(f"{quoted(ast.unparse(target))} cannot be changed.")
     if before.op == op.READ_EVENT and word in names.HARM_BITS and isinstance(value, int):
         scope.check_settable(word, names.SETS_HARM)
+        writing.gains.enchants |= before.n == MAGIC and value != 0
         harm = before._replace(n=0)
         changed = either(
             before, combine(op.SUBTRACT, harm, before.n * (not value)), combine(op.ADD, harm, before.n * bool(value))

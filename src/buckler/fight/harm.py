@@ -13,7 +13,7 @@ from buckler.core.events import (
     run_features,
 )
 from buckler.core.flags import GONE, LINGERS, WARDED
-from buckler.core.state import OLD_SCHOOL, Fight, Fighter
+from buckler.core.state import OLD_SCHOOL, WEAKEST, Fight, Fighter
 from buckler.fight.dying import die, drop
 from buckler.fight.lasting import release
 from buckler.fight.saves import margin_of_save
@@ -84,7 +84,7 @@ def deal(fight: Fight, source: Fighter, target: Fighter, amount: int, harm: int)
     fight.event.harm, fight.event.result = harm, MISS
     amount = last_word_on(fight, source, target, amount)
     hurt(fight, source, target, amount)
-    target.foes.unsorted = True
+    target.foes.unsorted |= target.foes.targeting == WEAKEST
     return amount
 
 

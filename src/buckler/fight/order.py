@@ -8,9 +8,7 @@ from buckler.core.hooks import open_round
 from buckler.core.rolls import d20, flat_edge, roll
 from buckler.core.state import BY_GROUP, BY_SIDE, BY_SIDE_DICE, ROLLED, UNROLLED, WEAKEST, Fight, Fighter
 from buckler.fight.counters import renew
-from buckler.fight.ranks import TIES, sort_by_rank
-
-FEW = 24
+from buckler.fight.ranks import TIES, put_by_rank, sort_by_rank
 
 
 @often
@@ -64,14 +62,7 @@ def order_by_initiative(fight: Fight) -> None:
     if fight.initiative == BY_GROUP:
         for fighter in fight.second.members:
             fighter.rank = leader_of(fight, fighter).rank // TIES * TIES + TIES - 1 - fighter.number
-    if len(order) > FEW:
-        sort_by_rank(order)
-        return
-    for fighter in fight.listed:  # by counting, which gives a processor nothing to guess
-        ahead = 0
-        for other in fight.listed:
-            ahead += other.rank > fighter.rank
-        order[ahead] = fighter
+    put_by_rank(fight.listed, order)
 
 
 def order_by_side_dice(fight: Fight) -> None:

@@ -5,6 +5,7 @@ from buckler.core.flags import OVERCOME
 from buckler.core.state import Fight, Fighter, Side
 
 TIES = 1 << 12  # more than there are fighters
+FEW = 24
 
 
 @often
@@ -70,3 +71,15 @@ def sort_by_rank(fighters: list[Fighter]) -> None:
                 place -= gap
             fighters[place] = moving
         gap //= 3
+
+
+def put_by_rank(fighters: tuple[Fighter, ...], line: list[Fighter]) -> None:
+    """The same, for a `line` that holds just these fighters, if no two ranks are alike."""
+    if len(line) > FEW:
+        sort_by_rank(line)
+        return
+    for fighter in fighters:  # by counting, which gives a processor nothing to guess
+        ahead = 0
+        for other in fighters:
+            ahead += other.rank > fighter.rank
+        line[ahead] = fighter

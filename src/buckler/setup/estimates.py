@@ -3,13 +3,28 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from buckler.core.actions import ACTION, BONUS, FOES, SELF, TRIGGERED, USUAL_FAILURES, Action, Attack, Estimate
+from buckler.core.actions import (
+    ACTION,
+    BONUS,
+    FOES,
+    FREE,
+    LEGENDARY,
+    SELF,
+    TRIGGERED,
+    USUAL_FAILURES,
+    Action,
+    Attack,
+    Estimate,
+)
 from buckler.core.flags import harm_of
 from buckler.creatures.terms import DAMAGE_TYPES
 from buckler.features.gains import Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
+from buckler.fight.tactics import weights
 from buckler.fight.tactics.situation import (
     HELPLESS_FOE,
     NO_CONCENTRATION,
@@ -19,7 +34,6 @@ from buckler.fight.tactics.situation import (
     SLOT_OF,
     WOUNDS,
 )
-from buckler.fight.tactics.weights import AREA, AT_MERCY, SPREAD
 
 USUAL_HIT = 0.65
 USUAL_BONUS = 5
@@ -58,6 +72,8 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
         damage=min(round(100 * damage), MOST),
         opener=min(round(100 * USUAL_HIT * sum(gains.opener for gains, _ in parts.values())), MOST),
         heal=min(round(100 * own.heal), MOST),
+        frees=own.frees,
+        tends=bool(own.heal or own.frees),
         temp_hp=min(round(100 * own.temp_hp), MOST),
         pool=round(100 * pool),
         reliability=reliability,
@@ -66,10 +82,11 @@ def estimate_of(attacks: Sequence[tuple[Attack, Sequence[Riding]]], own: Gains, 
         other_harm=_other_harm(blows, harm),
         hindrance=min(max(0, sway), MOST_SWAY) / 100,
         exposure=min(sum(gains.exposure * chance for gains, chance in parts.values()), 1),
-        lulls=any(gains.lulls for gains, _ in parts.values()),
+        flags=reduce(or_, (gains.flags for gains, _ in parts.values())),
         help=min(max(0, -sway), MOST_SWAY) / 100,
         guards=guards,
         only_guards=guards == 1,
+        enchants=own.enchants,
         later=min(round(100 * sum(gains.later for gains, _ in parts.values())), MOST),
         shaken_off=any(gains.shaken_off for gains, _ in parts.values()),
         lives=lives,
@@ -101,15 +118,27 @@ def is_free(action: Action) -> bool:
     return not (action.prices or action.slot or action.during)
 
 
-def threat_of(options: Sequence[Action]) -> tuple[int, int]:
-    """Its damage in a round; and the same from only what it can do at will."""
-    most = {(cost, free): 0 for cost in (ACTION, BONUS) for free in (False, True)}
-    for each in options:
-        if each.aim == FOES and each.cost <= BONUS and not each.needs:
-            expected = round(each.estimate.damage * each.estimate.reliability * min(each.targets, 3))
-            most[each.cost, is_free(each)] = max(most[each.cost, is_free(each)], expected)
-    steady = max(100, most[ACTION, True] + most[BONUS, True])
-    return steady + max(0, most[ACTION, False] - steady) // 3, steady
+def _expected(action: Action) -> float:
+    return action.estimate.damage * action.estimate.reliability * min(action.targets, 3)
+
+
+def threat_of(options: Sequence[Action], hp: int) -> tuple[int, int]:
+    """Its damage in a round, with an allowance for all else that it can do; and just what it can deal at will."""
+    hostile = [each for each in options if each.aim == FOES and not each.needs]
+    at_will = list(filter(is_free, hostile))
+
+    def most(cost: int, among: Sequence[Action]) -> float:
+        return max((_expected(each) for each in among if each.cost == cost), default=0)
+
+    steady = max(100, most(ACTION, at_will) + most(BONUS, at_will))
+    hindrance = max((a.estimate.hindrance * a.estimate.lives * min(a.targets, 2) for a in at_will), default=0)
+    threat = steady + weights.LIMITED * max(0, most(ACTION, hostile) - steady)
+    threat += weights.BESIDES * (most(FREE, at_will) + most(LEGENDARY, hostile))
+    return min(round(threat + weights.HINDERING * hindrance * 100 * hp), MOST), round(steady)
+
+
+def by_attacks(options: Sequence[Action], threat: int) -> float:
+    return min(max((_expected(each) for each in options if each.attacks and is_free(each)), default=0) / threat, 1.0)
 
 
 def calls_for(action: Action) -> int:
@@ -120,7 +149,7 @@ def calls_for(action: Action) -> int:
         upcast, exact = action.recast % (1 << action.slot), action.recast >> action.slot + 1 & 1
         slot = SLOT_FROM if not exact else SLOT_AT_EITHER_END if upcast else SLOT_OF
         bits |= SLOT * (action.cost <= BONUS) | 1 << slot + action.slot
-    if action.aim != FOES and action.estimate.heal and not action.worth:
+    if action.aim != FOES and action.estimate.tends and not action.worth:
         bits |= WOUNDS if action.aim == SELF else PATIENT
     return bits
 
@@ -129,8 +158,8 @@ def ceiling_of(action: Action) -> int:
     estimate = action.estimate
     if action.aim != FOES or action.worth or action.needs or estimate.longest or not estimate.damage:
         return MOST
-    share = AREA * (1 + SPREAD) / 2 * action.targets if action.targets > 1 else 1
-    return min(1 + round((estimate.damage + estimate.opener) * estimate.reliability * action.scale * share), MOST)
+    each = (estimate.damage + estimate.opener) * estimate.reliability
+    return min(1 + round(each * action.scale * action.targets), MOST)
 
 
 def by_cost(options: Sequence[Action], routine: Action) -> tuple[tuple[Action, ...], ...]:
@@ -138,8 +167,7 @@ def by_cost(options: Sequence[Action], routine: Action) -> tuple[tuple[Action, .
 
     most: defaultdict[str, float] = defaultdict(float)
     for each in options:
-        expected = each.estimate.damage * each.estimate.reliability * min(each.targets, 3)
-        most[each.family] = max(most[each.family], expected)
+        most[each.family] = max(most[each.family], _expected(each))
 
     ordered = sorted(options, key=lambda each: (each is routine, -most[each.family], each.family, -each.slot))
     return tuple(tuple(each for each in ordered if each.cost == cost) for cost in range(TRIGGERED + 1))
@@ -156,7 +184,7 @@ def for_the_helpless(actions: Sequence[Action], options: Sequence[Action]) -> li
     if not melee or any(each in options for each in melee):
         return []
     best = max(melee, key=lambda each: each.estimate.damage)
-    return [replace(best, calls_for=HELPLESS_FOE, scale=AT_MERCY, ceiling=MOST)]
+    return [replace(best, calls_for=HELPLESS_FOE, scale=weights.AT_MERCY, ceiling=MOST)]
 
 
 def worthwhile(actions: list[Action], back: bool) -> tuple[Action, ...]:

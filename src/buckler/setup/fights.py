@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from math import prod
 from operator import or_
 from typing import NamedTuple, get_args
 
@@ -40,6 +41,7 @@ from buckler.fight.features import PARTS, run_all
 from buckler.fight.harm import applies
 from buckler.fight.lasting import work_out
 from buckler.fight.rests import NO_REST
+from buckler.fight.tactics.situation import NEARBY
 from buckler.rulesets import RuleSet
 from buckler.setup.blanks import NO_ATTACK, NO_LASTING
 from buckler.setup.estimates import is_free
@@ -151,7 +153,7 @@ class Roster:
 
     def _side(self, which: str, members: list[Fighter], foes: list[Fighter], surprised: str) -> Side:
         tactics = tactics_of(self.rules, which, [fighter.creature for fighter in members])
-        focus = tactics.targeting == "focus"  # on the foe that does the most for the least killing
+        threat = sum(each.form.threat for each in members) or 1
         harms = Counter(action.estimate.harm for each in members for action in each.form.options if _is_staple(action))
         soft = {form: _share_past_wards(form, harms) for form in {foe.form for foe in foes}}
         revivers = tuple(each for each in members if each.form.powers.flags & REVIVES and each.form.banes)
@@ -162,10 +164,13 @@ class Roster:
             has_back=any(fighter.back for fighter in members),
             members=tuple(members),
             by_steady=tuple(sorted(members, key=lambda fighter: -fighter.form.steady)),
-            by_threat=tuple(sorted(members, key=lambda fighter: -fighter.form.threat)),
-            priority=sorted(
-                foes, key=lambda foe: -foe.form.threat * soft[foe.form] / (foe.creature.hp if focus else 1)
-            ),
+            by_threat=tuple(sorted(members, key=lambda fighter: fighter.form.threat))[::-1],
+            per_hp=0.01 / (sum(each.max_hp for each in members[:NEARBY]) or 1),
+            in_melee=sum(_in_attacks(each) for each in members if not each.form.routine.ranged) / threat,
+            by_attacks=sum(map(_in_attacks, members)) / threat,
+            getting_through=sum(soft[foe.form] for foe in foes) / (len(foes) or 1),
+            felt=tuple(round(100 * soft[foe.form]) for foe in foes),
+            priority=sorted(foes, key=lambda foe: -foe.form.threat * soft[foe.form]),
             healing=get_args(HealingName).index(tactics.healing),
             thrift=_THRIFT[tactics.spending],
             surprised=surprised == which,
@@ -192,13 +197,17 @@ def _events(anyone: Fighter) -> Event:
     return event
 
 
+def _in_attacks(fighter: Fighter) -> float:
+    return fighter.form.threat * fighter.form.by_attacks
+
+
 def _is_staple(action: Action) -> bool:
     return action.aim == FOES and action.estimate.damage > 0 and is_free(action)
 
 
 def _share_past_wards(foe: Form, harms: Counter[int]) -> float:
     """Of a side's everyday attacks, so that it leaves until last a foe that it can hardly hurt."""
-    felt = (count for harm, count in harms.items() if not any(applies(w, harm) and not w.halves for w in foe.wards))
+    felt = (count * prod(w.halves / 2 for w in foe.wards if applies(w, harm)) for harm, count in harms.items())
     return sum(felt) / (harms.total() or 1) if harms else 1
 
 

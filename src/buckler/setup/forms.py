@@ -38,7 +38,7 @@ from buckler.rulesets import RuleSet
 from buckler.rulesets.giving import counters_of, gifts
 from buckler.setup import actions
 from buckler.setup.attacks import Armory, once_a_turn
-from buckler.setup.estimates import Riding, by_cost, for_the_helpless, threat_of, with_extras, worthwhile
+from buckler.setup.estimates import Riding, by_attacks, by_cost, for_the_helpless, threat_of, with_extras, worthwhile
 from buckler.words import folded
 
 _ADDING = events_of("hit", "after hit", "attack made")  # the events at which a feature may add to an attack
@@ -283,7 +283,7 @@ class Repertoire:
             for step in each.steps
             if step.op == op.WRITE_COUNTER
         }
-        wants, (threat, steady) = 0, threat_of(options)
+        wants, (threat, steady) = 0, threat_of(options, creature.hp)
         for action in options:
             wants |= action.needs & self.book.personal
         return Form(
@@ -307,8 +307,9 @@ class Repertoire:
             creature=creature,
             threat=threat,
             steady=steady,
+            by_attacks=by_attacks(options, threat),
             follows_up=any(each.cost == BONUS and not each.estimate.heal for each in options if not each.slot),
-            heals=any(action.aim not in (FOES, SELF) and action.estimate.heal for action in options),
+            heals=any(action.aim not in (FOES, SELF) and action.estimate.tends for action in options),
             wants=wants,
             regains=regrowth.amount if regrowth else 0,
             banes=harm_of(*regrowth.stopped_by) if regrowth else 0,

@@ -1,15 +1,24 @@
 """Which action to take."""
 
-from buckler.core.actions import ACTION, BONUS, FOES, FREE, LEGENDARY, TRIGGERED, Action, Attack
-from buckler.core.driver import ANY_TOTAL, common, note, often
+from buckler.core.actions import ACTION, BONUS, FOES, FREE, LEGENDARY, SELF, TRIGGERED, Action, Attack
+from buckler.core.driver import ANY_TOTAL, common, note, often, pick
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, ONE_ACTION, VERSATILE
 from buckler.core.state import Fight, Fighter
 from buckler.fight.actions import carry_out, pay
 from buckler.fight.attack import is_plain, make_attack, make_plain_attack
 from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left, has_time
 from buckler.fight.reach import fitting_target
+from buckler.fight.tactics.helping import gather_patients
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
-from buckler.fight.tactics.targets import gather_targets, pick_target, to_burn
+from buckler.fight.tactics.targets import (
+    gather_in_area,
+    gather_openings,
+    gather_strongest,
+    gather_weakest,
+    is_choosy,
+    pick_target,
+    to_burn,
+)
 from buckler.fight.tactics.values import ceiling_needed, gain_of, net_value, rough_gain
 
 ONLY_ONE = SLOT | NO_CONCENTRATION | PATIENT  # in a turn
@@ -43,6 +52,31 @@ def retarget(fight: Fight, fighter: Fighter, wanted: Fighter, attack: Attack) ->
 
 
 @common
+def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
+    fight.targets.clear()
+    foes = fighter.foes
+    if action.aim == SELF:
+        fight.targets.append(fighter)
+    elif is_choosy(fighter, action):
+        gather_openings(fight, fighter, action)
+    elif action.aim != FOES and action.estimate.tends:
+        size_up(fight, fighter)
+        gather_patients(fight, fighter, action)
+    elif action.aim == FOES and action.has_pool and not action.estimate.damage:
+        gather_weakest(fight, fighter, action)
+    elif action.aim != FOES or not action.estimate.damage:
+        gather_strongest(fight, fighter, foes if action.aim == FOES else fighter.side, action)
+    elif to_burn(fighter, action) >= 0:
+        fight.targets.append(foes.revivers[to_burn(fighter, action)])
+    elif action.targets == 1:
+        target = fitting_target(fighter, pick_target(fight, fighter, action.ranged), 0, action.ranged)
+        if target is not fighter:
+            fight.targets.append(target)
+    else:
+        gather_in_area(fight, foes, action, pick(fight, foes.up) if action.targets < foes.up else 0)
+
+
+@common
 def perform(fight: Fight, fighter: Fighter, action: Action) -> None:
     if not pay(fight, fighter, action) or not fighter.foes.up:
         return
@@ -51,6 +85,8 @@ def perform(fight: Fight, fighter: Fighter, action: Action) -> None:
     else:
         gather_targets(fight, fighter, action)
         carry_out(fight, fighter, action)
+        stops = action.estimate.flags & CANNOT_ACT != 0
+        fighter.side.unsorted |= action.aim == FOES and (len(fight.targets) > 1 or stops)
 
 
 @often
@@ -85,7 +121,7 @@ def weigh_options(
             most = min(most, rough_gain(fight, fighter, action))
         if most > to_beat and can_afford(fighter, action):
             most = gain_of(fight, fighter, action)
-            value = net_value(fighter, action, most)
+            value = net_value(fight, fighter, action, most)
             best, best_value = action if value > best_value else best, max(value, best_value)
             least = ceiling_needed(fight, best_value)
     fight.situation.value = best_value

@@ -3,7 +3,7 @@
 from buckler.core.actions import LEGENDARY, MISS, NO_SAVE, UNDECIDED, USUAL_FAILURES, Action, Effect
 from buckler.core.driver import ANY_TOTAL, often
 from buckler.core.events import ON_SAVE, edge_of
-from buckler.core.flags import CANNOT_ACT, CUT_OFF, HELPLESS, LULLED, WARDED
+from buckler.core.flags import CANNOT_ACT, CUT_OFF, FATAL, HELPLESS, LULLED, ONE_ACTION, WARDED
 from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.rolls import flat_edge
 from buckler.core.state import FIFTH, THIRD, Fight, Fighter
@@ -12,6 +12,7 @@ from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.reach import has_victim
 from buckler.fight.saves import save_bonus, save_dc, save_kind, sway_save
+from buckler.fight.tactics import weights
 from buckler.fight.tactics.situation import HELPLESS_FOE, rounds_of
 from buckler.fight.tactics.targets import (
     fits_pool,
@@ -25,23 +26,6 @@ from buckler.fight.tactics.targets import (
     likely_target,
     to_burn,
 )
-from buckler.fight.tactics.weights import (
-    AREA,
-    BURNING,
-    EXPOSED,
-    KILL,
-    LAST_FOE,
-    LINGERING,
-    MOST_HINDRANCE,
-    NEAR_KILL,
-    NO_SAVE_POOL,
-    ONE_FOE,
-    REFUSED,
-    RIDER,
-    SHAKEN_OFF,
-    SOON_ROUSED,
-    SPREAD,
-)
 
 LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cast for want of anything else
 
@@ -53,7 +37,7 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         return pool_worth(fight, fighter, action) if action.has_pool else hindrance_done(fight, fighter, action)
     if not choosy and to_burn(fighter, action) >= 0:
         troll = fighter.foes.revivers[to_burn(fighter, action)]
-        return (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * BURNING
+        return (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * weights.BURNING
     value, share = 0.0, 1.0
     if choosy:
         gather_openings(fight, fighter, action)
@@ -65,10 +49,10 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         fight.targets.append_if(target, target is not fighter)
     else:
         gather_in_area(fight, fighter.foes, action, 0)
-        share = SPREAD if fighter.foes.up > 1 else 1.0
+        share = weights.SPREAD - weights.FEW_FOES / fighter.foes.up if len(fight.targets) > 1 else 1.0
     for target in fight.targets:
         value += harm_to(fight, fighter, target, action, share)
-    value *= AREA if len(fight.targets) > 1 else 1.0
+    value *= weights.AREA if len(fight.targets) > 1 else 1.0
     if action.needs:
         return 2 * value  # an opening may not come again
     if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):
@@ -82,8 +66,8 @@ def hindrance_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     for target in fight.targets:
         value += hindrance_to(fight, fighter, target, action)
     if fighter.foes.up == 1:
-        return value * (SOON_ROUSED if action.estimate.lulls else LAST_FOE)
-    return value * ONE_FOE if len(fight.targets) == 1 else value
+        return value * weights.SOON_ROUSED if action.estimate.flags & (LULLED | CUT_OFF) else value
+    return value * weights.ONE_FOE if len(fight.targets) == 1 else value
 
 
 @often
@@ -93,21 +77,30 @@ def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
     if estimate.harm & (fighter.foes.weaknesses | fighter.foes.banes) and is_telling(fighter, action):
         return float(ANY_TOTAL)
     hp = now.foe_hp if count > 1 else now.foe_hp * fighter.foes.up
-    share = AREA * (1 + SPREAD) / 2 if count > 1 else 1.0
+    share = weights.ROUGH_AREA if count > 1 else weights.ROUGH_ONE
     rough = count * min((estimate.damage + estimate.opener) * estimate.reliability, hp) * now.per_hp * share
     if estimate.longest:
         rounds = rounds_of(fight, action)
-        hindrance = count * min(rounds * hampering(fight, action, now.foe_threat), MOST_HINDRANCE * hp)
-        hindrance *= LAST_FOE if fighter.foes.up == 1 else 1.0
-        rough += hindrance + count * estimate.later * max(0.0, rounds - estimate.lives)
-    return min(rough, MOST_HINDRANCE * estimate.pool) if action.has_pool and not action.max_hit_dice else rough
+        each = (
+            estimate.hindrance * weights.ROUGH_HINDRANCE * now.sparing * now.foe_threat
+            + estimate.exposure * weights.EXPOSED * now.on_foe
+        )
+        later = estimate.later * max(0.0, weights.LINGERING * rounds - estimate.lives)
+        rough += count * (min(rounds * each, weights.MOST_HINDRANCE * hp) + later)
+    return rough
 
 
 @often
-def hampering(fight: Fight, action: Action, threat: float) -> float:
-    """For a round, in what the foe fails to deal and what more it takes."""
-    estimate, now = action.estimate, fight.situation
-    return estimate.hindrance * threat * now.rate + EXPOSED * estimate.exposure * now.on_foe
+def hampering(action: Action, target: Fighter) -> float:
+    """The damage that it would keep the foe from dealing in a round."""
+    estimate, form = action.estimate, target.form
+    if estimate.flags & (CANNOT_ACT | FATAL):
+        share = weights.STOPPED
+    elif estimate.flags & ONE_ACTION:
+        share = weights.SLOWED + weights.SLOWED_MANY * form.by_attacks * (1 - 1 / max(1, len(form.routine.attacks)))
+    else:
+        share = weights.HAMPERED * (weights.UNROLLED + form.by_attacks)
+    return estimate.hindrance * form.threat * share * (weights.ALREADY if target.conditions else 1.0)
 
 
 def is_telling(fighter: Fighter, action: Action) -> bool:
@@ -120,8 +113,8 @@ def pool_worth(fight: Fight, fighter: Fighter, action: Action) -> float:
     value, needed = 0.0, 0
     for target in fight.targets:
         needed += 100 * share_of_pool(target, action)
-        chance = min(max(2 - 1.5 * needed / max(1, action.estimate.pool), 0.0), 1.0)
-        value += hindrance_to(fight, fighter, target, action) * chance * NO_SAVE_POOL
+        chance = min(max(0.5 + weights.POOL_SURE * (1 - needed / max(1, action.estimate.pool)), 0.0), 1.0)
+        value += hindrance_to(fight, fighter, target, action) * chance
     return value
 
 
@@ -165,17 +158,19 @@ def past_resistance(fighter: Fighter, target: Fighter, action: Action) -> float:
 
 def hindrance_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action) -> float:
     """No more than killing it would be worth, little if it can choose to save, and nothing if it is stopped."""
+    now, estimate = fight.situation, action.estimate
     rounds, fails = rounds_of(fight, action), failures(fight, fighter, target, action)
-    if action.estimate.shaken_off:
-        rounds = min(rounds, SHAKEN_OFF / (1.08 - fails))
-    value = min(rounds * hampering(fight, action, float(target.form.threat)), MOST_HINDRANCE * 100 * target.hp)
+    if estimate.shaken_off:
+        rounds = min(rounds, 1 / (1 + weights.NEVER_SURE - fails))
+    needed = 100 * target.hp / now.dealt  # the rounds that killing it would take
+    lives = weights.LIFETIME * needed + weights.LIFE_LEAST + weights.LIFE_LATER * now.rounds
+    value = min(rounds, lives) * hampering(action, target) * now.sparing
+    value += estimate.exposure * min(rounds, needed + 0.5) * weights.EXPOSED * now.on_foe
+    killing = weights.MOST_HINDRANCE * 100 * target.hp + weights.MOST_THREAT * now.sparing * target.form.threat
+    value = min(value, killing)
     value *= fails * (1 / USUAL_FAILURES) * past_resistance(fighter, target, action)
-    return 0.0 if target.flags & CANNOT_ACT else value * REFUSED if can_refuse(target) else value
-
-
-@often
-def can_refuse(target: Fighter) -> bool:
-    return target.form.refusals >= 0 and target.counters[target.form.refusals].left > 0
+    refusals = target.counters[target.form.refusals].left if target.form.refusals >= 0 else 0
+    return 0.0 if target.flags & CANNOT_ACT else value * weights.REFUSED / refusals if refusals > 0 else value
 
 
 @often
@@ -209,7 +204,7 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, sha
     estimate, now, attacks = action.estimate, fight.situation, len(action.attacks)
     whole = estimate.damage
     if estimate.later:
-        whole = max(1, whole + int(estimate.later * (LINGERING * rounds_of(fight, action) - estimate.lives)))
+        whole = max(1, whole + int(estimate.later * (weights.LINGERING * rounds_of(fight, action) - estimate.lives)))
     if attacks:
         whole = max(whole >> 3, whole - attacks * usual_soak(fight, target))
         hits = usual_share(fight, fighter, target, action.attacks[0])
@@ -220,12 +215,15 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, sha
     hp = 100.0 * max(1, target.hp)
     if action.effect.half | (attacks > 1):  # not all or nothing
         amount, chance = amount * chance, 1.0
-    toll = min(amount * (1 / hp), 1.0)
+    toll = min(amount / (hp * weights.SURE), 1.0)
     if attacks < 2 or target.side.up == 1:  # several attacks can go on to another foe
-        amount = min(amount, hp + min(amount * 0.125, hp * 0.25))
-    kills = toll * (NEAR_KILL + (1 - NEAR_KILL) * toll)
-    value = amount * (share + (1 - share) * kills) + kills * KILL * now.rate * target.form.threat
+        amount = min(amount, hp + min(amount * weights.OVERKILL, hp * 0.25))
+    kills = toll * (weights.NEAR_KILL + (1 - weights.NEAR_KILL) * toll)
+    share *= weights.REGROWING if target.form.regains and share < 1 else 1.0
+    value = amount * (share + (1 - share) * kills) + kills * weights.KILL * now.sparing * target.form.threat
+    if target.flags & LULLED:  # a blow rouses it, and only one need be roused at a time
+        value *= weights.ON_SLEEPER * (kills if len(fight.targets) > 1 else 1.0)
     value *= chance * past_resistance(fighter, target, action)
     if estimate.hindrance and kills < 1 and is_open_to(target, action):
-        value += hindrance_to(fight, fighter, target, action) * (1 - kills) * RIDER
+        value += hindrance_to(fight, fighter, target, action) * (1 - kills) * weights.RIDER
     return value + LEAST if value or not is_precious(action) else 0.0

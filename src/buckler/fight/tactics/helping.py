@@ -1,21 +1,20 @@
 """What it is worth to heal or strengthen allies, in hundredths of a foe's hit point."""
 
 from buckler.core.actions import SELF, Action
-from buckler.core.driver import often
-from buckler.core.flags import FALLEN
-from buckler.core.state import Fight, Fighter
-from buckler.fight.tactics.situation import blows_on, rounds_of, wants_healing
-from buckler.fight.tactics.targets import gather_patients, gather_strongest, is_open_to
-from buckler.fight.tactics.weights import (
-    BOOST,
-    GUARDING,
-    HEALING,
-    KEEPING_UP,
-    LEAST_DANGER,
-    RAISED_HP,
-    RAISING,
-    TEMPORARY,
+from buckler.core.driver import ANY_TOTAL, often
+from buckler.core.flags import FALLEN, WARDED
+from buckler.core.state import FIFTH, NEVER_HEAL, Fight, Fighter
+from buckler.fight.effects import works_on
+from buckler.fight.ranks import TIES
+from buckler.fight.tactics import weights
+from buckler.fight.tactics.situation import (
+    NEARBY,
+    blows_on,
+    is_needy,
+    rounds_of,
+    wants_healing,
 )
+from buckler.fight.tactics.targets import around, gather_strongest, is_open_to, is_past_help, keep_best, may_aim_at
 
 
 @often
@@ -23,21 +22,53 @@ def relief(fight: Fight, ally: Fighter, amount: int) -> float:
     """Hit points matter as far as it would drop without them."""
     now = fight.situation
     danger = blows_on(fight, ally) * (now.rounds + 1) / (100 * max(1, ally.hp + ally.temp_hp))
-    needed = min(LEAST_DANGER + danger, 1.0)
-    return amount * now.rate * needed * (HEALING + KEEPING_UP * ally.form.threat / now.ally_threat)
+    needed = min(weights.LEAST_DANGER + danger, 1.0)
+    return amount * weights.HEALING * now.rate * needed * (1 + weights.KEEPING_UP * ally.form.threat / now.ally_threat)
+
+
+@often
+def cure_worth(fight: Fight, patient: Fighter, action: Action) -> float:
+    now, healed = fight.situation, min(action.estimate.heal, 100 * (patient.max_hp - patient.hp))
+    if not patient.flags & FALLEN:
+        each_round = (patient.form.threat + now.sparing * now.foe_threat) * is_freed(patient, action)
+        return relief(fight, patient, healed) + weights.CURING * now.rounds * each_round
+    healed += 100 * patient.hp
+    if healed <= 0:
+        return 0.0
+    rounds = min(now.rounds, weights.STAYS_UP + weights.STAYS_UP_HP * healed / blows_on(fight, patient))
+    value = weights.RAISING * patient.form.threat * rounds + weights.RAISED_HP * now.rate * healed
+    if not (patient.back and patient.side.front):
+        value += weights.SOAKING * now.rate * now.foe_threat
+    return value * min(1.0, 0.5 + healed / 600 + (patient.edition == FIFTH))
+
+
+@often
+def is_freed(patient: Fighter, action: Action) -> bool:
+    return patient.conditions & action.estimate.frees != 0 and not patient.status and patient.side.healing != NEVER_HEAL
+
+
+def gather_patients(fight: Fight, healer: Fighter, action: Action) -> None:
+    """Those who would gain most."""
+    fight.targets.clear()
+    side, size = healer.side, len(healer.side.members)
+    start = (healer.number - side.members[0].number - NEARBY // 2) % size if size > NEARBY else 0
+    for step in range(min(size, NEARBY)):
+        member = around(side.members, start, step)
+        wanted = (is_needy(side, member) and action.estimate.heal > 0) or is_freed(member, action)
+        wanted = wanted and may_aim_at(healer, member, action)
+        if wanted and works_on(action.effect, member) and not is_past_help(member):
+            member.rank = int(min(cure_worth(fight, member, action), 1e12)) * TIES - member.number
+            fight.targets.append(member)
+    keep_best(fight, action.targets)
 
 
 def healing_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     if action.aim == SELF:
-        return relief(fight, fighter, action.estimate.heal) * wants_healing(fighter)
+        return cure_worth(fight, fighter, action) * wants_healing(fighter)
     gather_patients(fight, fighter, action)
-    value, now = 0.0, fight.situation
+    value = 0.0
     for patient in fight.targets:
-        healed = min(action.estimate.heal, 100 * (patient.max_hp - patient.hp))
-        if patient.flags & FALLEN:
-            value += RAISING * patient.form.threat + now.rate * (RAISED_HP * healed + now.foe_threat)
-        else:
-            value += relief(fight, patient, healed)
+        value += patient.rank // TIES + 1
     return value
 
 
@@ -51,29 +82,31 @@ def help_given(fight: Fight, fighter: Fighter, action: Action) -> float:
     return value
 
 
-@often
-def boost(fight: Fight, action: Action, dealt: float, taken: float) -> float:
-    """For one who deals and takes so much in a round."""
-    estimate = action.estimate
-    stake = estimate.guards * taken * fight.situation.rate * GUARDING + (1 - estimate.guards) * dealt * BOOST
-    return estimate.help * rounds_of(fight, action) * stake
-
-
 def help_to(fight: Fight, ally: Fighter, action: Action) -> float:
-    dealt = min(float(ally.form.steady), fight.situation.foe_hp * ally.foes.up)
-    value = boost(fight, action, dealt, blows_on(fight, ally))
-    if action.estimate.temp_hp:
-        value += TEMPORARY * relief(fight, ally, max(0, action.estimate.temp_hp - 100 * ally.temp_hp))
+    now, estimate = fight.situation, action.estimate
+    boost = weights.BOOST * estimate.help * (1 - estimate.guards)
+    if estimate.enchants and ally.foes.standing[0].flags & WARDED:
+        boost += weights.ENCHANTING * (1 - ally.side.getting_through)
+    guard = weights.GUARDING * estimate.help * estimate.guards * (weights.GUARD_UNROLLED + ally.foes.by_attacks)
+    dealt, blows = min(ally.form.steady, now.foe_hp * ally.foes.up), blows_on(fight, ally)
+    rounds = min(rounds_of(fight, action), weights.LASTS + weights.LASTS_HP * 100 * ally.hp / blows)
+    value = rounds * (boost * dealt + guard * blows * now.sparing)
+    if estimate.temp_hp:
+        value += weights.TEMPORARY * relief(fight, ally, max(0, estimate.temp_hp - 100 * ally.temp_hp))
     return value
 
 
 @often
 def rough_help(fight: Fight, fighter: Fighter, action: Action) -> float:
-    now = fight.situation
-    if action.estimate.heal:
-        raising = min(action.targets, fighter.side.size - fighter.side.up) * (
-            RAISING * now.ally_threat + now.rate * now.foe_threat
-        )
-        return raising + action.estimate.heal * now.rate * (HEALING + KEEPING_UP) * min(action.targets, 2)
-    each = boost(fight, action, now.ally_threat, now.on_front) + action.estimate.temp_hp * now.rate
+    now, estimate = fight.situation, action.estimate
+    if estimate.frees or (estimate.enchants and fighter.side.getting_through < 1):
+        return float(ANY_TOTAL)
+    if estimate.heal:
+        fallen = min(action.targets, fighter.side.size - fighter.side.up)
+        raising = weights.RAISING * now.ally_threat * (1 + now.rounds) + weights.SOAKING * now.rate * now.foe_threat
+        return fallen * raising + weights.ROUGH_HEALING * estimate.heal * now.rate * min(action.targets, 2)
+    guard = weights.ROUGH_GUARD * now.on_front * now.sparing
+    boost = weights.ROUGH_BOOST * now.ally_threat
+    stake = estimate.guards * guard + (1 - estimate.guards) * boost
+    each = estimate.help * rounds_of(fight, action) * stake + estimate.temp_hp * now.rate
     return each * min(action.targets, fighter.side.up)

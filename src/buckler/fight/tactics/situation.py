@@ -2,21 +2,10 @@
 
 from buckler.core.actions import Action
 from buckler.core.driver import often
-from buckler.core.flags import FALLEN, HELPLESS, NO_HEALING, OUT
+from buckler.core.flags import CANNOT_ACT, FALLEN, HELPLESS, NO_HEALING, OUT
 from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side
 from buckler.fight.budget import SLOT
-from buckler.fight.tactics.weights import (
-    CONCENTRATING,
-    HOLDING_OUT,
-    IN_MELEE,
-    KILL,
-    MOST_RATE,
-    PACE,
-    RATE_BY_HP,
-    RATE_BY_THREAT,
-    SELF_CARE,
-    WINNING,
-)
+from buckler.fight.tactics import weights
 
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
 
@@ -33,11 +22,7 @@ def is_needy(side: Side, member: Fighter) -> bool:
 
 @often
 def wants_healing(fighter: Fighter) -> bool:
-    return (
-        (100 * fighter.hp <= SELF_CARE * fighter.max_hp)
-        & (fighter.side.healing != NEVER_HEAL)
-        & (fighter.flags & NO_HEALING == 0)
-    )
+    return (2 * fighter.hp <= fighter.max_hp) & (fighter.side.healing != NEVER_HEAL) & (fighter.flags & NO_HEALING == 0)
 
 
 @often
@@ -48,7 +33,8 @@ def allowed_now(fighter: Fighter) -> int:
     if fighter.form.heals:
         needy = side.size > NEARBY
         for place in range(min(side.size, NEARBY)):
-            needy |= is_needy(side, side.members[place])
+            member = side.members[place]
+            needy |= is_needy(side, member) | (member.flags & CANNOT_ACT != 0) & (member.status == 0)
         allowed |= PATIENT * needy
     levels = highest = 0
     for level in range(1, len(fighter.slots)):
@@ -64,27 +50,34 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     ours, theirs, now = fighter.side, fighter.foes, fight.situation
     allies, foes = min(ours.up, NEARBY), min(theirs.up, NEARBY)
     our_hp = our_threat = their_hp = their_threat = 1
+    stopped = 0
     for place in range(min(ours.size, NEARBY)):  # as many each time, so that a processor guesses where it ends
-        our_hp += 100 * ours.standing[place].hp * (place < allies)
-        our_threat += ours.standing[place].form.threat * (place < allies)
+        ally = ours.standing[place]
+        our_hp += 100 * (ally.hp + ally.temp_hp) * (place < allies)
+        our_threat += ally.form.threat * (place < allies)
     for place in range(min(theirs.size, NEARBY)):
-        their_hp += 100 * theirs.standing[place].hp * (place < foes)
-        their_threat += theirs.standing[place].form.threat * (place < foes)
-    their_share, our_share = 1 / max(1, foes), 1 / max(1, allies)
-    threat_ratio, hp_ratio = our_threat / their_threat, their_hp / our_hp
-    now.rate = min(RATE_BY_THREAT * threat_ratio + RATE_BY_HP * hp_ratio, WINNING * hp_ratio, MOST_RATE)
-    now.rounds = max(0.5, min(PACE * their_hp / our_threat, HOLDING_OUT * our_hp / their_threat))
-    now.foe_threat, now.foe_hp = their_threat * their_share, their_hp * their_share
-    now.per_hp = 1 + KILL * now.rate * (their_threat / their_hp)
+        foe = theirs.standing[place]
+        their_hp += 100 * foe.hp * (place < foes)
+        their_threat += foe.form.threat * (place < foes)
+        stopped += foe.form.threat * ((place < foes) & (foe.flags & CANNOT_ACT != 0))
+    a_foe, an_ally = 1 / max(1, foes), 1 / max(1, allies)
+    now.foe_threat, now.foe_hp, now.ally_threat = their_threat * a_foe, their_hp * a_foe, our_threat * an_ally
+    now.dealt, now.on_foe, hp_ratio = float(our_threat), our_threat * a_foe, their_hp / our_hp
+    rate = weights.RATE_FOR_THREAT * our_threat / their_threat + weights.RATE_FOR_HP * hp_ratio
+    now.rate = min(rate, weights.WINNING * hp_ratio, weights.MOST_RATE)
+    rounds = min(weights.PACE * their_hp / our_threat, weights.HOLDING_OUT * our_hp / their_threat)
+    now.rounds = weights.FEWEST_ROUNDS + rounds
+    to_keep = weights.WORN + (1 - weights.WORN) * min(1.0, our_hp * ours.per_hp)
+    now.sparing = now.rate * (1 - weights.IDLE * stopped / their_threat) * to_keep
+    in_melee = weights.IN_MELEE * theirs.in_melee if ours.front else 0.0
+    now.on_back = their_threat * (1 - in_melee) * an_ally
+    now.on_front = now.on_back + their_threat * in_melee / max(1, min(ours.front, NEARBY))
+    now.holding = min(now.rounds, weights.HOLDING + weights.CONCENTRATING * 100 * fighter.hp / blows_on(fight, fighter))
+    now.per_hp = 1 + weights.KILL * now.sparing * their_threat / their_hp
     telling = theirs.weaknesses != 0
     for reviver in theirs.revivers:
         telling |= reviver.flags & FALLEN != 0
-    now.to_ceiling = 0.0 if telling else 1 / now.per_hp
-    now.ally_threat, now.on_foe = our_threat * our_share, our_threat * their_share
-    in_melee = IN_MELEE if ours.front else 0.0
-    now.on_back = their_threat * (1 - in_melee) * our_share
-    now.on_front = now.on_back + their_threat * (in_melee / max(1, min(ours.front, NEARBY)))
-    now.holding = min(now.rounds, 0.5 + CONCENTRATING * 100 * fighter.hp / blows_on(fight, fighter))
+    now.to_ceiling = 0.0 if telling else 1 / (now.per_hp * weights.ROOM)
     now.known = True
 
 

@@ -1,15 +1,16 @@
 """Whom to attack, and whom to help."""
 
-from buckler.core.actions import FOES, OTHERS, SELF, Action
-from buckler.core.driver import common, often, pick
+from buckler.core.actions import FOES, OTHERS, Action
+from buckler.core.driver import often, pick
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, FALLEN, HELPLESS, LULLED, NO_HEALING, OUT, STABLE
-from buckler.core.state import FIFTH, RANDOM, WEAKEST, Fight, Fighter, Side
+from buckler.core.state import FIFTH, FOCUS, RANDOM, WEAKEST, Fight, Fighter, Side
 from buckler.fight.actions import share_of_pool
 from buckler.fight.effects import works_on
 from buckler.fight.lasting import bears, with_included
-from buckler.fight.ranks import TIES, sort_by_rank
+from buckler.fight.ranks import TIES, put_by_rank, sort_by_rank
 from buckler.fight.reach import can_get_at, fitting_target
-from buckler.fight.tactics.situation import NEARBY, is_needy
+from buckler.fight.tactics import weights
+from buckler.fight.tactics.situation import NEARBY
 
 
 @often
@@ -57,10 +58,19 @@ def first_standing(side: Side, any_rank: bool) -> Fighter:
 def line_up(side: Side) -> None:
     side.unsorted = False
     side.near = side.far = 0
-    if side.targeting == WEAKEST:
-        for foe in side.priority:
-            foe.rank = -foe.hp * TIES - foe.number
-        sort_by_rank(side.priority)
+    if side.targeting == WEAKEST or side.targeting == FOCUS:
+        foes = side.priority[0].side.members
+        for place in range(len(foes)):
+            foe = foes[place]
+            foe.rank = (urgency(foe, side.felt[place]) if side.targeting == FOCUS else -foe.hp) * TIES - foe.number
+        put_by_rank(foes, side.priority)
+
+
+@often
+def urgency(foe: Fighter, felt: int) -> int:
+    """Its damage in a round for each hit point that it has left, if `felt` percent of a blow gets through."""
+    percent = weights.FOCUS_STOPPED if foe.flags & (CANNOT_ACT | HELPLESS) == CANNOT_ACT else 100
+    return foe.form.threat * (felt + 5) * percent // (20 * max(foe.hp, 0) + foe.max_hp + 20)
 
 
 @often
@@ -122,22 +132,26 @@ def around(fighters: tuple[Fighter, ...], start: int, step: int) -> Fighter:
 
 
 def gather_strongest(fight: Fight, fighter: Fighter, side: Side, action: Action) -> None:
-    """For an action that only hinders or only strengthens."""
+    """For an action that only hinders or only strengthens. Those who are about to fall come last."""
     fight.targets.clear()
     members = side.by_threat if action.aim == FOES else side.by_steady
     size, seen = len(members), NEARBY + action.targets
     start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
-    for step in range(min(size, seen)):
-        member = around(members, start, step)
-        screened = action.estimate.only_guards and member.back and side.front > 0
-        if (
-            not (screened or (action.aim == FOES and member.flags & CANNOT_ACT))
-            and is_open_to(member, action)
-            and may_aim_at(fighter, member, action)
-        ):
-            fight.targets.append(member)
-            if len(fight.targets) == action.targets:
-                return
+    least = weights.FAILING_FOE if action.aim == FOES else weights.FAILING_ALLY
+    for wanted in range(2):
+        for step in range(min(size, seen)):
+            member = around(members, start, step)
+            screened = action.estimate.only_guards and member.back and side.front > 0
+            failing = 100 * member.hp < least * member.max_hp
+            if (
+                failing == wanted
+                and not (screened or (action.aim == FOES and member.flags & CANNOT_ACT))
+                and is_open_to(member, action)
+                and may_aim_at(fighter, member, action)
+            ):
+                fight.targets.append(member)
+                if len(fight.targets) == action.targets:
+                    return
 
 
 def keep_best(fight: Fight, count: int) -> None:
@@ -189,28 +203,10 @@ def is_held_down(member: Fighter) -> bool:
     return found
 
 
-def gather_patients(fight: Fight, healer: Fighter, action: Action) -> None:
-    """The fallen first, then the worst hurt."""
-    fight.targets.clear()
-    side, size = healer.side, len(healer.side.members)
-    start = (healer.number - side.members[0].number - NEARBY // 2) % size if size > NEARBY else 0
-    for step in range(min(size, NEARBY)):
-        member = around(side.members, start, step)
-        if (
-            is_needy(side, member)
-            and may_aim_at(healer, member, action)
-            and works_on(action.effect, member)
-            and not is_past_help(member)
-        ):
-            member.rank = -(TIES * member.hp // member.max_hp) * TIES - member.number
-            fight.targets.append(member)
-    keep_best(fight, action.targets)
-
-
 @often
 def gather_in_area(fight: Fight, foes: Side, action: Action, first: int) -> None:
     """Those who stand together from this place on. It is aimed to spare any whom a blow would rouse."""
-    for spared in range(LULLED, -1, -LULLED):
+    for spared in range(CUT_OFF | LULLED, CUT_OFF - 1, -LULLED):
         fight.targets.clear()
         for step in range(min(action.targets + NEARBY, foes.up)):
             foe = foes.standing[first + step - (foes.up if first + step >= foes.up else 0)]
@@ -219,27 +215,3 @@ def gather_in_area(fight: Fight, foes: Side, action: Action, first: int) -> None
                 return
         if len(fight.targets):
             return
-
-
-@common
-def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
-    fight.targets.clear()
-    foes = fighter.foes
-    if action.aim == SELF:
-        fight.targets.append(fighter)
-    elif is_choosy(fighter, action):
-        gather_openings(fight, fighter, action)
-    elif action.aim != FOES and action.estimate.heal:
-        gather_patients(fight, fighter, action)
-    elif action.aim == FOES and action.has_pool and not action.estimate.damage:
-        gather_weakest(fight, fighter, action)
-    elif action.aim != FOES or not action.estimate.damage:
-        gather_strongest(fight, fighter, foes if action.aim == FOES else fighter.side, action)
-    elif to_burn(fighter, action) >= 0:
-        fight.targets.append(foes.revivers[to_burn(fighter, action)])
-    elif action.targets == 1:
-        target = fitting_target(fighter, pick_target(fight, fighter, action.ranged), 0, action.ranged)
-        if target is not fighter:
-            fight.targets.append(target)
-    else:
-        gather_in_area(fight, foes, action, pick(fight, foes.up) if action.targets < foes.up else 0)

@@ -1,6 +1,6 @@
 """What an action is worth just now, in hundredths of a foe's hit point."""
 
-from buckler.core.actions import ACTION, FOES, LEGENDARY, SELF, Action
+from buckler.core.actions import ACTION, BONUS, FIGHT, FOES, LEGENDARY, SELF, Action
 from buckler.core.driver import ANY_TOTAL, often
 from buckler.core.flags import CUT_OFF, ONE_ACTION
 from buckler.core.state import NEVER_SPEND, Fight, Fighter
@@ -8,6 +8,7 @@ from buckler.fight.budget import attacks_allowed
 from buckler.fight.counters import lowest_slot
 from buckler.fight.features import run
 from buckler.fight.reach import has_victim
+from buckler.fight.tactics import weights
 from buckler.fight.tactics.harming import harm_done, rough_harm
 from buckler.fight.tactics.helping import healing_done, help_given, rough_help
 
@@ -38,7 +39,7 @@ def usual_gain(fight: Fight, fighter: Fighter, action: Action) -> float:
         return value
     if fighter.flags & CUT_OFF and action.aim != SELF:
         return 0.0
-    return healing_done(fight, fighter, action) if action.estimate.heal else help_given(fight, fighter, action)
+    return healing_done(fight, fighter, action) if action.estimate.tends else help_given(fight, fighter, action)
 
 
 @often
@@ -62,9 +63,36 @@ def price_of(fighter: Fighter, action: Action) -> int:
 
 
 @often
-def net_value(fighter: Fighter, action: Action, gain: int) -> int:
+def uses_left(fighter: Fighter, action: Action) -> int:
+    """In this fight, or 0 if it comes back meanwhile or has no limit."""
+    if action.slot:
+        left = 0
+        for level in range(action.slot, len(fighter.slots)):
+            left += fighter.slots[level]
+        return left
+    if not len(action.prices) or action.cost > BONUS:
+        return 0
+    counter = fighter.counters[action.prices[0].counter]
+    return 0 if counter.recharge or counter.per > FIGHT else counter.left // max(1, action.prices[0].amount)
+
+
+@often
+def loss_later(fight: Fight, fighter: Fighter, action: Action) -> int:
+    """What it could do at a better moment, if there are more rounds to come than uses left."""
+    now, estimate, left = fight.situation, action.estimate, uses_left(fighter, action)
+    if not left:
+        return 0
+    count = min(action.targets, fighter.foes.up)
+    best = weights.KEEP_HEAL * estimate.heal * now.rate
+    best += weights.KEEP_DAMAGE * estimate.damage * estimate.reliability * count * now.per_hp
+    best += weights.KEEP_HINDRANCE * estimate.hindrance * now.sparing * now.foe_threat * min(action.targets, 3)
+    return int(best * now.rounds / (now.rounds + weights.PLENTY * left * left))
+
+
+@often
+def net_value(fight: Fight, fighter: Fighter, action: Action, gain: int) -> int:
     """Less its price. With nothing better to do, a spell is cast at foes whatever the slot."""
-    price = price_of(fighter, action)
+    price = price_of(fighter, action) + loss_later(fight, fighter, action)
     last_resort = gain > 0 and action.aim == FOES and action.cost == ACTION and price < NEVER_SPEND
     gain = max(gain - price, int(last_resort))
     return gain // action.prices[0].amount if action.cost == LEGENDARY else gain
