@@ -18,7 +18,7 @@ from buckler.play.log import Log
 from buckler.rulesets import RuleSet
 from buckler.setup import Stage, set_up_fight
 from buckler.solver.lineup import drawn_up
-from buckler.solver.results import opening_attack
+from buckler.solver.results import opening_attack, opening_hit
 
 PLAYED_ROUNDS = 10  # dice are counted over no more than these, so that stalemates do not swamp the count
 RESTS = (NO_REST, SHORT, SHORT, NO_REST)  # after each fight of a day
@@ -48,11 +48,20 @@ class Bout:
     fights: int
     seed: int
     later: Sequence[Sequence[Creature]] = ()  # the foes in the rest of a day
+    only_hit: bool = False  # of the figures of one attack
 
     @property
     def key(self) -> Hashable:
         sides = tuple(tuple(map(id, side)) for side in (self.first, self.second, *self.later))
-        return sides, self.rules.fingerprint, self.measure, self.fights, self.seed
+        return sides, self.rules.fingerprint, self.measure, self.fights, self.seed, self.only_hit
+
+    @property
+    def subject(self) -> Hashable:
+        """Fights are compiled, and so run well on threads. A system from outside may be known only here."""
+        if self.measure != "attack" or self.rules.outside:
+            return None
+        pair = self.first[0], self.second[0]
+        return tuple(map(id, [each for each in pair if not each.is_character] or pair))
 
     def run(self) -> Figures:
         return {"fights": self._fights, "attack": self._attack, "dice": self._dice}[self.measure]()
@@ -87,6 +96,8 @@ class Bout:
     def _attack(self) -> Figures:
         target = self.second[0]
         fight, _ = drawn_up(self.first[0], target, self.rules)
+        if self.only_hit:
+            return {"hit": opening_hit(fight)}
         odds, wearer = opening_attack(fight, 0, defences=False), fight.listed[1]
         damage, wear = odds.mean_damage, odds.mean_wear
         swings = target.hp / damage if damage else inf

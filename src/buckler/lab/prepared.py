@@ -20,7 +20,6 @@ from buckler.rulesets import RuleSet
 from buckler.setup import Stage, set_up_day
 from buckler.setup.fighters import pattern_of
 from buckler.simulator import simulate_day
-from buckler.simulator.kernel import kernel
 from buckler.simulator.layout import Image
 from buckler.simulator.runs import CHUNK_SECONDS
 
@@ -132,6 +131,8 @@ class _Prepared:
 
     def run(self, memory: Numbers, rules: RuleSet, runs: int, seed: int, progress: Callable[[int], None]) -> bool:
         """Whether all went well."""
+        from buckler.simulator.kernel import kernel  # a process that only solves attacks does without Numba
+
         run, addresses = kernel(rules.outside), self.image.addresses(memory)
         halted = self.image.field(memory, self.fights[0].halt, "now")
         done, chunk = 0, 1 + FIRST_CHUNK // len(self.fighters)

@@ -108,12 +108,10 @@ class Lab:
         """Have these words mean this side, unless they already mean another."""
         return self._sides.setdefault((tuple(words), (), None), list(side)) == list(side)
 
-    def sweep(self, sweep: Sweep, label: str = "Sweep", loaded: Sequence[RuleSet] = ()) -> SweepResult:
-        """`loaded` is its `rulesets`, for a caller that makes many sweeps of them."""
-        sweep = replace(sweep, seed=checked_seed(sweep.seed))
-        if sweep.fights_each < 1:
-            raise BucklerError(f"The number of fights should be at least 1, not {sweep.fights}.")
-        axes, rulesets = self._plan(sweep, loaded)
+    def _bouts(
+        self, sweep: Sweep, axes: list[Axis], rulesets: list[RuleSet]
+    ) -> tuple[list[Bout], list[tuple[Point, str, slice]]]:
+        """And which of them each row has."""
         bouts: list[Bout] = []
         spans: list[tuple[Point, str, slice]] = []
         drawn = [] if sweep.first else self._drawn_for(sweep)
@@ -129,7 +127,20 @@ class Lab:
                 shown = {axis.key: point[axis.key] for axis in axes if axis.varies}
                 spans.append((shown, ruleset.name, slice(len(bouts), len(bouts) + len(pairs))))
                 how = changed[key], sweep.measure, sweep.fights_each, sweep.seed
-                bouts += [Bout(first, second, *how, later) for first, second, *later in pairs]
+                bouts += [Bout(first, second, *how, later, sweep.only_hit) for first, second, *later in pairs]
+        return bouts, spans
+
+    def begin(self, sweep: Sweep, loaded: Sequence[RuleSet] = ()) -> None:
+        """Have the bench start on a sweep that will be asked for later."""
+        self.bench.begin(self._bouts(sweep, *self._plan(sweep, loaded))[0])
+
+    def sweep(self, sweep: Sweep, label: str = "Sweep", loaded: Sequence[RuleSet] = ()) -> SweepResult:
+        """`loaded` is its `rulesets`, for a caller that makes many sweeps of them."""
+        sweep = replace(sweep, seed=checked_seed(sweep.seed))
+        if sweep.fights_each < 1:
+            raise BucklerError(f"The number of fights should be at least 1, not {sweep.fights}.")
+        axes, rulesets = self._plan(sweep, loaded)
+        bouts, spans = self._bouts(sweep, axes, rulesets)
         results = self.bench.run(bouts, label)
         rows = [
             Row(
@@ -145,7 +156,8 @@ class Lab:
         fought = every if sweep.measure != "attack" else ()
         self._not_modelled |= {id(each): not_modelled(each) for each in fought if id(each) not in self._not_modelled}
         missing = {each.name: gaps for each in fought if (gaps := self._not_modelled[id(each)])}
-        caveats = list(filter(None, dict.fromkeys(ruleset.caveat for ruleset in changed.values())))
+        used = {id(bout.rules): bout.rules for bout in bouts}.values()
+        caveats = list(filter(None, dict.fromkeys(ruleset.caveat for ruleset in used)))
         caveats += [NO_SECOND_WEAPON] * any(NO_SECOND_WEAPON in each.no_effect for each in every)
         if sweep.first and sweep.second and sweep.measure != "attack":
             caveats += [side.text for side in understated(bouts[0].first, bouts[0].second)]

@@ -40,6 +40,7 @@ class Sweep:
     edition: str = "5e"
     party: Sequence[str] = ()  # in the usual encounters, in place of the usual parties
     days: int = 0  # whole days in place of single fights. With sides, any number makes a day of that fight
+    only_hit: bool = False  # of the figures of one attack, which is quicker
 
     @property
     def fights_each(self) -> int:

@@ -58,17 +58,11 @@ def odds_from(
     explorer: Explorer, start: Spread, attacker: Fighter, target: Fighter, attack: Attack, defences: bool
 ) -> AttackOdds:
     standing = target.hp + target.temp_hp
-    contested = _contests(explorer, then(explorer, start, aim, attacker, target, attack), attacker, target, defences)
-    results = [0.0] * (CRITICAL + 1)
+    contested = _contests(explorer, start, attacker, target, attack, defences)
     damage: defaultdict[int, float] = defaultdict(float)
     wear: defaultdict[int, float] = defaultdict(float)
     blows: defaultdict[tuple[int, Mode], float] = defaultdict(float)
-    usual: defaultdict[tuple[int, Mode], float] = defaultdict(float)
-    for ((result, pick), after), share in contested.items():
-        if not pick or pick.usual:
-            usual[result, after] += share
-    for (result, after), share in usual.items():
-        results[result] += share
+    for (result, after), share in (usual := _usual(contested)).items():
         if result == MISS:
             for (amount, _), chance in explorer.outcomes(after, _graze, attacker, target).items():
                 damage[amount] += share * chance
@@ -81,9 +75,9 @@ def odds_from(
         wear[worn] += share
     return AttackOdds(
         name=attack.name,
-        hit=min(1.0, results[HIT] + results[CRITICAL]),
-        critical=results[CRITICAL],
-        glancing=results[GLANCING],
+        hit=_chance_of(usual, HIT, CRITICAL),
+        critical=_chance_of(usual, CRITICAL),
+        glancing=_chance_of(usual, GLANCING),
         hurts=min(1.0, sum((chance for wound, chance in damage.items() if wound), 0.0)),
         drops=min(1.0, sum((damage[wound] for wound in damage if wound and wound >= standing), 0.0)),
         mean_damage=mean_of(damage),
@@ -92,6 +86,24 @@ def odds_from(
         wear=dict(sorted(wear.items())),
         defences=_defences(contested),
     )
+
+
+def hit_from(explorer: Explorer, start: Spread, attacker: Fighter, target: Fighter, attack: Attack) -> float:
+    """The `hit` of those odds, without the damage, which is most of the work."""
+    return _chance_of(_usual(_contests(explorer, start, attacker, target, attack, False)), HIT, CRITICAL)
+
+
+def _usual(contested: Spread) -> Spread:
+    """The results when the target keeps to its tactic."""
+    usual: defaultdict[tuple[int, Mode], float] = defaultdict(float)
+    for ((result, pick), after), share in contested.items():
+        if not pick or pick.usual:
+            usual[result, after] += share
+    return usual
+
+
+def _chance_of(usual: Spread, *results: int) -> float:
+    return min(1.0, sum(sum((share for (end, _), share in usual.items() if end == each), 0.0) for each in results))
 
 
 def _graze(fight: Fight, attacker: Fighter, target: Fighter) -> int:
@@ -123,7 +135,9 @@ def _wounds(explorer: Explorer, blows: Spread, attacker: Fighter, target: Fighte
         reads = frozenset(explorer.reads)
 
 
-def _contests(explorer: Explorer, aimed: Spread, attacker: Fighter, target: Fighter, every: bool) -> Spread:
+def _contests(
+    explorer: Explorer, start: Spread, attacker: Fighter, target: Fighter, attack: Attack, every: bool
+) -> Spread:
     """Run the contest, perhaps with `every` answer to the first question of its own, each at full weight."""
     picks: list[Pick] = []
 
@@ -137,6 +151,7 @@ def _contests(explorer: Explorer, aimed: Spread, attacker: Fighter, target: Figh
     def stage(fight: Fight) -> tuple[int, Pick | None]:
         return roll_to_hit(fight, attacker, target), picks.pop() if picks else None
 
+    aimed = then(explorer, start, aim, attacker, target, attack)
     explorer.chooser = try_each if every else None
     contested = then(explorer, aimed, stage)
     explorer.chooser = None

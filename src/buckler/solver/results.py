@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from buckler.core.actions import Attack
 from buckler.core.flags import CANNOT_ACT
 from buckler.core.state import Fight, Fighter
 from buckler.creatures import Creature
@@ -12,7 +13,7 @@ from buckler.fight.order import open_new_round
 from buckler.fight.turns import open_fight, start_turn
 from buckler.rulesets import RuleSet
 from buckler.shown import Shown
-from buckler.solver.attacks import AttackOdds, odds_from
+from buckler.solver.attacks import AttackOdds, hit_from, odds_from
 from buckler.solver.duels import MOST_SECONDS, DuelOdds, solve_duel
 from buckler.solver.explorer import Explorer, TooLarge, exploring
 from buckler.solver.lineup import action_of, drawn_up, features_in, is_simple, never_modelled
@@ -55,19 +56,28 @@ def first_turn(explorer: Explorer, fighter: Fighter) -> Spread:
     return then(explorer, opened, start_turn, fighter)
 
 
+def _opening(explorer: Explorer, attacker: Fighter) -> tuple[Spread, Attack | None]:
+    """How its first turn could start, and its first attack if it can make one."""
+    start, action = first_turn(explorer, attacker), action_of(attacker)
+    counts = then(explorer, start, lambda _: attacks_allowed(attacker, action) or attacker.flags & CANNOT_ACT)
+    able = any(count for count, _ in counts)
+    return start, next((attack for attack in action.attacks if able and not attack.needs), None)
+
+
 def opening_attack(fight: Fight, place: int, defences: bool = True) -> AttackOdds:
     """The first attack of one of the fighters from `drawn_up`, were it to go first."""
     attacker, target = fight.listed[place], fight.listed[1 - place]
     with exploring(fight) as explorer:
-        start, action = first_turn(explorer, attacker), action_of(attacker)
-        attacks = [attack for attack in action.attacks if not attack.needs]
-        able = any(
-            count
-            for count, _ in then(
-                explorer, start, lambda _: attacks_allowed(attacker, action) or attacker.flags & CANNOT_ACT
-            )
-        )
-        return odds_from(explorer, start, attacker, target, attacks[0], defences) if attacks and able else NO_ATTACK
+        start, attack = _opening(explorer, attacker)
+        return odds_from(explorer, start, attacker, target, attack, defences) if attack else NO_ATTACK
+
+
+def opening_hit(fight: Fight) -> float:
+    """Only the `hit` of the first fighter's."""
+    attacker, target = fight.listed
+    with exploring(fight) as explorer:
+        start, attack = _opening(explorer, attacker)
+        return hit_from(explorer, start, attacker, target, attack) if attack else NO_ATTACK.hit
 
 
 def solve_what_it_can(

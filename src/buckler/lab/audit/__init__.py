@@ -154,6 +154,7 @@ def audit(
     settings, days = settings or {}, usual_days(encounters) if days is None else days
     loaded = lab.rulesets([rules], settings)[-1]
     probe = Probe(lab, rules, settings, loaded, encounters, fights_each, seed, days, party)
+    blows.begin_bestiary(probe)
     found = []
     for number, check in enumerate(CHECKS, 1):
         probe.step = f": check {number} of {len(CHECKS)}"

@@ -52,8 +52,15 @@ def armor_immunities(probe: Probe) -> Findings:
     )  # fmt: skip
 
 
+def begin_bestiary(probe: Probe) -> None:
+    """The next two checks have most attacks to solve, which spare cores can do while encounters are drawn."""
+    fighter = f"fighter-{probe.middle_level}"
+    probe.begin_attack(fighter, ALL)
+    probe.begin_attack(ALL, fighter)
+
+
 def monster_immunities(probe: Probe) -> Findings:
-    level = probe.levels[len(probe.levels) // 2]
+    level = probe.middle_level
     each = [pair for pair in probe.attack(f"fighter-{level}", ALL, [], "damage,swings") if pair.usual.figures["damage"]]
     immune = sorted(
         (pair for pair in each if pair.ratio("damage") < IMMUNE), key=lambda pair: pair.usual.figures["swings"]
@@ -75,7 +82,7 @@ def monster_immunities(probe: Probe) -> Findings:
 
 
 def harmless_monsters(probe: Probe) -> Findings:
-    level = probe.levels[len(probe.levels) // 2]
+    level = probe.middle_level
     each = [pair for pair in probe.attack(ALL, f"fighter-{level}", [], "hit,damage") if pair.usual.figures["damage"]]
     if not (harmless := [pair for pair in each if pair.ratio("damage") < IMMUNE]):
         return

@@ -88,23 +88,33 @@ class Probe:
     def levels(self) -> list[int]:
         return party_levels(self.lab.edition)
 
+    @property
+    def middle_level(self) -> int:
+        return self.levels[len(self.levels) // 2]
+
     @cached_property
     def _rulesets(self) -> list[RuleSet]:
         return self.lab.rulesets([self.typed], self.settings)
 
-    def sweep(self, sides: Sequence[Sequence[str]], vary: Sequence[str], show: str, **how: int) -> list[Pair]:
-        """With no sides, the usual encounters."""
+    def _plan(self, sides: Sequence[Sequence[str]], vary: Sequence[str], show: str, **how: int) -> Sweep:
         figures = show.split(",")
         first, second = sides or ((), ())
-        plan = Sweep(
+        return Sweep(
             first, second, vary, [self.typed], self.settings, FIGURES[figures[0]].measure, figures,
             how.get("fights"), how.get("encounters", self.encounters), self.seed, self.lab.edition,
-            () if sides else self.party, how.get("days", 0),
+            () if sides else self.party, how.get("days", 0), only_hit=figures == ["hit"],
         )  # fmt: skip
+
+    def sweep(self, sides: Sequence[Sequence[str]], vary: Sequence[str], show: str, **how: int) -> list[Pair]:
+        """With no sides, the usual encounters."""
+        plan = self._plan(sides, vary, show, **how)
         return self.lab.sweep(plan, f"Auditing {self.rules.name}{self.step}", self._rulesets).pairs()
 
     def attack(self, attacker: str, target: str, vary: Sequence[str], show: str) -> list[Pair]:
         return self.sweep([[attacker], [target]], vary, show)
+
+    def begin_attack(self, attacker: str, target: str) -> None:
+        self.lab.begin(self._plan([[attacker], [target]], [], "damage"), self._rulesets)
 
     def exhibit(self, name: str, title: str, pairs: Sequence[Pair], *figures: str) -> None:
         self.exhibits.append(Exhibit(name, title, pairs[0].sweep_result, figures))

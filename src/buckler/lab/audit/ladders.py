@@ -83,7 +83,7 @@ def _is_hide_cliff(below: Pair, above: Pair) -> bool:
 
 
 def hide_cliffs(probe: Probe) -> Findings:
-    level = probe.levels[len(probe.levels) // 2]
+    level = probe.middle_level
     steps = probe.attack(f"fighter-{level}", "ogre", ["second.armor=none", "second.natural_armor=0..10"], "damage")
     probe.exhibit(
         "natural-armor",
