@@ -1,7 +1,7 @@
 """What every user-written record shares: forgiving spelling, firm limits and errors that help."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, Self, TypeVar, get_args
 
@@ -91,6 +91,13 @@ def _keys(model: type["Record"]) -> dict[str, str]:
     return {key: field.alias or name for name, field in fields for key in (name, field.alias or name)}
 
 
+def _records_in(hints: Iterable[Any]) -> Iterator[type["Record"]]:
+    for hint in hints:
+        if isinstance(hint, type) and issubclass(hint, Record):
+            yield hint
+        yield from _records_in(get_args(hint))
+
+
 class Record(BaseModel):
     """An immutable table of a TOML or JSON file. An unknown key is an error; a null is left out."""
 
@@ -124,6 +131,15 @@ class Record(BaseModel):
     @classmethod
     def all_fields(cls) -> dict[str, FieldInfo]:
         return {**cls.model_fields, **cls.added_keys()}
+
+    @classmethod
+    def model_rebuild(cls, **how: Any) -> bool | None:
+        """Pydantic calls this at first use. It would describe an unbuilt record afresh for each that holds one."""
+        if not cls.__pydantic_complete__:
+            for inner in _records_in(field.annotation for field in cls.model_fields.values()):
+                if inner is not cls:
+                    inner.model_rebuild()
+        return super().model_rebuild(**how)
 
     @classmethod
     def read(cls, given: Any, where: str = "") -> Self:

@@ -20,6 +20,7 @@ def main() -> None:
     # Starting makes few cycles and many lasting objects. Python would sweep them all the while, and again as it exits.
     gc.set_threshold(50_000, 2, 2)
     atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would read every installed package's list of them
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job goes on ignoring it
         signal.signal(signal.SIGINT, _interrupt)
 

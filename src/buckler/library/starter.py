@@ -26,10 +26,6 @@ def _read(path: Path) -> tuple[Creature, ...]:
     return tuple(Creature.read(record, path.name) for record in document.get("creature", [document]))
 
 
-def _members(edition: str) -> list[Creature]:
-    return [member for key, path in _files(edition).items() if key.startswith("party ") for member in _read(path)]
-
-
 def named(name: str, edition: str) -> list[Creature]:
     """The creature or party with that name, in any order of its words; or nothing."""
     loose = loose_key_for(name)
@@ -37,11 +33,13 @@ def named(name: str, edition: str) -> list[Creature]:
         if loose == " ".join(sorted(key.split())):
             return list(_read(path))
     # A party's members are named for their level, and opening the parties is the slow part.
-    return [m for m in _members(edition) if loose_key_for(m.name) == loose] if loose[:1].isdigit() else []
+    party = _files(edition).get(f"party {loose.partition(' ')[0]}")
+    return [member for member in _read(party) if loose_key_for(member.name) == loose] if party else []
 
 
 def names(edition: str) -> list[str]:
-    return [path.stem for path in _files(edition).values()] + [member.name for member in _members(edition)]
+    parties = [path for key, path in _files(edition).items() if key.startswith("party ")]
+    return [path.stem for path in _files(edition).values()] + [each.name for path in parties for each in _read(path)]
 
 
 def creatures(edition: str) -> list[Creature]:
