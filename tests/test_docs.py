@@ -114,6 +114,7 @@ def test_the_readme_leads_to_every_page():
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()}" not in readme] == []
 
 
+@pytest.mark.slow
 def test_the_first_releases_examples_still_run(cli):
     """All of its manual's that are quick, and need no file of the reader's own."""
     for line in (ROOT / "tests/cases/released-commands.txt").read_text("utf-8").splitlines():

@@ -30,6 +30,7 @@ RESULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", RESULTS)
 def test_each_result_has_its_tables_and_shows_names_as_text(call):
     result = RESULTS[call]()

@@ -102,6 +102,7 @@ def test_a_behir_swallows(srd):
 
 
 @pytest.mark.parametrize("source", OTHER_SOURCES)
+@pytest.mark.slow
 def test_the_creatures_of_every_other_source_fight(data, source):
     monsters = [monster for path in sorted(data.glob(source)) for monster in read_file(path).creatures]
     for rules in SYSTEM_NAMES:

@@ -140,6 +140,7 @@ def test_a_mangled_record_gives_a_creature_or_a_clear_error(shape, edits):
         assert creature is None or Creature.read(creature.written()) == creature
 
 
+@pytest.mark.slow
 def test_real_bestiaries_agree_with_one_another(data):
     for source, (checked, wrong, _) in RATES["rates"](data).items():
         assert checked

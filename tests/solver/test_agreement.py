@@ -69,6 +69,7 @@ def gaps(seed, system):
 
 
 @pytest.mark.parametrize("system", SYSTEM_NAMES)
+@pytest.mark.slow
 def test_nothing_is_left_out_silently(system):
     for seed in range(12):
         errors, *duel = gaps(seed, system)

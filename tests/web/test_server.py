@@ -9,6 +9,7 @@ import threading
 from contextlib import closing, suppress
 from random import Random
 
+import pytest
 from scripted import creature
 from table.seated import Seated, hero
 from web.served import Served, Tab
@@ -106,6 +107,7 @@ def test_a_last_campaign_that_will_not_open_is_reported_and_left_alone(home):
     assert campaign.path.read_bytes() == half
 
 
+@pytest.mark.slow
 def test_no_acknowledged_entry_is_lost_to_fifty_kills(home):
     table, chance = fighting(typed=True), Random(1)
     path, attack = table.campaign.path, {"who": table.id("Ogre"), "targets": [table.id("Aldric")]}
