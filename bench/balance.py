@@ -62,7 +62,8 @@ def report(lab, fights, days, rules):
         close, ours, usual = gaps(lab.bench, encounters, rules)
         print(
             f"  {name} ({len(close)}): mean gap {100 * ours['gap']:.1f} points; won {outcome(ours):.1%} (classic "
-            f"{outcome(usual):.1%}); length {ours['length']:.2f}x; stalemates {ours['stalemate']:.3%}"
+            f"{outcome(usual):.1%}); length {ours['length']:.2f}x; stalemates {ours['stalemate']:.2%} "
+            f"(classic {usual['stalemate']:.2%})"
         )
     for name, vary in DUELS.items():
         pairs = lab.sweep(

@@ -250,3 +250,11 @@ def test_the_title_does_not_name_a_side_that_was_replaced(values, named):
     with open_bench(1) as bench:
         found = Lab(bench).sweep(Sweep(["fighter-3"], ["ogre"], [f"second={values}"], ["orc"], fights=5))
     assert found.title == f"fighter-3 vs {named}"
+
+
+def test_many_rule_sets_are_listed_down_the_page_with_their_names_whole(cli):
+    rules = ["orc", "percentile", "weapon-class", "splintered-shields", "exploding-damage", "active-defence"]
+    study = ["sweep", "fighter-3", "vs", "orc", *(word for name in rules for word in ("-r", name)), "--show", "hit"]
+    hits = {row["rules"]: row["hit"] for row in sweep_result(cli, *study[1:])["rows"]}
+    printed = dict(line.split() for line in cli(*study)[1].splitlines() if line.endswith("%"))
+    assert printed == {name: f"{hit:.1%}" for name, hit in hits.items()} and list(printed) == ["classic", *rules]

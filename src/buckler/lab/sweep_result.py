@@ -19,6 +19,7 @@ from buckler.words import counted
 
 ALL = "all"
 MOST_NAMED = 4
+RULES_ACROSS = 6  # more would not fit a terminal side by side
 
 Point = dict[str, str]
 
@@ -153,10 +154,11 @@ class SweepResult(Tabulated):
         return [Pair(self, usual, ours) for usual, ours in zip(self.under(0), self.under(-1), strict=True)]
 
     def table(self, names: Sequence[str], headed: bool = True) -> list[list[str]]:
-        """A header, then a row for each point or, if there is only one, for each figure."""
+        """A header, then a row for each point. If there is only one, for each figure, or for each of many rule sets."""
         if not self.varied:
             rows = ([FIGURES[name].meaning, *(written(name, row.figures[name]) for row in self.rows)] for name in names)
-            return [["", *self.rules], *rows]
+            table = [["", *self.rules], *rows]
+            return table if len(self.rules) <= RULES_ACROSS else [list(column) for column in zip(*table, strict=True)]
         headings = [f"{FIGURES[name].heading}\n" * headed + rules for name in names for rules in self.rules]
         rows = (
             [*some[0].point.values(), *(written(name, row.figures[name]) for name in names for row in some)]
