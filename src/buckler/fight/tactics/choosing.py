@@ -7,6 +7,7 @@ from buckler.core.state import Fight, Fighter
 from buckler.fight.actions import carry_out, pay
 from buckler.fight.attack import is_plain, make_attack, make_plain_attack
 from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left, has_time
+from buckler.fight.ranks import FEW
 from buckler.fight.reach import fitting_target
 from buckler.fight.tactics.helping import gather_patients
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
@@ -85,8 +86,8 @@ def perform(fight: Fight, fighter: Fighter, action: Action) -> None:
     else:
         gather_targets(fight, fighter, action)
         carry_out(fight, fighter, action)
-        stops = action.estimate.flags & CANNOT_ACT != 0
-        fighter.side.unsorted |= action.aim == FOES and (len(fight.targets) > 1 or stops)
+        upsets = action.aim == FOES and (len(fight.targets) > 1 or action.estimate.flags & CANNOT_ACT != 0)
+        fighter.side.unsorted |= upsets and fighter.foes.size <= FEW  # a host is too long to sort so often
 
 
 @often
