@@ -30,14 +30,6 @@ def lowest_slot(fighter: Fighter, least: int) -> int:
 
 
 @often
-def highest_slot(fighter: Fighter) -> int:
-    highest = 0
-    for level in range(len(fighter.slots)):
-        highest = level if fighter.slots[level] else highest
-    return highest
-
-
-@often
 def spend_slot(fight: Fight, fighter: Fighter, level: int) -> None:
     fighter.slots[level] -= 1
     note(fight, "+ a level {0} slot, {1} left", level, fighter.slots[level])
