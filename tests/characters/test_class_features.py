@@ -4,10 +4,12 @@ import pytest
 from scripted import Scripted, creature, hero, left, pikeman
 
 import buckler
+from buckler.core.actions import ACTION
 from buckler.fight.actions import pay
 from buckler.fight.budget import legal_moves
 from buckler.fight.rests import LONG, SHORT, recover, rest
-from buckler.fight.turns import begin
+from buckler.fight.tactics.choosing import best_now
+from buckler.fight.turns import begin, end_turn
 from buckler.library.builder import build_character
 from buckler.rulesets import load_rules
 
@@ -204,3 +206,25 @@ def test_tactics_repeat_a_spell_only_from_the_turn_after_its_casting(spell, edit
     played = buckler.narrate([caster], [pikeman("B").edited(type="humanoid", hp=900)], seed=1)
     rounds = "\n".join(entry.text for entry in played.log).split("Round ")[1:3]
     assert [("again" in each, spell in each) for each in rounds] == [(False, True), (True, True)]
+
+
+def test_nobody_can_repeat_a_spell_in_the_turn_whose_casting_was_its_first_use():
+    duel = Scripted(hero(spells=["spiritual weapon"], slots=[0, 1], level=3, edition="3.5"), pikeman("B", hp=90))
+    duel.use("spiritual weapon", MISS)
+    assert "spiritual weapon again" not in moves(duel.a)
+    end_turn(duel.fight, duel.a)
+    assert "spiritual weapon again" in moves(duel.a)
+
+
+@pytest.mark.parametrize(("hp", "preserves"), [(2, True), (15, False)])
+def test_preserve_life_is_kept_for_those_well_below_half(hp, preserves):
+    cleric = build_character("cleric", 3).edited(slots=[])
+    melee = Scripted([cleric, hero(hp=30)], pikeman("B", {"damage": "3d10"}, hp=90))
+    melee.fight.listed[1].hp = hp
+    assert (best_now(melee.fight, melee.a, ACTION).name == "preserve life") == preserves
+
+
+def test_only_the_game_master_lets_a_thief_slip_behind():
+    duel = against_a_post("thief", 3, edition="old-school")
+    assert "slip behind" not in moves(duel.a)
+    assert "slip behind" in [move.action.name for move in legal_moves(duel.a, over_budget=True)]

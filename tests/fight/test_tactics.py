@@ -263,3 +263,11 @@ def test_a_weapon_is_made_magical_only_against_a_foe_who_calls_for_it(under, war
     assert (
         choice(under([mage(enchant | {"slot": 2}, SPARK), brute("Ally")], brute(hp=150, **ward))) == "enchant"
     ) == cast
+
+
+@pytest.mark.parametrize(("guards", "weapon"), [(1, "bow"), (0, "staff")])
+def test_an_archer_with_no_front_rank_takes_up_the_weapon_that_tells(under, guards, weapon):
+    arms = [{"name": "bow", "damage": "1d8", "ranged": True, "damage_type": "piercing"}]
+    arms.append({"name": "staff", "damage": "1d8", "count": 0, "damage_type": "bludgeoning"})
+    party = [hero(attack=arms, rank="back"), *[brute("Guard")] * guards]
+    assert choice(under(party, brute(hp=40, resist="piercing"))) == weapon

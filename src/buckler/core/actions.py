@@ -236,6 +236,8 @@ class Action(Named):
     needs: int  # the conditions of which some foe must have one
     one_at_a_time: bool
     during: int  # the key of an effect that it must bear, or 0
+    not_during: int  # and of one that it must not
+    heals_to: int  # the percent of a patient's hit points beyond which it does no good
     worth: tuple[Step, ...]  # for tactics: any that change the event's `amount` from their usual estimate
     scale: float  # or what that estimate is multiplied by
     estimate: Estimate

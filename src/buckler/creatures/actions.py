@@ -303,6 +303,8 @@ class Action(Effect):
     but: Annotated[tuple[Name, ...], COMMAS] = ()  # or none of these
     concentration: bool = False
     during: Name | None = None  # it can be taken only while the creature bears the effect of this name
+    not_during: Name | None = None  # and only while it does not bear this one
+    heals_to: Annotated[int, Field(ge=1, le=100), NUMBER] = 100  # for tactics: the percent that it can heal up to
     worth: Formula | None = None  # hit points that tactics expect of it, in place of their `usual` estimate
     first: Steps = ()  # on the creature itself, once, before any target
     hp_pool: Roll | None = None  # like sleep: takes the weakest first while this many hit points last

@@ -204,7 +204,7 @@ def _repeating(cast: Action, spell: Spell, repeats: Repeats) -> list[Action]:
     if cast.cost != repeats.cost and again.worth != NEVER and not repeats.readied:  # the casting was this turn's
         fresh = f"fresh {spell.name}"
         first = (Operation.read({"name": fresh, "quiet": True, "feature": {"on": "turn ends", "do": "end"}}), *first)
-        again = again.model_copy(update={"worth": f'0 if has("{fresh}") else {again.worth or "usual"}'})
+        again = again.model_copy(update={"not_during": fresh})
     return [cast.model_copy(update={"first": first, "worth": NEVER if repeats.readied == NEVER else worth}), again]
 
 

@@ -52,6 +52,8 @@ def can_afford(fighter: Fighter, action: Action) -> bool:
             return False
     if action.during and not bears(fighter, action.during):
         return False
+    if action.not_during and bears(fighter, action.not_during):
+        return False
     if fighter.given_up and action.cost == ACTION and action is not fighter.form.routine:
         return False
     return not action.slot or (action.recast | 1) >> lowest_slot(fighter, action.slot) & 1 == 0
@@ -99,8 +101,8 @@ def legal_moves(fighter: Fighter, over_budget: bool = False) -> list[Move]:
 
 
 def _is_its_own_to_choose(fighter: Fighter, action: Action) -> bool:
-    """What a spell does again at no cost, such as a wall of fire's burning, waits for a game master's word."""
-    unlimited = action.cost == FREE and action.during and not action.prices
+    """What costs nothing and tactics may not take, such as a wall of fire's burning, waits for a game master's word."""
+    unlimited = action.cost == FREE and not (action.prices or action.slot or action in fighter.form.options)
     return not unlimited and has_time(fighter, action) and (action.cost >= LEGENDARY) != fighter.acting
 
 

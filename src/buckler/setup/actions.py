@@ -258,6 +258,8 @@ def convert_action(
         needs=lowering.scope.bits(given.needs) or _needs_of(made),
         one_at_a_time=given.one_at_a_time and estimate.kind != 0,
         during=key_of_text(given.during) if given.during else 0,
+        not_during=key_of_text(given.not_during) if given.not_during else 0,
+        heals_to=given.heals_to,
         worth=worth,
         scale=int(scaled[1] or 1) / int(scaled[2] or 1) if scaled else 1,
         estimate=estimate,

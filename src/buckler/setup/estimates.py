@@ -26,7 +26,7 @@ from buckler.features.gains import Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
 from buckler.fight.tactics import weights
 from buckler.fight.tactics.situation import (
-    HELPLESS_FOE,
+    CLOSE_QUARTERS,
     NO_CONCENTRATION,
     PATIENT,
     SLOT_AT_EITHER_END,
@@ -115,7 +115,7 @@ def with_extras(action: Action, riding: Sequence[Riding]) -> Action:
 
 
 def is_free(action: Action) -> bool:
-    return not (action.prices or action.slot or action.during)
+    return not (action.prices or action.slot or action.during or action.not_during)
 
 
 def _expected(action: Action) -> float:
@@ -178,13 +178,13 @@ def is_plain(action: Action) -> bool:
     return weapons and action.cost == ACTION and is_free(action) and not action.needs
 
 
-def for_the_helpless(actions: Sequence[Action], options: Sequence[Action]) -> list[Action]:
-    """The melee weapon that one who shoots keeps for a helpless foe, if it has one."""
+def for_close_quarters(actions: Sequence[Action], options: Sequence[Action]) -> list[Action]:
+    """The melee weapon that one who shoots keeps for a helpless foe, or for when its front rank has fallen."""
     melee = [each for each in actions if is_plain(each) and each.attacks and not each.ranged]
     if not melee or any(each in options for each in melee):
         return []
     best = max(melee, key=lambda each: each.estimate.damage)
-    return [replace(best, calls_for=HELPLESS_FOE, scale=weights.AT_MERCY, ceiling=MOST)]
+    return [replace(best, calls_for=CLOSE_QUARTERS, scale=weights.AT_MERCY, ceiling=MOST)]
 
 
 def worthwhile(actions: list[Action], back: bool) -> tuple[Action, ...]:

@@ -38,7 +38,7 @@ from buckler.rulesets import RuleSet
 from buckler.rulesets.giving import counters_of, gifts
 from buckler.setup import actions
 from buckler.setup.attacks import Armory, once_a_turn
-from buckler.setup.estimates import Riding, by_attacks, by_cost, for_the_helpless, threat_of, with_extras, worthwhile
+from buckler.setup.estimates import Riding, by_attacks, by_cost, for_close_quarters, threat_of, with_extras, worthwhile
 from buckler.words import folded
 
 _ADDING = events_of("hit", "after hit", "attack made")  # the events at which a feature may add to an attack
@@ -273,7 +273,7 @@ class Repertoire:
         wards = wards_of(creature, [harm for each in inborn for harm in each.immune])
         scope, places = self.scope(creature), list(self.counters.values())
         flags |= flags_of("lingers") * self.creature.is_character | WARDED * bool(wards or regrowth)
-        weighed = [*options, *for_the_helpless(chosen, options)] if self.creature.is_character else options
+        weighed = [*options, *for_close_quarters(chosen, options)] if self.creature.is_character else options
         flags |= VERSATILE * any(action is not made[0] for action in weighed)
         flags |= BUSY * any(counter.recharge or counter.per in (TURN, ROUND) for counter in places)
         spent_on_saves = {

@@ -13,7 +13,7 @@ from buckler.fight.harm import applies, past_ward
 from buckler.fight.reach import has_victim
 from buckler.fight.saves import save_bonus, save_dc, save_kind, sway_save
 from buckler.fight.tactics import weights
-from buckler.fight.tactics.situation import HELPLESS_FOE, rounds_of
+from buckler.fight.tactics.situation import CLOSE_QUARTERS, rounds_of
 from buckler.fight.tactics.targets import (
     fits_pool,
     gather_in_area,
@@ -38,13 +38,15 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     if not choosy and to_burn(fighter, action) >= 0:
         troll = fighter.foes.revivers[to_burn(fighter, action)]
         return (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * weights.BURNING
-    value, share = 0.0, 1.0
+    value, share, keen = 0.0, 1.0, 1.0
     if choosy:
         gather_openings(fight, fighter, action)
     elif action.targets == 1:
         target = likely_target(fighter, action.ranged)
-        if action.calls_for & HELPLESS_FOE and not target.flags & HELPLESS:
-            return 0.0
+        if action.calls_for & CLOSE_QUARTERS and not target.flags & HELPLESS:
+            if fighter.side.front:
+                return 0.0
+            keen = 1 / weights.AT_MERCY  # which its `scale` assumes
         fight.targets.clear()
         fight.targets.append_if(target, target is not fighter)
     else:
@@ -52,7 +54,7 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         share = weights.SPREAD - weights.FEW_FOES / fighter.foes.up if len(fight.targets) > 1 else 1.0
     for target in fight.targets:
         value += harm_to(fight, fighter, target, action, share)
-    value *= weights.AREA if len(fight.targets) > 1 else 1.0
+    value *= weights.AREA if len(fight.targets) > 1 else keen
     if action.needs:
         return 2 * value  # an opening may not come again
     if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):

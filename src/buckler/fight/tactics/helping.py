@@ -28,7 +28,8 @@ def relief(fight: Fight, ally: Fighter, amount: int) -> float:
 
 @often
 def cure_worth(fight: Fight, patient: Fighter, action: Action) -> float:
-    now, healed = fight.situation, min(action.estimate.heal, 100 * (patient.max_hp - patient.hp))
+    room = max(0, action.heals_to * patient.max_hp - 100 * patient.hp)
+    now, healed = fight.situation, min(action.estimate.heal, room)
     if not patient.flags & FALLEN:
         each_round = (patient.form.threat + now.sparing * now.foe_threat) * is_freed(patient, action)
         return relief(fight, patient, healed) + weights.CURING * now.rounds * each_round

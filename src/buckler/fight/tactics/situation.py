@@ -10,7 +10,7 @@ from buckler.fight.tactics import weights
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
 
 # An action `calls_for` some of these. It is weighed only if the moment allows them all.
-NO_CONCENTRATION, PATIENT, WOUNDS, HELPLESS_FOE = 1, 2, 4, 8
+NO_CONCENTRATION, PATIENT, WOUNDS, CLOSE_QUARTERS = 1, 2, 4, 8
 SLOT_FROM, SLOT_OF, SLOT_AT_EITHER_END = 10, 20, 30  # then a bit for each level
 
 
@@ -29,7 +29,7 @@ def wants_healing(fighter: Fighter) -> bool:
 def allowed_now(fighter: Fighter) -> int:
     side = fighter.side
     allowed = NO_CONCENTRATION * (fighter.concentrating == 0) | WOUNDS * wants_healing(fighter) | SLOT & ~fighter.spent
-    allowed |= HELPLESS_FOE * (fighter.foes.standing[0].flags & HELPLESS != 0)
+    allowed |= CLOSE_QUARTERS * ((fighter.foes.standing[0].flags & HELPLESS != 0) | (side.front == 0))
     if fighter.form.heals:
         needy = side.size > NEARBY
         for place in range(min(side.size, NEARBY)):
