@@ -108,9 +108,9 @@ def test_encounters_cover_every_level_kind_and_class_and_can_be_typed():
 @pytest.mark.parametrize("days", [False, True])
 def test_what_is_drawn_is_close_under_classic(days):
     with open_bench() as bench:
-        drawn = Lab(bench).encounters(12, 3, days=days)
+        drawn = Lab(bench).encounters(48, 3, days=days)
         won = map(outcome, bench.run([each.bout(load_rules(), 200, 9) for each in drawn]))
-    assert sum(0.15 < each < 0.9 for each in won) >= 10
+    assert sum(0.15 < each < 0.9 for each in won) >= 40
 
 
 def test_a_day_of_one_fight_is_that_day_file(cli, tmp_path):

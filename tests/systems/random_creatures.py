@@ -148,6 +148,7 @@ def random_creature(rng, name):
         shift = {"name": "shift", "cost": "bonus", "aim": "self", "spend": "ki", "form": "bear", "rounds": 2}
         keys["action"] += [shift, {"name": "flash", "spend": "ki", "conditions": f"{name} dazzled"}]
         keys["action"].append({"name": "roar", "during": "shift", "first": "ki += 1", "worth": "usual", "damage": 2})
+        keys["action"].append({"name": "lick wounds", "not_during": "shift", "heal": "1d4", "heals_to": 50, "uses": 1})
         if keys["attack"]:
             keys["attack"][0]["rider"].append({"form": "bear", "rounds": 1})
     if keys["action"] and rng.random() < 0.3:
