@@ -152,7 +152,7 @@ class Side:
     members: Constant[tuple[Fighter, ...]]
     by_steady: Constant[tuple[Fighter, ...]]
     by_threat: Constant[tuple[Fighter, ...]]
-    per_hp: Constant[float]  # one over the full hit points of those of them that tactics count, in hundredths
+    per_full_hp: Constant[float]  # one over the hit points of those of them that tactics count, in hundredths
     in_melee: Constant[float]  # the share of its threat that is in melee attacks
     by_attacks: Constant[float]  # and in attacks of any kind
     felt: Constant[tuple[int, ...]]  # the percent of its everyday damage that gets past each foe's wards
@@ -233,7 +233,7 @@ class Situation:
     foe_hp: Scratch[float] = 0
     foe_threat: Scratch[float] = 0
     per_hp: Scratch[float] = 0  # what a wound is worth for its size, as it brings a foe nearer to falling
-    dealt: Scratch[float] = 0  # by its whole side, less what foes regain
+    dealt: Scratch[float] = 0  # damage in a round by its whole side, and so no average
     ally_threat: Scratch[float] = 0
     on_foe: Scratch[float] = 0  # damage dealt in a round, to one foe
     on_front: Scratch[float] = 0  # damage taken in a round, by one of its front rank

@@ -132,7 +132,8 @@ class Lab:
 
     def begin(self, sweep: Sweep, loaded: Sequence[RuleSet] = ()) -> None:
         """Have the bench start on a sweep that will be asked for later."""
-        self.bench.begin(self._bouts(sweep, *self._plan(sweep, loaded))[0])
+        if self.bench.spare_cores:
+            self.bench.begin(self._bouts(sweep, *self._plan(sweep, loaded))[0])
 
     def sweep(self, sweep: Sweep, label: str = "Sweep", loaded: Sequence[RuleSet] = ()) -> SweepResult:
         """`loaded` is its `rulesets`, for a caller that makes many sweeps of them."""

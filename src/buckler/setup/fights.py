@@ -165,7 +165,7 @@ class Roster:
             members=tuple(members),
             by_steady=tuple(sorted(members, key=lambda fighter: -fighter.form.steady)),
             by_threat=tuple(sorted(members, key=lambda fighter: fighter.form.threat))[::-1],
-            per_hp=0.01 / (sum(each.max_hp for each in members[:NEARBY]) or 1),
+            per_full_hp=0.01 / (sum(each.max_hp for each in members[:NEARBY]) or 1),
             in_melee=sum(_in_attacks(each) for each in members if not each.form.routine.ranged) / threat,
             by_attacks=sum(map(_in_attacks, members)) / threat,
             getting_through=sum(soft[foe.form] for foe in foes) / (len(foes) or 1),

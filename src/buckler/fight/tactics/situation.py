@@ -67,7 +67,7 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     now.rate = min(rate, weights.WINNING * hp_ratio, weights.MOST_RATE)
     rounds = min(weights.PACE * their_hp / our_threat, weights.HOLDING_OUT * our_hp / their_threat)
     now.rounds = weights.FEWEST_ROUNDS + rounds
-    to_keep = weights.WORN + (1 - weights.WORN) * min(1.0, our_hp * ours.per_hp)
+    to_keep = weights.WORN + (1 - weights.WORN) * min(1.0, our_hp * ours.per_full_hp)
     now.sparing = now.rate * (1 - weights.IDLE * stopped / their_threat) * to_keep
     in_melee = weights.IN_MELEE * theirs.in_melee if ours.front else 0.0
     now.on_back = their_threat * (1 - in_melee) * an_ally
