@@ -228,3 +228,12 @@ def test_only_the_game_master_lets_a_thief_slip_behind():
     duel = against_a_post("thief", 3, edition="old-school")
     assert "slip behind" not in moves(duel.a)
     assert "slip behind" in [move.action.name for move in legal_moves(duel.a, over_budget=True)]
+
+
+def test_a_way_of_casting_is_barred_during_the_effect_that_it_names():
+    quick = {"name": "quick", "casts": "cantrip", "cost": "bonus", "not_during": "trance"}
+    trance = {"name": "trance", "aim": "self", "do": {"name": "trance", "rounds": 5}}
+    duel = Scripted(hero(spells=["fire bolt"], action=[quick, trance]), pikeman("B"))
+    assert "fire bolt (quick)" in moves(duel.a)
+    duel.use("trance", on=duel.a)
+    assert "fire bolt (quick)" not in moves(duel.a) and "fire bolt" in moves(duel.a)

@@ -75,6 +75,7 @@ def _cast_by(way: creatures.Action, spell: creatures.Action) -> creatures.Action
             "cost": way.cost,
             "slot": 0 if way.slotless else spell.slot,
             "during": way.during,
+            "not_during": way.not_during,
             "first": (*spell.first, *way.first),
             "shares": spell.shares or (spell.name if spell.uses else None),
             "legendary_cost": way.legendary_cost,
