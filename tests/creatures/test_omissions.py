@@ -61,3 +61,9 @@ def test_what_tactics_never_use_is_named_and_counts_towards_the_warning():
     assert never_used(priest) == wards
     assert never_used(priest.edited(spells=["fireball", "spiritual weapon"])) == []
     assert understated([priest.edited(spells=wards)], [creature()])[0].missing == {"Priest": ["4 spells"]}
+
+
+@pytest.mark.parametrize(("cures", "taken"), [("asleep", True), ("charmed", True), ("dazed", True), ("prone", False)])
+def test_a_cure_is_never_used_only_if_it_frees_nobody(cures, taken):
+    nurse = creature(condition={"dazed": {"flags": "no actions"}}, action={"name": "shake", "cures": cures})
+    assert never_used(nurse) == ([] if taken else ["shake"])

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from math import prod
 
 from buckler.creatures.actions import Action
-from buckler.creatures.definitions import bundled_trait, traits_in
+from buckler.creatures.definitions import bundled_condition, bundled_trait, traits_in
 from buckler.creatures.derived import attacks_of
 from buckler.creatures.model import Creature
 from buckler.creatures.spellbooks import NEVER, spell_named
 from buckler.creatures.spells import not_modelled
-from buckler.creatures.terms import CLASS_FEATURES
+from buckler.creatures.terms import CLASS_FEATURES, CONDITIONS
 from buckler.words import bare_name, counted, folded
 
 MUCH = 0.2  # of a side's strength
@@ -83,9 +83,14 @@ def _unrecorded(character: Creature) -> dict[str, float]:
     return {"no class features on its record": min(0.5, level * _FEATURES_A_LEVEL[c.base_edition])}
 
 
-def _is_never_taken(action: Action) -> bool:
+def _stops_acting(name: str, creature: Creature) -> bool:
+    condition = bundled_condition(name) if name in CONDITIONS else creature.own_conditions.get(name)
+    return bool(condition and {"overcome", "no actions"} & set(condition.under(creature.base_edition).flags))
+
+
+def _is_never_taken(action: Action, creature: Creature) -> bool:
     """Tactics see no worth in a cure, unless it lets someone act again."""
-    if action.worth or not action.cures or {"paralysed", "stunned"} & set(action.cures):
+    if action.worth or not action.cures or any(_stops_acting(name, creature) for name in action.cures):
         return action.worth == NEVER
     return not (action.model_copy(update={"cures": ()}).does_something or action.attacks or action.do)
 
@@ -93,7 +98,7 @@ def _is_never_taken(action: Action) -> bool:
 def _actions_never_used(creature: Creature) -> list[str]:
     traits = (bundled_trait(name, creature.edition) for name in traits_in(creature.traits, creature.edition))
     actions = (*creature.actions, *(action for trait in traits for action in trait.actions))
-    return [action.name for action in actions if _is_never_taken(action)]
+    return [action.name for action in actions if _is_never_taken(action, creature)]
 
 
 def _spells_modelled(creature: Creature) -> dict[str, bool]:

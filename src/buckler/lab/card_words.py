@@ -104,7 +104,8 @@ def _ordinary(creature: Creature, attack: Attack, settings: object) -> dict[str,
 
 def _is_a_round(action: Action, creature: Creature) -> bool:
     """It is only one attack, made any number of times, and so is a row of the table."""
-    limited = action.uses or action.recharge or action.spend or action.slot or action.shares or action.during
+    limited = action.uses or action.recharge or action.spend or action.slot or action.shares
+    limited = limited or action.during or action.not_during
     does_more = action.does_something or action.riders or action.targets > 1 or action.cost != "action"
     return len({attack.name for attack in attacks_in(action, creature)}) == 1 and not (limited or does_more)
 
