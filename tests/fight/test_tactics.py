@@ -7,7 +7,9 @@ from buckler.core.actions import ACTION, FREE
 from buckler.fight.budget import BOTH, legal_moves
 from buckler.fight.order import order_by_initiative
 from buckler.fight.tactics.choosing import act, best_now, gather_targets, next_move
+from buckler.fight.tactics.situation import size_up
 from buckler.fight.tactics.targets import pick_target
+from buckler.fight.tactics.values import gain_of
 
 FIREBALL = {"name": "fireball", "damage": "8d6", "damage_type": "fire", "save": "dex", "half": True, "targets": 4}
 FIREBALL |= {"slot": 3, "spell": True}
@@ -102,8 +104,8 @@ def test_a_slot_is_spent_only_where_it_tells(under, spell, foes, cast):
     [
         ("freely", 3, True),
         ("sensibly", 3, False),
-        ("sensibly", 14, True),
-        ("sparingly", 14, False),
+        ("sensibly", 11, True),
+        ("sparingly", 11, False),
         ("never", 900, False),
     ],
 )
@@ -271,3 +273,44 @@ def test_an_archer_with_no_front_rank_takes_up_the_weapon_that_tells(under, guar
     arms.append({"name": "staff", "damage": "1d8", "count": 0, "damage_type": "bludgeoning"})
     party = [hero(attack=arms, rank="back"), *[brute("Guard")] * guards]
     assert choice(under(party, brute(hp=40, resist="piercing"))) == weapon
+
+
+def test_healing_with_a_limit_comes_before_a_bonus_action_that_would_use_it_up(under):
+    preserve = {"name": "preserve", "heal": "20", "heals_to": 50, "uses": 9}
+    word = CURE | {"name": "word", "cost": "bonus", "heal": "1d4+8"}
+    melee = under([mage(preserve, word), hero(hp=60)], brute(hp=90))
+    melee.fight.listed[1].hp = 5
+    assert next_move(melee.fight, melee.a, BOTH).name == "preserve"
+
+
+@pytest.mark.parametrize(("ally", "foe"), [(15, 10), (2, 25)])
+def test_a_hindrance_is_worth_less_if_allies_strike_before_the_foe_can(under, ally, foe):
+    def worth(*initiatives):
+        melee = under([mage(HOLD), brute("Ally")], brute(hp=30))
+        for fighter, initiative in zip(melee.fight.listed, initiatives, strict=True):
+            fighter.initiative = initiative
+        size_up(melee.fight, melee.a)
+        return gain_of(melee.fight, melee.a, melee.a.form.actions[-1])
+
+    assert worth(20, ally, foe) < worth(20, foe, ally)
+
+
+def test_raising_an_ally_is_worth_less_if_foes_strike_before_it_can(under):
+    def worth(*initiatives):
+        melee = under([mage(CURE), hero(hp=5)], pikeman("B", hp=90))
+        melee.attack(*under.hit(6), by=melee.b, on=melee.fight.listed[1])
+        for fighter, initiative in zip(melee.fight.listed, initiatives, strict=True):
+            fighter.initiative = initiative
+        size_up(melee.fight, melee.a)
+        return gain_of(melee.fight, melee.a, melee.a.form.actions[-1])
+
+    assert worth(20, 10, 15) < worth(20, 15, 10)
+
+
+@pytest.mark.parametrize(
+    ("test", "weapon"), [('weapon_name == "dagger"', "dagger"), ('weapon_name == "dagger" and critical', "sword")]
+)
+def test_damage_that_a_feature_is_sure_to_add_counts(under, test, weapon):
+    arms = [{"name": "sword", "damage": "1d8"}, {"name": "dagger", "damage": "1d4", "count": 0}]
+    feature = {"name": "knife fighter", "on": "damage roll", "if": test, "do": "damage += 12"}
+    assert choice(under(creature(attack=arms, feature=feature), pikeman("B", hp=90))) == weapon

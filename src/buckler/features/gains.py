@@ -54,6 +54,7 @@ class Gains:
     blows: list[Blow] = field(default_factory=list)  # on the other
     own_blows: list[Blow] = field(default_factory=list)  # on whoever has the feature
     opener: float = 0  # damage that comes only in the first round
+    added: float = 0  # to a damage roll, whatever happens
     heal: float = 0
     temp_hp: float = 0
     sway: float = 0  # of the other, over all the rounds that it lasts

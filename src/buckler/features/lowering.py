@@ -73,7 +73,16 @@ class Lowering:
 
     def can_happen(self, given: creatures.Feature) -> bool:
         """Not if its `if` is known to be false before the fight."""
-        return bool(given.aura) or self.within(on=events_of(*given.on)).scope.formula(given.if_ or "true") != 0
+        return bool(given.aura) or self._test_of(given) != 0
+
+    def _test_of(self, given: creatures.Feature) -> Value:
+        return self.within(on=events_of(*given.on)).scope.formula(given.if_ or "true")
+
+    def added_to(self, attack: Attack, given: creatures.Feature) -> float:
+        """What the feature adds to every damage roll of this attack."""
+        known = altered(self, scope=self.scope.having(**dict(zip(names.ATTACK_FIGURES, attack.figures, strict=True))))
+        is_sure = not (given.aura or given.spend) and isinstance(known._test_of(given), int)
+        return known.feature(given)[1].added if is_sure else 0
 
     def finish(self) -> Feature:
         writing = self.writing

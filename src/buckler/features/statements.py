@@ -170,6 +170,7 @@ def _set_variable(
     scope.check_settable(word, variable.set_on)
     change = estimate(value) - estimate(before)
     writing.gains.own_sway += likely * sway_of_change(scope.on, word, change, round(estimate(value)))
+    writing.gains.added += change * (word == "damage" and likely == 1)
     words = "" if writing.speaks or word == "natural" else _TOLD.get(word, "+ {name} {dice}" if has_dice(value) else "")
     with rows.block():
         old = rows.reserve()

@@ -1,7 +1,7 @@
 """Rough figures by which tactics weigh one action against another. No rule depends on them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -102,11 +102,12 @@ def _other_harm(blows: Sequence[Blow], harm: int) -> int:
     return min(round(100 * sum(blow.mean for blow in blows if blow.harm & ~harm & _DAMAGE_TYPES)), MOST)
 
 
-def with_extras(action: Action, riding: Sequence[Riding]) -> Action:
-    """Allowing for what its owner's features add to a weapon's hits."""
+def with_extras(action: Action, riding: Sequence[Riding], adding: Sequence[Callable[[Attack], float]]) -> Action:
+    """Allowing for what its owner's features add to a weapon's hits, and to each attack's damage roll."""
     weapons = sum(not attack.spell for attack in action.attacks)
     chances = {False: weapons, True: (1 + (weapons > 1) / 3) * (weapons > 0 and action.cost == ACTION)}
-    if not (extra := round(100 * sum(gains.damage * chances[once] for gains, once in riding))):
+    added = max(0, sum(each(attack) for each in adding for attack in action.attacks))
+    if not (extra := round(100 * (added + sum(gains.damage * chances[once] for gains, once in riding)))):
         return action
     usual = action.estimate
     blows = [b._replace(mean=b.mean * b.lands * chances[once]) for gains, once in riding for b in gains.blows]
@@ -184,7 +185,7 @@ def for_close_quarters(actions: Sequence[Action], options: Sequence[Action]) -> 
     if not melee or any(each in options for each in melee):
         return []
     best = max(melee, key=lambda each: each.estimate.damage)
-    return [replace(best, calls_for=CLOSE_QUARTERS, scale=weights.AT_MERCY, ceiling=MOST)]
+    return [replace(best, calls_for=CLOSE_QUARTERS, ceiling=MOST)]
 
 
 def worthwhile(actions: list[Action], back: bool) -> tuple[Action, ...]:

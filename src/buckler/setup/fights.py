@@ -49,7 +49,7 @@ from buckler.setup.fighters import Pattern, pattern_of
 from buckler.systems import SYSTEMS
 
 _TARGETING = {"random": RANDOM, "weakest": WEAKEST, "dangerous": DANGEROUS, "focus": FOCUS}
-_THRIFT = {"freely": 0, "sensibly": 150, "sparingly": 600, "never": NEVER_SPEND}
+_THRIFT = {"freely": 0, "sensibly": 150, "sparingly": 800, "never": NEVER_SPEND}
 _CONCENTRATION = Effect("concentrating", save=SAVES.index("con"))
 
 

@@ -1,14 +1,14 @@
 """A creature's figures and abilities, converted once into what rules read."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple, get_args
 
 from buckler import creatures
 from buckler.core import operations as op
 from buckler.core.actions import BONUS, FOES, ROUND, SELF, TURN, Action, Attack, Feature, Form, Ward
-from buckler.core.events import ON_HIT, ON_WOULD_FAIL_SAVE, events_of
+from buckler.core.events import ON_DAMAGE_ROLL, ON_HIT, ON_WOULD_FAIL_SAVE, events_of
 from buckler.core.flags import BUSY, MAGIC, SPELL, VERSATILE, WARDED, flags_of, harm_of
 from buckler.core.state import Counter
 from buckler.creatures import Creature
@@ -229,6 +229,7 @@ class Repertoire:
         features: list[Feature] = []
         made: list[Action] = []
         riding: list[Riding] = []
+        adding: list[Callable[[Attack], float]] = []
         for part, some in zip(parts, written, strict=True):
             armory = self.armory(creature, self.scope(creature, part.given, **part.values), triggered)
             made += [] if made else _weapon_actions(armory, places)
@@ -241,12 +242,13 @@ class Repertoire:
                     riding += [Riding(gains, once=bool(each.spend) or not feature.on & ON_HIT)] * bool(
                         feature.on & _ADDING
                     )
+                    adding += [cache(partial(lowering.added_to, given=each))] * bool(feature.on & ON_DAMAGE_ROLL)
             chosen = (action for action in some if action.cost != "when hit")
             made += [self._action(part, armory, action, places) for action in chosen]
         features.sort(key=lambda feature: not feature.house_rule)  # the rules of the game come before any exception
         return self._assembled(
             creature,
-            actions.with_recasts([with_extras(action, riding) for action in made]),
+            actions.with_recasts([with_extras(action, riding, adding) for action in made]),
             features,
             flags_of(*(flag for part in parts for flag in part.given.flags)),
         )

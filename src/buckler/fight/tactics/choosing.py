@@ -150,6 +150,8 @@ def next_move(fight: Fight, fighter: Fighter, costs: int) -> Action:
     lead, now.value = now.value - gain, max(now.value, gain)
     if fighter.flags & ONE_ACTION or lead == -gain:
         return action if lead > 0 else bonus
+    if action.heals_to < 100:  # healing with a limit, which the bonus action could use up
+        return action
     if bonus.calls_for & action.calls_for & ONLY_ONE:
         return action if lead + lead_without(fight, fighter, action, bonus, allowed) > 0 else bonus
     prepares = bonus.slot or (bonus.aim != FOES and not bonus.estimate.only_guards)

@@ -6,14 +6,14 @@ from buckler.core.events import ON_SAVE, edge_of
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, FATAL, HELPLESS, LULLED, ONE_ACTION, WARDED
 from buckler.core.hooks import usual_share, usual_soak
 from buckler.core.rolls import flat_edge
-from buckler.core.state import FIFTH, THIRD, Fight, Fighter
+from buckler.core.state import FIFTH, THIRD, Fight, Fighter, Situation
 from buckler.fight.actions import share_of_pool
 from buckler.fight.effects import works_on
 from buckler.fight.harm import applies, past_ward
 from buckler.fight.reach import has_victim
 from buckler.fight.saves import save_bonus, save_dc, save_kind, sway_save
 from buckler.fight.tactics import weights
-from buckler.fight.tactics.situation import CLOSE_QUARTERS, rounds_of
+from buckler.fight.tactics.situation import CLOSE_QUARTERS, felled_first, rounds_of, suited
 from buckler.fight.tactics.targets import (
     fits_pool,
     gather_in_area,
@@ -43,10 +43,8 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         gather_openings(fight, fighter, action)
     elif action.targets == 1:
         target = likely_target(fighter, action.ranged)
-        if action.calls_for & CLOSE_QUARTERS and not target.flags & HELPLESS:
-            if fighter.side.front:
-                return 0.0
-            keen = 1 / weights.AT_MERCY  # which its `scale` assumes
+        if action.calls_for & CLOSE_QUARTERS:
+            keen = weights.AT_MERCY if target.flags & HELPLESS else 0.0 if fighter.side.front else 1.0
         fight.targets.clear()
         fight.targets.append_if(target, target is not fighter)
     else:
@@ -79,7 +77,7 @@ def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
     if estimate.harm & (fighter.foes.weaknesses | fighter.foes.banes) and is_telling(fighter, action):
         return float(ANY_TOTAL)
     hp = now.foe_hp if count > 1 else now.foe_hp * fighter.foes.up
-    share = weights.ROUGH_AREA if count > 1 else weights.ROUGH_ONE
+    share = weights.ROUGH_AREA * weights.AREA if count > 1 else weights.ROUGH_ONE
     rough = count * min((estimate.damage + estimate.opener) * estimate.reliability, hp) * now.per_hp * share
     if estimate.longest:
         rounds = rounds_of(fight, action)
@@ -87,21 +85,21 @@ def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
             estimate.hindrance * weights.ROUGH_HINDRANCE * now.sparing * now.foe_threat
             + estimate.exposure * weights.EXPOSED * now.on_foe
         )
-        later = estimate.later * max(0.0, weights.LINGERING * rounds - estimate.lives)
+        later = estimate.later * max(0.0, suited(now, weights.LINGERING) * rounds - estimate.lives)
         rough += count * (min(rounds * each, weights.MOST_HINDRANCE * hp) + later)
     return rough
 
 
 @often
-def hampering(action: Action, target: Fighter) -> float:
+def hampering(now: Situation, action: Action, target: Fighter) -> float:
     """The damage that it would keep the foe from dealing in a round."""
     estimate, form = action.estimate, target.form
     if estimate.flags & (CANNOT_ACT | FATAL):
-        share = weights.STOPPED
+        share = suited(now, weights.STOPPED)
     elif estimate.flags & ONE_ACTION:
         share = weights.SLOWED + weights.SLOWED_MANY * form.by_attacks * (1 - 1 / max(1, len(form.routine.attacks)))
     else:
-        share = weights.HAMPERED * (weights.UNROLLED + form.by_attacks)
+        share = suited(now, weights.HAMPERED) * (weights.UNROLLED + form.by_attacks)
     return estimate.hindrance * form.threat * share * (weights.ALREADY if target.conditions else 1.0)
 
 
@@ -166,7 +164,8 @@ def hindrance_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action
         rounds = min(rounds, 1 / (1 + weights.NEVER_SURE - fails))
     needed = 100 * target.hp / now.dealt  # the rounds that killing it would take
     lives = weights.LIFETIME * needed + weights.LIFE_LEAST + weights.LIFE_LATER * now.rounds
-    value = min(rounds, lives) * hampering(action, target) * now.sparing
+    value = min(rounds, lives) * hampering(now, action, target) * now.sparing
+    value *= 1 - weights.FORESTALLED * felled_first(fighter, target, 100 * target.hp)
     value += estimate.exposure * min(rounds, needed + 0.5) * weights.EXPOSED * now.on_foe
     killing = weights.MOST_HINDRANCE * 100 * target.hp + weights.MOST_THREAT * now.sparing * target.form.threat
     value = min(value, killing)
@@ -206,7 +205,8 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, sha
     estimate, now, attacks = action.estimate, fight.situation, len(action.attacks)
     whole = estimate.damage
     if estimate.later:
-        whole = max(1, whole + int(estimate.later * (weights.LINGERING * rounds_of(fight, action) - estimate.lives)))
+        rounds = suited(now, weights.LINGERING) * rounds_of(fight, action)
+        whole = max(1, whole + int(estimate.later * (rounds - estimate.lives)))
     if attacks:
         whole = max(whole >> 3, whole - attacks * usual_soak(fight, target))
         hits = usual_share(fight, fighter, target, action.attacks[0])
@@ -222,7 +222,7 @@ def harm_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action, sha
         amount = min(amount, hp + min(amount * weights.OVERKILL, hp * 0.25))
     kills = toll * (weights.NEAR_KILL + (1 - weights.NEAR_KILL) * toll)
     share *= weights.REGROWING if target.form.regains and share < 1 else 1.0
-    value = amount * (share + (1 - share) * kills) + kills * weights.KILL * now.sparing * target.form.threat
+    value = amount * (share + (1 - share) * kills) + kills * now.kill * target.form.threat
     if target.flags & LULLED:  # a blow rouses it, and only one need be roused at a time
         value *= weights.ON_SLEEPER * (kills if len(fight.targets) > 1 else 1.0)
     value *= chance * past_resistance(fighter, target, action)

@@ -10,8 +10,10 @@ from buckler.fight.tactics import weights
 from buckler.fight.tactics.situation import (
     NEARBY,
     blows_on,
+    felled_first,
     is_needy,
     rounds_of,
+    suited,
     wants_healing,
 )
 from buckler.fight.tactics.targets import around, gather_strongest, is_open_to, is_past_help, keep_best, may_aim_at
@@ -23,11 +25,12 @@ def relief(fight: Fight, ally: Fighter, amount: int) -> float:
     now = fight.situation
     danger = blows_on(fight, ally) * (now.rounds + 1) / (100 * max(1, ally.hp + ally.temp_hp))
     needed = min(weights.LEAST_DANGER + danger, 1.0)
-    return amount * weights.HEALING * now.rate * needed * (1 + weights.KEEPING_UP * ally.form.threat / now.ally_threat)
+    useful = 1 + weights.KEEPING_UP * ally.form.threat / now.ally_threat + weights.HEALER * ally.form.heals
+    return amount * suited(now, weights.HEALING) * now.rate * needed * useful
 
 
 @often
-def cure_worth(fight: Fight, patient: Fighter, action: Action) -> float:
+def cure_worth(fight: Fight, healer: Fighter, patient: Fighter, action: Action) -> float:
     room = max(0, action.heals_to * patient.max_hp - 100 * patient.hp)
     now, healed = fight.situation, min(action.estimate.heal, room)
     if not patient.flags & FALLEN:
@@ -37,7 +40,8 @@ def cure_worth(fight: Fight, patient: Fighter, action: Action) -> float:
     if healed <= 0:
         return 0.0
     rounds = min(now.rounds, weights.STAYS_UP + weights.STAYS_UP_HP * healed / blows_on(fight, patient))
-    value = weights.RAISING * patient.form.threat * rounds + weights.RAISED_HP * now.rate * healed
+    rounds *= 1 - weights.FELLED_AGAIN * felled_first(healer, patient, healed * (healer.side.up + 1))  # all share them
+    value = suited(now, weights.RAISING) * patient.form.threat * rounds + weights.RAISED_HP * now.rate * healed
     if not (patient.back and patient.side.front):
         value += weights.SOAKING * now.rate * now.foe_threat
     return value * min(1.0, 0.5 + healed / 600 + (patient.edition == FIFTH))
@@ -58,14 +62,14 @@ def gather_patients(fight: Fight, healer: Fighter, action: Action) -> None:
         wanted = (is_needy(side, member) and action.estimate.heal > 0) or is_freed(member, action)
         wanted = wanted and may_aim_at(healer, member, action)
         if wanted and works_on(action.effect, member) and not is_past_help(member):
-            member.rank = int(min(cure_worth(fight, member, action), 1e12)) * TIES - member.number
+            member.rank = int(min(cure_worth(fight, healer, member, action), 1e12)) * TIES - member.number
             fight.targets.append(member)
     keep_best(fight, action.targets)
 
 
 def healing_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     if action.aim == SELF:
-        return cure_worth(fight, fighter, action) * wants_healing(fighter)
+        return cure_worth(fight, fighter, fighter, action) * wants_healing(fighter)
     gather_patients(fight, fighter, action)
     value = 0.0
     for patient in fight.targets:
@@ -104,7 +108,8 @@ def rough_help(fight: Fight, fighter: Fighter, action: Action) -> float:
         return float(ANY_TOTAL)
     if estimate.heal:
         fallen = min(action.targets, fighter.side.size - fighter.side.up)
-        raising = weights.RAISING * now.ally_threat * (1 + now.rounds) + weights.SOAKING * now.rate * now.foe_threat
+        raising = suited(now, weights.RAISING) * now.ally_threat * (1 + now.rounds)
+        raising += weights.SOAKING * now.rate * now.foe_threat
         return fallen * raising + weights.ROUGH_HEALING * estimate.heal * now.rate * min(action.targets, 2)
     guard = weights.ROUGH_GUARD * now.on_front * now.sparing
     boost = weights.ROUGH_BOOST * now.ally_threat

@@ -3,11 +3,12 @@
 from buckler.core.actions import Action
 from buckler.core.driver import often
 from buckler.core.flags import CANNOT_ACT, FALLEN, HELPLESS, NO_HEALING, OUT
-from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side
+from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side, Situation
 from buckler.fight.budget import SLOT
 from buckler.fight.tactics import weights
 
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
+RING = 64  # more than initiatives differ by
 
 # An action `calls_for` some of these. It is weighed only if the moment allows them all.
 NO_CONCENTRATION, PATIENT, WOUNDS, CLOSE_QUARTERS = 1, 2, 4, 8
@@ -63,6 +64,8 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     a_foe, an_ally = 1 / max(1, foes), 1 / max(1, allies)
     now.foe_threat, now.foe_hp, now.ally_threat = their_threat * a_foe, their_hp * a_foe, our_threat * an_ally
     now.dealt, now.on_foe, hp_ratio = float(our_threat), our_threat * a_foe, their_hp / our_hp
+    now.tough, now.lone = now.foe_hp / (now.foe_hp + our_threat) - 0.5, a_foe - 0.5
+    now.safe = our_hp / (our_hp + 3 * their_threat) - 0.5
     rate = weights.RATE_FOR_THREAT * our_threat / their_threat + weights.RATE_FOR_HP * hp_ratio
     now.rate = min(rate, weights.WINNING * hp_ratio, weights.MOST_RATE)
     rounds = min(weights.PACE * their_hp / our_threat, weights.HOLDING_OUT * our_hp / their_threat)
@@ -73,12 +76,34 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
     now.on_back = their_threat * (1 - in_melee) * an_ally
     now.on_front = now.on_back + their_threat * in_melee / max(1, min(ours.front, NEARBY))
     now.holding = min(now.rounds, weights.HOLDING + weights.CONCENTRATING * 100 * fighter.hp / blows_on(fight, fighter))
-    now.per_hp = 1 + weights.KILL * now.sparing * their_threat / their_hp
+    now.kill = suited(now, weights.KILL) * now.sparing
+    now.per_hp = 1 + now.kill * their_threat / their_hp
     telling = theirs.weaknesses != 0
     for reviver in theirs.revivers:
         telling |= reviver.flags & FALLEN != 0
     now.to_ceiling = 0.0 if telling else 1 / (now.per_hp * weights.ROOM)
     now.known = True
+
+
+@often
+def suited(now: Situation, percents: tuple[int, ...]) -> float:
+    """A weight that goes by the kind of fight."""
+    return 0.01 * max(0.0, percents[0] + percents[1] * now.tough + percents[2] * now.safe + percents[3] * now.lone)
+
+
+@often
+def wait_for(fighter: Fighter, other: Fighter) -> int:
+    """How far down the order, as a ring, the other's turn is from the fighter's. Its own comes last."""
+    return (fighter.initiative - other.initiative - 1) % RING
+
+
+def felled_first(fighter: Fighter, other: Fighter, hp: int) -> float:
+    """Roughly the chance that the other, with so many hundredths of a hit point, falls before its next turn."""
+    foes, blows, wait = other.foes, 0, wait_for(fighter, other)
+    for place in range(min(foes.up, NEARBY)):
+        foe = foes.standing[place]
+        blows += foe.form.threat * ((wait_for(fighter, foe) < wait) & (foe.flags & CANNOT_ACT == 0))
+    return blows / (blows + max(1, hp))
 
 
 @often

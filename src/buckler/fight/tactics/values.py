@@ -11,6 +11,7 @@ from buckler.fight.reach import has_victim
 from buckler.fight.tactics import weights
 from buckler.fight.tactics.harming import harm_done, rough_harm
 from buckler.fight.tactics.helping import healing_done, help_given, rough_help
+from buckler.fight.tactics.situation import CLOSE_QUARTERS
 
 
 @often
@@ -45,7 +46,7 @@ def usual_gain(fight: Fight, fighter: Fighter, action: Action) -> float:
 @often
 def rough_gain(fight: Fight, fighter: Fighter, action: Action) -> int:
     """Without a look at its targets. Most options fall short even by this."""
-    if len(action.worth) | action.needs:
+    if len(action.worth) | action.needs | action.calls_for & CLOSE_QUARTERS:
         return ANY_TOTAL
     rough = rough_harm(fight, fighter, action) if action.aim == FOES else rough_help(fight, fighter, action)
     return int(action.scale * rough)
