@@ -75,7 +75,7 @@ def test_orc_rolls_what_its_sheet_says(changes):
 
 def test_the_terminal_shows_final_numbers(cli):
     out = " ".join(cli("rules", "orc-balanced")[1].split())
-    assert "half the best melee attack bonus (rounded down) - 3" in out and "+8 to +9 +1" in out
+    assert "a quarter of the best melee attack bonus (rounded down)" in out and "+8 to +11 +2" in out
     assert "full plate 2d8 160" in out and "up to half the blow" in out and "8d10" not in out and "320" not in out
 
 

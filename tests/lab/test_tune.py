@@ -17,6 +17,7 @@ from buckler.lab.sweep import Lab
 from buckler.lab.tune import Tuning, tune
 from buckler.library import find
 from buckler.rulesets import load_rules
+from buckler.simulator import simulate_fight
 from buckler.systems.orc import convert
 from buckler.table import import_campaign, open_campaign
 
@@ -160,3 +161,16 @@ def test_it_says_when_the_best_values_switch_a_house_rule_off_and_what_to_audit_
     off, on = (" ".join(cli("tune", "escalation", "--vary", f"most_escalation={n},6", *small)[1].split()) for n in "01")
     assert "switch the house rule off" in off and "switch the house rule off" not in on
     assert "buckler audit escalation-tuned.toml --edition 3.5 --party party-3" in on
+
+
+@pytest.mark.parametrize("level", [1, 3, 5, 10])
+@pytest.mark.parametrize(
+    "edits", [([("style", "two-handed")], []), ([("armor", "+2 full plate")], [("armor", "splint")])]
+)
+def test_the_presets_duels_are_within_ten_points_of_classic(level, edits):
+    with open_bench() as bench:
+        sides = [Lab(bench).side([f"fighter-{level}"], tuple(each)) for each in edits]
+    usual, ours = (
+        simulate_fight(*sides, load_rules(rules), 60_000, 1).wins[0] for rules in ("classic", "orc-balanced")
+    )
+    assert ours == pytest.approx(usual, abs=0.1)

@@ -24,7 +24,7 @@ def _attack(settings: OrcSettings, edition: str) -> list[Step]:
 
 
 def _defence(settings: OrcSettings, edition: str) -> list[Step]:
-    share = {100: "", 50: "half "}.get(settings.parry_percent, f"{settings.parry_percent}% of ")
+    share = {100: "", 50: "half ", 25: "a quarter of "}.get(settings.parry_percent, f"{settings.parry_percent}% of ")
     parry = f"{share}the best melee attack bonus{' (rounded down)' * bool(share)}{term(settings.parry_bonus)}"
     missiles = f"Missiles and spells {'can' if settings.parry_missiles else 'cannot'} be parried."
     barred = {"defence": settings.no_defence, "parry": settings.no_parry}
