@@ -11,10 +11,12 @@ from scripted import Scripted, creature, pikeman, state
 from table.seated import Seated
 
 import buckler
+from buckler.core.flags import CUT_OFF
 from buckler.creatures.spellbooks import NEVER, Book, has_no_effect, key_of_spell, spell_book, spell_named, with_notes
 from buckler.creatures.spells import not_modelled, spell_actions, spell_features
 from buckler.dice import parse_dice
 from buckler.fight.budget import legal_moves
+from buckler.fight.dying import die
 from buckler.fight.lasting import release
 from buckler.fight.turns import end_turn, start_turn
 from buckler.library import read_side
@@ -296,6 +298,20 @@ def test_the_banished_return_after_a_minute_unless_they_are_from_elsewhere(kind,
     assert state(duel.b) == {"incapacitated"}
     pass_turns(duel, duel.b, 1)
     assert state(duel.b) == after
+
+
+@pytest.mark.parametrize(
+    ("spell", "kind", "away"), [("banishment", "giant", False), ("banishment", "fiend", True), ("maze", "giant", False)]
+)
+def test_nobody_waits_for_the_last_foe_unless_that_will_send_it_home(spell, kind, away):
+    duel = Scripted(caster(spell), [pikeman("B", type=kind), pikeman("C")])
+    duel.use(spell, *[FAILS] * (spell == "banishment"))
+    escape = ["maze 1d20 1"] * (spell == "maze")
+    duel.turn(duel.b, *escape)
+    assert duel.a.concentrating
+    die(duel.fight, duel.fight.listed[2], duel.a)
+    duel.turn(duel.b, *escape)
+    assert bool(duel.a.concentrating) == bool(duel.b.flags & CUT_OFF) == away
 
 
 def test_a_warding_bond_halves_and_shares():

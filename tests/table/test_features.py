@@ -113,3 +113,17 @@ def test_a_reaction_that_is_ready_is_no_condition_but_an_aura_is():
     table.do("begin")
     assert not shown(table, "Bard 6")["conditions"]
     assert [each["name"] for each in shown(table, "Paladin 6")["conditions"]] == ["under aura of protection"]
+
+
+@pytest.mark.parametrize(
+    ("spell", "answer", "back"), [("banishment", "no", False), ("banishment", "yes", True), ("maze", "yes", True)]
+)
+def test_a_caster_is_asked_before_the_last_foe_is_brought_back(spell, answer, back):
+    dolt = creature("Ogre", hp=99, int=1, saves={"cha": -20})
+    table = Seated([hero(slots=[0] * 7 + [1], spells=[spell])], [dolt])
+    table.do("begin")
+    move = next(each.name for each in table["Aldric"].form.actions if each.name.startswith(spell))
+    table.attack("Aldric", "Ogre", move=move)
+    table.do("next")
+    table.do("next", f"Aldric, end the {spell}: {answer}")
+    assert (f"Aldric ends the {spell}" in table.text) == (not table["Aldric"].concentrating) == back

@@ -11,6 +11,7 @@ from buckler.core.events import events_of
 from buckler.core.flags import (
     CANNOT_ACT,
     CANNOT_REACT,
+    CUT_OFF,
     DEAD,
     FALLEN,
     FLED,
@@ -190,7 +191,8 @@ SIDE_FIELDS = {
     "foes_standing": ("up", 1),
     "foes_front_rank": ("front", 1),
 }
-SIDE_COUNTS = {"side_dead": DEAD, "side_overcome": OVERCOME & ~FLED}  # how many of its side have these flags
+# How many of its side have these flags.
+SIDE_COUNTS = {"side_dead": DEAD, "side_overcome": OVERCOME & ~FLED, "side_cut_off": CUT_OFF}
 
 _SCORES = {
     "str": "strength", "dex": "dexterity", "con": "constitution", "int": "intelligence", "wis": "wisdom",

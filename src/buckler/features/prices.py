@@ -45,8 +45,8 @@ def write_prices(
         elif what in scope.counters:
             left = _counter(what, payer)
             rows.jump(writing.end, unless=combine(op.MORE, left, amount - 1) if amount > 1 else left)
-        elif what != "slot":
-            known = ("reaction", "slot", *_TIME, *scope.counters)
+        elif what not in ("slot", "nothing"):
+            known = ("reaction", "slot", "nothing", *_TIME, *scope.counters)
             raise BucklerError(f"spend: there is no counter {quoted(what)}.{did_you_mean(what, known)}")
     optional = bool(prices or given.usually) if given.optional is None else given.optional
     usually, chosen, row = writing.noted(scope.formula(given.usually or "true")), rows.reserve(), None
@@ -60,7 +60,7 @@ def write_prices(
             rows.add(op.WRITE_FIGHTER, 0, combine(op.ADD, spent, 1 << _TIME[what]), who=payer, field=spent.field)
         elif what == "reaction":
             rows.add(op.WRITE_FIGHTER, 0, 1, who=payer, field=word_number(Fighter, "reacted"))
-        elif what != "slot":
+        elif what != "slot" and what in scope.counters:
             rows.add(
                 op.WRITE_COUNTER, combine(op.SUBTRACT, _counter(what, payer), amount), key_of_text(what), who=payer
             )
