@@ -230,7 +230,7 @@ def _gains(higher: Action, lowest: Action, creature: Creature) -> str:
     changes += [f"{higher.targets} targets"] * (higher.targets != lowest.targets)
     changes += [f"{len(attacks[0])} attacks"] * (len(attacks[0]) != len(attacks[1]))
     if attacks[0] and attacks[0][0].damage != attacks[1][0].damage:
-        changes.append(f"{attacks[0][0].damage.mean - attacks[1][0].damage.mean:+.0f} damage")
+        changes.append(f"{attacks[0][0].damage.mean - attacks[1][0].damage.mean:+z.0f} damage")
     return f"level {higher.slot}, {' and '.join(map(str, changes))}" * bool(changes)
 
 

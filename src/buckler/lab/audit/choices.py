@@ -98,7 +98,7 @@ def _always_best(probe: Probe, duels: list[Duel], names: Mapping[str, str]) -> F
             best = sum(duel.lead(option) > 0 for duel in part)
             if best >= NEARLY_ALWAYS * len(part) and lead >= LEAD + 2 * max(usual, 0):
                 duel = max(part, key=lambda duel: duel.lead(option))
-                beside = f" (under {BASELINE}, {100 * usual:+.1f})" if usual else ""
+                beside = f" (under {BASELINE}, {100 * usual:+z.1f})" if usual else ""
                 yield probe.finding(
                     "always best", SERIOUS if lead > 3 * LEAD else ODDITY, lead, duel.options[option], "win",
                     f"{names[option]} is {'nearly ' * (best < len(part))}always the best choice{where}",

@@ -127,8 +127,8 @@ def hard_days(probe: Probe) -> Findings:
     yield probe.finding(
         "days", SERIOUS if gap > 1.5 * DEADLIER else ODDITY, 2 * gap, whole,
         "cleared" if _shifts(sign, whole) else "gap", headline,
-        f"Of {probe.days} days, {sum(change > DEADLIER for change in changes) or 'none'} get easier by over "
-        f"{100 * DEADLIER:.0f} points, and {sum(change < -DEADLIER for change in changes) or 'none'} harder. The "
+        f"The odds rise by over {100 * DEADLIER:.0f} points in {sum(each > DEADLIER for each in changes) or 'none'} of "
+        f"{len(changes)}, and fall as far in {sum(each < -DEADLIER for each in changes) or 'none'}. The "
         f"largest change is from {usual} under {BASELINE} to {ours}: {day}.",
         evidence,
     )  # fmt: skip
