@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -136,3 +137,17 @@ def test_any_one_fault_leaves_a_campaign_that_plays_and_exports(sample, seed, tm
     while campaign.undoes:
         master_view(campaign)
         campaign.undo()
+
+
+def test_no_action_waits_for_a_backup_but_closing_does(monkeypatch):
+    table, disk_is_free = Seated([hero()], [creature("Ogre", hp=1000)]), threading.Event()
+    write = backups.write_atomically
+    monkeypatch.setattr(backups, "write_atomically", lambda *given: disk_is_free.wait(30) and write(*given))
+    while table.campaign.head.number <= backups.EVERY:
+        table.do("hurt", targets=["Ogre"], amount=1)
+    assert not backups.backups_of(table.campaign.path)
+    disk_is_free.set()
+    table.campaign.close()
+    (backup,) = backups.backups_of(table.campaign.path)
+    with closing(Campaign.open(backup)) as copy:
+        assert copy.head.number == backups.EVERY

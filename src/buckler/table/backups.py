@@ -3,6 +3,7 @@
 import glob
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 from buckler.errors import BucklerError
 from buckler.files import write_atomically
@@ -22,16 +23,35 @@ def backups_of(path: Path) -> list[Path]:
     return sorted(folder_of(path).glob(f"{glob.escape(path.stem)}-{'[0-9]' * 9}{path.suffix}"), reverse=True)
 
 
-def back_up(path: Path, store: Store) -> None:
-    """A failure is no reason to stop play."""
-    target = folder_of(path) / f"{path.stem}-{store.newest:09}{path.suffix}"
-    with suppress(BucklerError, OSError), reading(store.where):
-        if store.newest and not target.exists():
-            write_atomically(target, store.database.serialize())
-            for old in [each for each in backups_of(path) if each != target][KEPT - 1 :]:
-                old.unlink()
+class Backups:
+    """Each is written by a thread, so that no action waits for it. A failure is no reason to stop play."""
+
+    def __init__(self, path: Path | None, store: Store) -> None:
+        self._path, self._store = path, store
+        self._writer: Thread | None = None
+        self._last = store.newest
+
+    def make_if_due(self) -> None:
+        if self._store.newest >= self._last + max(EVERY, self._last * EVERY_PERCENT // 100):
+            self.make()
+
+    def make(self) -> None:
+        self.finish()
+        path, self._last = self._path, self._store.newest
+        if path and self._last:
+            target = folder_of(path) / f"{path.stem}-{self._last:09}{path.suffix}"
+            with suppress(BucklerError, OSError), reading(self._store.where):
+                if not target.exists():
+                    self._writer = Thread(target=_write, args=(path, target, self._store.database.serialize()))
+                    self._writer.start()
+
+    def finish(self) -> None:
+        if self._writer:
+            self._writer.join()
 
 
-def next_due(store: Store) -> int:
-    """The count of entries at which the next is made."""
-    return store.newest + max(EVERY, store.newest * EVERY_PERCENT // 100)
+def _write(path: Path, target: Path, data: bytes) -> None:
+    with suppress(BucklerError, OSError):
+        write_atomically(target, data)
+        for old in [each for each in backups_of(path) if each != target][KEPT - 1 :]:
+            old.unlink()

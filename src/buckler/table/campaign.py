@@ -14,7 +14,7 @@ from buckler.errors import BucklerError, quoted
 from buckler.library.store import record_of
 from buckler.schema import Name, checked
 from buckler.table.asking import Asker, Waiting
-from buckler.table.backups import back_up, next_due
+from buckler.table.backups import Backups
 from buckler.table.calls import read_roll, take_calls
 from buckler.table.commands import Command, read_command
 from buckler.table.format_1 import read_scene
@@ -63,7 +63,7 @@ class Campaign:
         # By each character whose player is on a phone: whether it is asked for every roll, or else for none.
         self.own_dice: dict[int, bool] = {}
         self._go_to(store.head())
-        self._backup_due = next_due(store)
+        self.backups = Backups(path, store)
 
     @classmethod
     def open(cls, path: Path, dice: Random | None = None) -> "Campaign":
@@ -78,6 +78,7 @@ class Campaign:
             raise
 
     def close(self) -> None:
+        self.backups.finish()
         self.store.database.close()
 
     def _read(self, head: Head) -> LiveScene:
@@ -122,13 +123,7 @@ class Campaign:
             self.catch_up()
             raise Stale
         self._go_to(saved, live)
-        if self.store.newest >= self._backup_due:
-            self.back_up()
-
-    def back_up(self) -> None:
-        if self.path:
-            back_up(self.path, self.store)
-        self._backup_due = next_due(self.store)
+        self.backups.make_if_due()
 
     def do(self, command: Command, seen: int | None = None) -> None:
         """Carry out a command, or as much of it as comes before a prompt."""

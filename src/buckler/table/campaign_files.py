@@ -86,7 +86,7 @@ def open_campaign(path: Path) -> Opened:
         except BucklerError:
             campaign.close()
             raise
-        campaign.back_up()
+        campaign.backups.make()
         return Opened(campaign, "")
     with writing(path):
         data = path.read_bytes()
@@ -105,7 +105,7 @@ def open_campaign(path: Path) -> Opened:
     mended.close()
     _note(kept.with_suffix(".txt"), report := f"{report} The damaged file is kept as {kept}")
     _move_backups(path, kept)  # they number their entries as the damaged file did
-    (campaign := Campaign.open(path)).back_up()
+    (campaign := Campaign.open(path)).backups.make()
     return Opened(campaign, report)
 
 
