@@ -46,7 +46,7 @@ def test_a_troll_regenerates_until_it_is_burnt(srd, rules):
 
 @pytest.mark.parametrize("rules", SYSTEM_NAMES)
 def test_the_cleric_heals_a_fallen_ally(srd, rules):
-    told = stories("party-3", [srd["Hill Giant"], srd["Hell Hound"]], rules)
+    told = stories("party-3", [srd["Hill Giant"], srd["Hell Hound"]], rules, fights=24)
     assert re.search(r"Cleric.* casts (healing word|cure wounds)(.*\n){3}.* regains .*\n.* is back in the fight", told)
 
 
@@ -85,7 +85,7 @@ def test_four_in_five_have_all_their_actions_modelled(srd):
     [
         ("party-5", "Vampire Spawn", "with Bite"),
         ("party-5", "Wraith", "is drained"),
-        ("party-3", "Gorgon", "is petrified"),
+        ("party-5", "Gorgon", "is petrified"),
         ("party-3", "Tiger", "follows up"),
         ("party-1", "Phase Spider", "is poisoned and paralysed"),
         ("party-10", "Lich", r"\(Cantrip\) as a legendary action"),

@@ -25,6 +25,7 @@ from buckler.words import counted
 MOST_CAUSES = 5
 STEPS = (0.25, 0.5, 0.75, 0.9, 1)  # of the way to the furthest change
 NARROW = 0.22
+FEWEST_RUNS = 25  # with fewer, luck alone could make a gap wider than that
 AS_GOOD = 0.6  # a guess explains a finding only if it does this share of what the best guess does
 FEWER = 8  # times fewer fights, while a fix is only being screened
 
@@ -192,8 +193,8 @@ def _smallest(steps: Sequence[Probe], found: Found) -> tuple[Probe, list[Outcome
 
 def _effect(whole: Pair, probe: Probe, fixed: Probe) -> tuple[Pair, Pair]:
     """Before and after, on the same dice. Luck widens a gap, so a narrow one is measured in full."""
-    bench = probe.lab.bench
-    (before,), (after,) = (measured_again(bench, [whole], each.rules, FEWER) for each in (probe, fixed))
+    bench, fewer = probe.lab.bench, min(FEWER, max(1, probe.fights // FEWEST_RUNS))
+    (before,), (after,) = (measured_again(bench, [whole], each.rules, fewer) for each in (probe, fixed))
     if after.ours.figures["gap"] < NARROW and after.ours.each != before.ours.each:
         return whole, measured_again(bench, [whole], fixed.rules)[0]
     return before, after
