@@ -227,13 +227,13 @@ class Situation:
     known: Scratch[bool] = False
     rate: Scratch[float] = 0  # what a hit point of its own side is worth, in those of its foes
     sparing: Scratch[float] = 0  # and one that a foe is kept from taking
+    kill: Scratch[float] = 0  # what felling a foe is worth, for its threat
     rounds: Scratch[float] = 0  # still to be fought
     holding: Scratch[float] = 0  # those of them for which it could keep concentrating
     # The kind of fight, each from -0.5 to 0.5.
     tough: Scratch[float] = 0  # how long one foe takes to kill
     safe: Scratch[float] = 0  # how long its own side would last
     lone: Scratch[float] = 0  # how few the foes are
-    kill: Scratch[float] = 0  # what felling a foe is worth, for its threat
     # Averages, in hundredths of a hit point. Threat is damage dealt in a round.
     foe_hp: Scratch[float] = 0
     foe_threat: Scratch[float] = 0

@@ -81,8 +81,8 @@ class Lowering:
     def added_to(self, attack: Attack, given: creatures.Feature) -> float:
         """What the feature adds to every damage roll of this attack."""
         known = altered(self, scope=self.scope.having(**dict(zip(names.ATTACK_FIGURES, attack.figures, strict=True))))
-        is_sure = not (given.aura or given.spend) and isinstance(known._test_of(given), int)
-        return known.feature(given)[1].added if is_sure else 0
+        test = 0 if given.aura or given.spend else known._test_of(given)
+        return known.feature(given)[1].added if isinstance(test, int) and test else 0
 
     def finish(self) -> Feature:
         writing = self.writing

@@ -242,7 +242,8 @@ class Repertoire:
                     riding += [Riding(gains, once=bool(each.spend) or not feature.on & ON_HIT)] * bool(
                         feature.on & _ADDING
                     )
-                    adding += [cache(partial(lowering.added_to, given=each))] * bool(feature.on & ON_DAMAGE_ROLL)
+                    if feature.on & ON_DAMAGE_ROLL:
+                        adding.append(cache(partial(lowering.added_to, given=each)))
             chosen = (action for action in some if action.cost != "when hit")
             made += [self._action(part, armory, action, places) for action in chosen]
         features.sort(key=lambda feature: not feature.house_rule)  # the rules of the game come before any exception

@@ -44,7 +44,10 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     elif action.targets == 1:
         target = likely_target(fighter, action.ranged)
         if action.calls_for & CLOSE_QUARTERS:
-            keen = weights.AT_MERCY if target.flags & HELPLESS else 0.0 if fighter.side.front else 1.0
+            if target.flags & HELPLESS:
+                keen = weights.AT_MERCY
+            elif fighter.side.front:
+                return 0.0
         fight.targets.clear()
         fight.targets.append_if(target, target is not fighter)
     else:
