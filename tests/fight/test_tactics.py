@@ -283,28 +283,27 @@ def test_healing_with_a_limit_comes_before_a_bonus_action_that_would_use_it_up(u
     assert next_move(melee.fight, melee.a, BOTH).name == "preserve"
 
 
-@pytest.mark.parametrize(("ally", "foe"), [(15, 10), (2, 25)])
-def test_a_hindrance_is_worth_less_if_allies_strike_before_the_foe_can(under, ally, foe):
-    def worth(*initiatives):
-        melee = under([mage(HOLD), brute("Ally")], brute(hp=30))
-        for fighter, initiative in zip(melee.fight.listed, initiatives, strict=True):
-            fighter.initiative = initiative
-        size_up(melee.fight, melee.a)
-        return gain_of(melee.fight, melee.a, melee.a.form.actions[-1])
-
-    assert worth(20, ally, foe) < worth(20, foe, ally)
+@pytest.mark.parametrize("weak", [0, 1, 2])
+def test_a_hindrance_goes_to_the_foe_who_is_least_likely_to_save(under, weak):
+    foes = [brute(f"B{n}", hp=60, type="humanoid", saves={"wis": -2 if n == weak else 9}) for n in range(3)]
+    melee = under([mage(HOLD), brute("Ally")], foes)
+    gather_targets(melee.fight, melee.a, melee.a.form.actions[-1])
+    assert [each.name for each in melee.fight.targets] == [f"B{weak}"]
 
 
-def test_raising_an_ally_is_worth_less_if_foes_strike_before_it_can(under):
-    def worth(*initiatives):
+@pytest.mark.parametrize(
+    ("foe_first", "ally_first"),
+    [((0, 2, 1), (0, 1, 2)), ((2, 1, 0), (1, 2, 0)), ((1, 0, 2), (2, 0, 1))],
+)
+def test_raising_an_ally_is_worth_less_if_foes_strike_before_it_can(under, foe_first, ally_first):
+    def worth(order):
         melee = under([mage(CURE), hero(hp=5)], pikeman("B", hp=90))
         melee.attack(*under.hit(6), by=melee.b, on=melee.fight.listed[1])
-        for fighter, initiative in zip(melee.fight.listed, initiatives, strict=True):
-            fighter.initiative = initiative
+        melee.fight.order[:] = [melee.fight.listed[place] for place in order]
         size_up(melee.fight, melee.a)
         return gain_of(melee.fight, melee.a, melee.a.form.actions[-1])
 
-    assert worth(20, 10, 15) < worth(20, 15, 10)
+    assert worth(foe_first) < worth(ally_first)
 
 
 @pytest.mark.parametrize(

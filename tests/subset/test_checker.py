@@ -11,9 +11,8 @@ import pytest
 import buckler
 from buckler.core import hooks
 from buckler.core.state import Fight, Fighter
-from buckler.fight.tactics.helping import gather_patients
 from buckler.fight.tactics.situation import size_up
-from buckler.fight.tactics.values import ceiling_needed, gain_of, loss_later, rough_gain
+from buckler.fight.tactics.values import ceiling_needed, gain_of, gather_best, loss_later, rough_gain
 from buckler.simulator.answers import ANSWERS, PRIMITIVES
 from buckler.simulator.days import run_days
 from buckler.subset import check_system
@@ -245,7 +244,7 @@ def test_each_bundled_system_passes(system):
 
 def test_the_engines_own_rules_pass():
     """But for tactics' sums, which alone hold fractions."""
-    sums = ceiling_needed, gain_of, gather_patients, loss_later, rough_gain, size_up
+    sums = ceiling_needed, gain_of, gather_best, loss_later, rough_gain, size_up
     checker = Checker({*ANSWERS, *PRIMITIVES, *sums, *(getattr(hooks, name) for name in vars(SYSTEMS[0].hooks))})
     for rule in (run_days, *ANSWERS.values()):
         checker.check(rule)

@@ -150,7 +150,6 @@ class Side:
     targeting: Constant[int]
     has_back: Constant[bool]
     members: Constant[tuple[Fighter, ...]]
-    by_steady: Constant[tuple[Fighter, ...]]
     by_threat: Constant[tuple[Fighter, ...]]
     per_full_hp: Constant[float]  # one over the hit points of those of them that tactics count, in hundredths
     in_melee: Constant[float]  # the share of its threat that is in melee attacks

@@ -163,7 +163,6 @@ class Roster:
             targeting=_TARGETING[tactics.targeting],
             has_back=any(fighter.back for fighter in members),
             members=tuple(members),
-            by_steady=tuple(sorted(members, key=lambda fighter: -fighter.form.steady)),
             by_threat=tuple(sorted(members, key=lambda fighter: fighter.form.threat))[::-1],
             per_full_hp=0.01 / (sum(each.max_hp for each in members[:NEARBY]) or 1),
             in_melee=sum(_in_attacks(each) for each in members if not each.form.routine.ranged) / threat,

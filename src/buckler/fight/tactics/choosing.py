@@ -9,18 +9,16 @@ from buckler.fight.attack import is_plain, make_attack, make_plain_attack
 from buckler.fight.budget import SLOT, attacks_allowed, can_afford, costs_left, has_time
 from buckler.fight.ranks import FEW
 from buckler.fight.reach import fitting_target
-from buckler.fight.tactics.helping import gather_patients
 from buckler.fight.tactics.situation import NO_CONCENTRATION, PATIENT, allowed_now, size_up
 from buckler.fight.tactics.targets import (
     gather_in_area,
     gather_openings,
-    gather_strongest,
     gather_weakest,
     is_choosy,
     pick_target,
     to_burn,
 )
-from buckler.fight.tactics.values import ceiling_needed, gain_of, net_value, rough_gain
+from buckler.fight.tactics.values import ceiling_needed, gain_of, gather_best, is_picked, net_value, rough_gain
 
 ONLY_ONE = SLOT | NO_CONCENTRATION | PATIENT  # in a turn
 MOST_TRIGGERED = 10  # for each that has such actions, after one turn; any more wait for the next
@@ -60,13 +58,11 @@ def gather_targets(fight: Fight, fighter: Fighter, action: Action) -> None:
         fight.targets.append(fighter)
     elif is_choosy(fighter, action):
         gather_openings(fight, fighter, action)
-    elif action.aim != FOES and action.estimate.tends:
+    elif is_picked(fighter, action):
         size_up(fight, fighter)
-        gather_patients(fight, fighter, action)
-    elif action.aim == FOES and action.has_pool and not action.estimate.damage:
+        gather_best(fight, fighter, action)
+    elif not action.estimate.damage:
         gather_weakest(fight, fighter, action)
-    elif action.aim != FOES or not action.estimate.damage:
-        gather_strongest(fight, fighter, foes if action.aim == FOES else fighter.side, action)
     elif to_burn(fighter, action) >= 0:
         fight.targets.append(foes.revivers[to_burn(fighter, action)])
     elif action.targets == 1:

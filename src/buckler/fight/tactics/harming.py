@@ -13,12 +13,11 @@ from buckler.fight.harm import applies, past_ward
 from buckler.fight.reach import has_victim
 from buckler.fight.saves import save_bonus, save_dc, save_kind, sway_save
 from buckler.fight.tactics import weights
-from buckler.fight.tactics.situation import CLOSE_QUARTERS, felled_first, rounds_of, suited
+from buckler.fight.tactics.situation import CLOSE_QUARTERS, rounds_of, suited
 from buckler.fight.tactics.targets import (
     fits_pool,
     gather_in_area,
     gather_openings,
-    gather_strongest,
     gather_weakest,
     is_choosy,
     is_open_to,
@@ -34,7 +33,7 @@ LEAST = 2.0  # for any blow that could tell, so that it comes before a spell cas
 def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     estimate, choosy = action.estimate, is_choosy(fighter, action)
     if not (choosy or estimate.damage):
-        return pool_worth(fight, fighter, action) if action.has_pool else hindrance_done(fight, fighter, action)
+        return pool_worth(fight, fighter, action)
     if not choosy and to_burn(fighter, action) >= 0:
         troll = fighter.foes.revivers[to_burn(fighter, action)]
         return (troll.form.threat + 100 * troll.form.regains) * estimate.reliability * weights.BURNING
@@ -61,16 +60,6 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
     if estimate.conditions & fighter.form.wants and value and not has_victim(fighter, estimate.kind):
         value += fighter.form.threat / 2  # for what the hold will let it do
     return value + estimate.opener * ((value > 0) & (fight.round <= 1))
-
-
-def hindrance_done(fight: Fight, fighter: Fighter, action: Action) -> float:
-    gather_strongest(fight, fighter, fighter.foes, action)
-    value = 0.0
-    for target in fight.targets:
-        value += hindrance_to(fight, fighter, target, action)
-    if fighter.foes.up == 1:
-        return value * weights.SOON_ROUSED if action.estimate.flags & (LULLED | CUT_OFF) else value
-    return value * weights.ONE_FOE if len(fight.targets) == 1 else value
 
 
 @often
@@ -168,7 +157,7 @@ def hindrance_to(fight: Fight, fighter: Fighter, target: Fighter, action: Action
     needed = 100 * target.hp / now.dealt  # the rounds that killing it would take
     lives = weights.LIFETIME * needed + weights.LIFE_LEAST + weights.LIFE_LATER * now.rounds
     value = min(rounds, lives) * hampering(now, action, target) * now.sparing
-    value *= 1 - weights.FORESTALLED * felled_first(fighter, target, 100 * target.hp)
+    value *= 1 - weights.WOUNDED * (1 - target.hp / max(target.max_hp, target.hp, 1))
     value += estimate.exposure * min(rounds, needed + 0.5) * weights.EXPOSED * now.on_foe
     killing = weights.MOST_HINDRANCE * 100 * target.hp + weights.MOST_THREAT * now.sparing * target.form.threat
     value = min(value, killing)

@@ -1,22 +1,13 @@
 """What it is worth to heal or strengthen allies, in hundredths of a foe's hit point."""
 
-from buckler.core.actions import SELF, Action
+from buckler.core.actions import Action
 from buckler.core.driver import ANY_TOTAL, often
 from buckler.core.flags import FALLEN, WARDED
 from buckler.core.state import FIFTH, NEVER_HEAL, Fight, Fighter
 from buckler.fight.effects import works_on
-from buckler.fight.ranks import TIES
 from buckler.fight.tactics import weights
-from buckler.fight.tactics.situation import (
-    NEARBY,
-    blows_on,
-    felled_first,
-    is_needy,
-    rounds_of,
-    suited,
-    wants_healing,
-)
-from buckler.fight.tactics.targets import around, gather_strongest, is_open_to, is_past_help, keep_best, may_aim_at
+from buckler.fight.tactics.situation import blows_between, blows_on, is_needy, rounds_of, suited
+from buckler.fight.tactics.targets import is_past_help
 
 
 @often
@@ -40,7 +31,8 @@ def cure_worth(fight: Fight, healer: Fighter, patient: Fighter, action: Action) 
     if healed <= 0:
         return 0.0
     rounds = min(now.rounds, weights.STAYS_UP + weights.STAYS_UP_HP * healed / blows_on(fight, patient))
-    rounds *= 1 - weights.FELLED_AGAIN * felled_first(healer, patient, healed * (healer.side.up + 1))  # all share them
+    blows = blows_between(fight, healer, patient) / (healer.side.up + 1)
+    rounds *= 1 - weights.FELLED_AGAIN * blows / (blows + healed)
     value = suited(now, weights.RAISING) * patient.form.threat * rounds + weights.RAISED_HP * now.rate * healed
     if not (patient.back and patient.side.front):
         value += weights.SOAKING * now.rate * now.foe_threat
@@ -52,39 +44,10 @@ def is_freed(patient: Fighter, action: Action) -> bool:
     return patient.conditions & action.estimate.frees != 0 and not patient.status and patient.side.healing != NEVER_HEAL
 
 
-def gather_patients(fight: Fight, healer: Fighter, action: Action) -> None:
-    """Those who would gain most."""
-    fight.targets.clear()
-    side, size = healer.side, len(healer.side.members)
-    start = (healer.number - side.members[0].number - NEARBY // 2) % size if size > NEARBY else 0
-    for step in range(min(size, NEARBY)):
-        member = around(side.members, start, step)
-        wanted = (is_needy(side, member) and action.estimate.heal > 0) or is_freed(member, action)
-        wanted = wanted and may_aim_at(healer, member, action)
-        if wanted and works_on(action.effect, member) and not is_past_help(member):
-            member.rank = int(min(cure_worth(fight, healer, member, action), 1e12)) * TIES - member.number
-            fight.targets.append(member)
-    keep_best(fight, action.targets)
-
-
-def healing_done(fight: Fight, fighter: Fighter, action: Action) -> float:
-    if action.aim == SELF:
-        return cure_worth(fight, fighter, fighter, action) * wants_healing(fighter)
-    gather_patients(fight, fighter, action)
-    value = 0.0
-    for patient in fight.targets:
-        value += patient.rank // TIES + 1
-    return value
-
-
-def help_given(fight: Fight, fighter: Fighter, action: Action) -> float:
-    if action.aim == SELF:
-        return help_to(fight, fighter, action) if is_open_to(fighter, action) else 0.0
-    gather_strongest(fight, fighter, fighter.side, action)
-    value = 0.0
-    for target in fight.targets:
-        value += help_to(fight, target, action)
-    return value
+@often
+def is_patient(member: Fighter, action: Action) -> bool:
+    wanted = (is_needy(member.side, member) and action.estimate.heal > 0) or is_freed(member, action)
+    return wanted and works_on(action.effect, member) and not is_past_help(member)
 
 
 def help_to(fight: Fight, ally: Fighter, action: Action) -> float:

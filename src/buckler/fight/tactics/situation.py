@@ -5,10 +5,10 @@ from buckler.core.driver import often
 from buckler.core.flags import CANNOT_ACT, FALLEN, HELPLESS, NO_HEALING, OUT
 from buckler.core.state import HEAL_HURT, NEVER_HEAL, Fight, Fighter, Side, Situation
 from buckler.fight.budget import SLOT
+from buckler.fight.ranks import FEW
 from buckler.fight.tactics import weights
 
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
-RING = 64  # more than initiatives differ by
 
 # An action `calls_for` some of these. It is weighed only if the moment allows them all.
 NO_CONCENTRATION, PATIENT, WOUNDS, CLOSE_QUARTERS = 1, 2, 4, 8
@@ -91,19 +91,16 @@ def suited(now: Situation, percents: tuple[int, ...]) -> float:
     return 0.01 * max(0.0, percents[0] + percents[1] * now.tough + percents[2] * now.safe + percents[3] * now.lone)
 
 
-@often
-def wait_for(fighter: Fighter, other: Fighter) -> int:
-    """How far down the order, as a ring, the other's turn is from the fighter's. Its own comes last."""
-    return (fighter.initiative - other.initiative - 1) % RING
-
-
-def felled_first(fighter: Fighter, other: Fighter, hp: int) -> float:
-    """Roughly the chance that the other, with so many hundredths of a hit point, falls before its next turn."""
-    foes, blows, wait = other.foes, 0, wait_for(fighter, other)
-    for place in range(min(foes.up, NEARBY)):
-        foe = foes.standing[place]
-        blows += foe.form.threat * ((wait_for(fighter, foe) < wait) & (foe.flags & CANNOT_ACT == 0))
-    return blows / (blows + max(1, hp))
+def blows_between(fight: Fight, fighter: Fighter, ally: Fighter) -> int:
+    """The threat of the foes whose turns come between the fighter's and the ally's. A host takes too long to count."""
+    blows = between = 0
+    next_round = False
+    for place in range(len(fight.order) if len(fight.order) <= FEW else 0):
+        each = fight.order[place]
+        blows += each.form.threat * ((each.side is fighter.foes) & (each.flags & CANNOT_ACT == 0))
+        between += blows * ((each is ally) - (each is fighter))
+        next_round = (each is fighter) | next_round & (each is not ally)
+    return between + blows * next_round
 
 
 @often

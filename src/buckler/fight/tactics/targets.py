@@ -1,6 +1,6 @@
 """Whom to attack, and whom to help."""
 
-from buckler.core.actions import FOES, OTHERS, Action
+from buckler.core.actions import FOES, Action
 from buckler.core.driver import often, pick
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, FALLEN, HELPLESS, LULLED, NO_HEALING, OUT, STABLE
 from buckler.core.state import FIFTH, FOCUS, RANDOM, WEAKEST, Fight, Fighter, Side
@@ -118,40 +118,6 @@ def is_open_to(target: Fighter, action: Action) -> bool:
 @often
 def fits_pool(target: Fighter, action: Action) -> bool:
     return not action.has_pool or 80 * share_of_pool(target, action) <= action.estimate.pool
-
-
-@often
-def may_aim_at(fighter: Fighter, target: Fighter, action: Action) -> bool:
-    return action.aim != OTHERS or target is not fighter
-
-
-@often
-def around(fighters: tuple[Fighter, ...], start: int, step: int) -> Fighter:
-    """The list as a ring, gone round at most once."""
-    return fighters[start + step - (len(fighters) if start + step >= len(fighters) else 0)]
-
-
-def gather_strongest(fight: Fight, fighter: Fighter, side: Side, action: Action) -> None:
-    """For an action that only hinders or only strengthens. Those who are about to fall come last."""
-    fight.targets.clear()
-    members = side.by_threat if action.aim == FOES else side.by_steady
-    size, seen = len(members), NEARBY + action.targets
-    start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
-    least = weights.FAILING_FOE if action.aim == FOES else weights.FAILING_ALLY
-    for wanted in range(2):
-        for step in range(min(size, seen)):
-            member = around(members, start, step)
-            screened = action.estimate.only_guards and member.back and side.front > 0
-            failing = 100 * member.hp < least * member.max_hp
-            if (
-                failing == wanted
-                and not (screened or (action.aim == FOES and member.flags & CANNOT_ACT))
-                and is_open_to(member, action)
-                and may_aim_at(fighter, member, action)
-            ):
-                fight.targets.append(member)
-                if len(fight.targets) == action.targets:
-                    return
 
 
 def keep_best(fight: Fight, count: int) -> None:

@@ -14,7 +14,6 @@ IN_MELEE = 0.82  # the share of the foes' melee damage that only the front rank 
 # A foe's threat is its damage at will, and these shares of what else it can do.
 LIMITED, BESIDES, HINDERING = 0.33, 0.7, 0.08  # with uses or slots; for free or as a legend; by riders that hinder
 FOCUS_STOPPED = 70  # the percent of that threat that counts in choosing a target, if it cannot act just now
-FAILING_FOE, FAILING_ALLY = 40, 20  # below this percent of its hit points, it is the last to be hindered, or boosted
 
 # A row of four goes by the kind of fight: a percent, and what tough foes, a safe side and a lone foe add to it.
 KILL = 119, 35, 145, 105  # the rounds of a foe's damage that felling it saves
@@ -34,7 +33,7 @@ STOPPED = 124, -135, -110, 40  # if the foe cannot act
 SLOWED, SLOWED_MANY = 0.19, 0.78  # if it has one action: the second is for the attacks that it loses
 HAMPERED = 62, 90, -135, 80  # if it only fights worse,
 UNROLLED = 0.58  # and the share of that for one that rolls no attacks
-FORESTALLED = 0.36  # the share that is lost if allies will fell it before its next turn
+WOUNDED = 0.6  # the share that is lost as it nears 0 hit points, since allies will go for it
 ALREADY = 0.27  # on one that has a condition
 ONE_FOE, RIDER = 0.65, 0.32  # on just one of several; and as a blow's rider
 SOON_ROUSED = 0.49  # on the only one left, if the next blow would end it
