@@ -215,3 +215,11 @@ def test_a_basic_fantasy_record_keeps_its_odds_on_our_scale():
     assert (imp.ac, imp.morale, imp.saves["spells"], blows(imp)) == (13, 7, 17, ["2 claw +1 1d4"])
     assert read_record(imp.written()) is None
     assert Creature.read(imp.written()) == imp
+
+
+@pytest.mark.parametrize(("text", "dice"), [("one experience level", "1d8"), ("two levels", "2d8")])
+def test_energy_drain_takes_a_hit_die_for_each_level(text, dice):
+    line = "Shade\nAC 5 [14], HD 3, Att 1 x touch (energy drain), THAC0 17 [+2], ML 12\n"
+    shade = one(read_text, f"{line}Energy drain: Its victim loses {text}.")
+    assert [(str(rider.damage), rider.drain) for rider in shade.attacks[0].riders] == [(dice, True)]
+    assert "death at level 0" in str(shade.not_modelled)

@@ -208,3 +208,8 @@ def test_a_fantasy_statblocks_record():
     assert Creature.read(hulk.written()) == hulk
     with pytest.raises(BucklerError, match="Armor Class"):
         read_record(record | {"ac": "thick"})
+
+
+def test_immunity_to_magic_is_more_than_any_caster_can_beat():
+    golem = with_attack("Slam +2 melee (1d6)", "Special Qualities: Construct traits, immunity to magic")
+    assert golem.spell_resistance > 20 + 40

@@ -132,6 +132,8 @@ def _read_effect(
 
 
 def _rider(draft: Draft, stem: str, text: str, described: bool) -> Table | None:
+    if re.fullmatch("(energy|level) drain.*|drains? .{0,9}levels?", stem):
+        return _energy_drain(draft, text)
     if stem not in _HARMFUL:
         return _hold(draft, stem, text)
     conditions = [name for name in conditions_in(text) if name in ("paralysed", "petrified", "asleep")][:1]
@@ -156,12 +158,20 @@ def _rider(draft: Draft, stem: str, text: str, described: bool) -> Table | None:
     } if conditions else None  # fmt: skip
 
 
+def _energy_drain(draft: Draft, text: str) -> Table:
+    levels = re.search(rf"\b({NUMBER}) (?:\w+ ){{0,2}}levels?", text)
+    draft.infer("energy drain", "each level lost takes 1d8 hit points")
+    draft.leave_out("energy drain (all of a lost level but its hit points, and death at level 0)")
+    dice = f"{number(levels[1]) if levels else 1}d8"
+    return {"name": "energy drain", "damage": dice, "damage_type": "necrotic", "drain": True}
+
+
 def _hold(draft: Draft, name: str, text: str) -> Table | None:
     """It constricts, or fastens on and sucks blood."""
     dice = re.search(r"(\d+d\d+) (?:hit points )?automatic damage[a-z ]*(?:per|each)(?: subsequent)? round", text)
     if not (dice and re.search("constrict|blood", name)) or "unconscious" in text:
         return None
-    draft.infer("attack", f"{name} goes on until it drops, and several holds on one foe count as one")
+    draft.infer("attack", f"{name} goes on until it drops")
     if "penalty" in text:
         draft.leave_out(f"the penalties of its {name}")
     return {"name": name, "conditions": ["grappled"], "each_turn": dice[1], "held": True}

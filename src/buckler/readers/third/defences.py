@@ -27,6 +27,7 @@ _SPELL_RESISTANCE = re.compile(r"\b(?:spell resistance|sr) (\d+)")
 _HEALING = re.compile(r"\b(regeneration|fast healing) (\d+)(?: ?\(([^()]*)\))?")
 _TYPE_TRAITS = re.compile(r"\b(?:undead|construct|plant|ooze|elemental|vermin|swarm|incorporeal) traits|\bmindless")
 
+_UNBEATABLE = 99
 _LIFELESS = ("poisoned", "asleep", "paralysed", "stunned")
 _TYPE_IMMUNITIES = {
     **dict.fromkeys(["undead", "construct", "plant", "ooze"], (*_LIFELESS, "frightened", "charmed")),
@@ -78,6 +79,10 @@ def _make_immune(draft: Draft, harm: str) -> None:
     draft.add("condition_immune", *conditions_in(harm))
     if harm == "critical hits":
         draft.add("traits", "no criticals")
+    elif harm == "magic":
+        draft.fields["spell_resistance"] = _UNBEATABLE
+        draft.infer("spell_resistance", "immunity to magic is a resistance that no caster can beat")
+        draft.leave_out("the few spells that still affect it")
     elif not kinds and not conditions_in(harm):
         draft.leave_out(f"immunity to {harm}")
 
