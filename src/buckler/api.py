@@ -139,6 +139,8 @@ def simulate_day(
 ) -> DayResult:
     """`n` runs of the day in a file. `party` takes the place of its own."""
     admit(rules)
+    if not isinstance(path, str | os.PathLike):
+        raise BucklerError(f"a day is the path of a day file, not {quoted(path)}.")
     plan = read_day(path, edition)
     ours = plan.party if party is None else read_side(party, edition or plan.party[0].edition)
     return simulator.simulate_day(ours, plan.stages, plan.ruleset(rules, settings), n, seed, threads)

@@ -159,3 +159,9 @@ def test_the_bundled_characters_gain_levels_and_still_fight(edition):
         assert not written_out(new)  # or its sneak attack would still be a level 3 one
         assert (new.level, new.hp > old.hp, new.armor) == (5, True, old.armor)
         assert buckler.narrate([new], "ogre", edition=edition, seed=1).rounds
+
+
+@pytest.mark.parametrize("level", [1, 3, 5, 10])
+def test_no_bundled_character_loses_armor_class_by_a_level(level):
+    for each in library.read_side(f"party-{level}"):
+        assert levelled_up(each).ac >= each.ac, each.name

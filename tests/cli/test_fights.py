@@ -140,3 +140,9 @@ for command in {commands!r}:
 sys.exit("numba" in sys.modules)
 """
     subprocess.run([sys.executable, "-X", "utf8", "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+def test_a_creature_from_another_edition_is_pointed_out(cli):
+    _, _, told = cli("fight", "party-3", "vs", "red dragon", "--seed", "1")
+    assert "Not from 5e: Red Dragon (old-school). It has Adult Red Dragon; Young Red Dragon." in told
+    assert not cli("fight", "party-3", "vs", "ogre", "--edition", "2024", "--seed", "1")[2]

@@ -164,7 +164,7 @@ def test_csv_and_charts_keep_names_as_text(cli, tmp_path, vary):
         ("orc vs ogre --vary second.hp=1..999 --vary first.hp=1..999", "limit is 200,000"),
         ("orc vs ogre --vary first.weapon=spoon", "spoon 1d8"),
         ("orc vs ogre --vary level=1,3", "neither side is of characters"),
-        ("party-1 vs ogre --vary level=1,2", "1,3,5,10"),
+        ("party-1 vs ogre --vary level=1,21", "at level '21'"),
         ("party-1 vs ogre --show hit", "between two creatures"),
         ("orc vs ogre --show win,hit", "fights and attack"),
         ("orc vs ogre --chart a.pdf", ".png or .svg"),

@@ -7,7 +7,7 @@ import typer
 from buckler.cli import options
 from buckler.cli.assumptions import print_assumptions, print_understated
 from buckler.cli.fight import Number, report
-from buckler.cli.matchup import Matchup
+from buckler.cli.matchup import Matchup, warn_of_editions
 from buckler.cli.output import console, print_json, progress_bar, table
 from buckler.words import counted, percent
 
@@ -39,6 +39,9 @@ def day(
     from buckler.simulator import simulate_day
 
     plan, seed = read_day(file, edition), checked_seed(seed)
+    warn_of_editions(
+        [*plan.party, *(foe for each in plan.stages for foe in each.foes)], edition or plan.party[0].edition
+    )
     ruleset = plan.ruleset(rules, parse_settings(settings))
     if narrate or number:
         played = play_day(set_up_day(plan.party, plan.stages, ruleset), seed, number)

@@ -229,7 +229,8 @@ def heat_maps(
 ) -> Chart:
     """For each figure, a map for each rule set, on one scale of colour. Values run along the rows."""
     count = len(next(iter(panels.values())))
-    across = 1 if len(columns) > 12 else count if count * len(columns) <= 18 else min(count, 2)
+    titled = count * max(len(rules) for series in panels.values() for rules in series) <= 75
+    across = 1 if len(columns) > 12 else count if count * len(columns) <= 18 and titled else min(count, 2)
     down = -(-count // across)
     numbered = len(rows) <= MOST_LABELS and across * len(columns) <= 24
     slanted = max(map(len, columns)) * across * len(columns) > 70

@@ -13,7 +13,8 @@ from buckler.creatures.terms import is_trait_of
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.library import starter
-from buckler.library.lookup import built
+from buckler.library.lookup import built, ready_made
+from buckler.library.names import key_for
 from buckler.library.progression import COUNTED, Grip, counted_in, gains_of, options_of
 from buckler.systems.study import Study
 from buckler.words import folded
@@ -48,10 +49,8 @@ def edited_side(side: Sequence[Creature], key: str, value: str, study: Study | N
 
 def edited(creature: Creature, key: str, value: str, study: Study | None = None) -> Creature:
     outer, _, inner = key.partition(".")
-    if key == "level" and is_bundled_character(creature):
-        return _at_level(creature, value)
-    if key == "level" and built(creature.name, creature.edition) == [creature]:
-        if found := built(f"{creature.class_} {value}", creature.edition):
+    if key == "level" and (is_bundled_character(creature) or built(creature.name, creature.edition) == [creature]):
+        if found := ready_made(key_for(f"{creature.class_} {value}"), creature.edition):
             return found[0]
         raise BucklerError(f"level: no {creature.class_} can be built at level {quoted(value)}.")
     if key == "weapon":
@@ -77,16 +76,6 @@ def is_bundled_character(creature: Creature) -> bool:
     return creature.is_character and any(
         member.name == creature.name for member in starter.named(f"party-{creature.level}", creature.edition)
     )
-
-
-def _at_level(creature: Creature, level: str) -> Creature:
-    name = f"{creature.name.rpartition(' ')[0]} {level}"
-    if found := starter.named(name, creature.edition):
-        return found[0]
-    from buckler.lab.parties import party_levels
-
-    levels = ",".join(map(str, party_levels(creature.edition)))
-    raise BucklerError(f"level: there is no bundled {quoted(name)}. The parties' levels are {levels}.")
 
 
 def _with_attacks(creature: Creature, change: Any) -> Creature:

@@ -125,7 +125,14 @@ def next_choices(creature: Creature) -> Choices:
             f"Buckler has no table for {made[2]}. Level {creature.name} up in {made[0]}, and import it again."
         )
     own = choices_of(creature)
+    if _is_bundled(creature):  # its figures count the spells that it casts beforehand, and it does not list them
+        beforehand = options_of(creature.edition).gains
+        own["spells"] += [each for each in choices_of(_usual(own))["spells"] if each in beforehand]
     return with_gains(own, own | {"level": own["level"] + 1})
+
+
+def _is_bundled(creature: Creature) -> bool:
+    return creature in starter.named(key_for(creature.name), creature.edition)
 
 
 def _usual(choices: Choices) -> Creature:
@@ -147,7 +154,7 @@ def with_gains(own: Choices, wanted: Choices) -> Choices:
 
 def rebuilt(creature: Creature, choices: Choices) -> Creature:
     """With what these choices give over its own."""
-    if creature in starter.named(key_for(creature.name), creature.edition):
+    if _is_bundled(creature):
         return build_character(**choices)  # a bundled one's features are written out for its own level
     mine = _record(creature)
     base, theirs = (_as_named(build_character(**each), creature) for each in (choices_of(creature), choices))

@@ -1,6 +1,6 @@
 """Finding creatures: the user's own first, then the bundled ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from pathlib import PurePath
 from typing import Any
@@ -79,6 +79,18 @@ def _check_level(stand_in: Creature, edition: EditionName) -> None:
 
     if table := classes_of(edition).get(stand_in.class_ or ""):
         raise BucklerError(f"in {edition}, a {stand_in.class_}'s highest level is {table.highest_level}.")
+
+
+def mixed_editions(creatures: Iterable[Creature], edition: str) -> str:
+    """A warning if the editions' figures meet in one fight, as when a name was found only in another."""
+    wanted, kinds = edition_named(edition), {each.name: each for each in creatures}.values()
+    others = [each for each in kinds if each.base_edition != base_of(wanted)]
+    if len({each.base_edition for each in kinds}) < 2:
+        return ""
+    named = ", ".join(f"{each.name} ({each.edition})" for each in others[:4]) + " and more" * (len(others) > 4)
+    words = set(key_for(others[0].name).split())
+    near = [each.name for each in search(others[0].name, wanted) if words <= set(key_for(each.name).split())]
+    return f"This mixes editions. Not from {wanted}: {named}." + f" It has {'; '.join(near[:4])}." * bool(near)
 
 
 def suggestion(name: str, known: list[str]) -> str:

@@ -170,10 +170,12 @@ def audit(
     words = ["audit", *rules_words([rules], settings, lab.edition), *repeated("--party", party)]
     given = {"--encounters": (encounters, ENCOUNTERS), "-n": (fights_each, FIGHTS_AN_ENCOUNTER), "--seed": (seed, SEED)}
     words += [str(word) for option, (value, usual) in given.items() if value != usual for word in (option, value)]
+    fewer = "Rulings are tried on {encounters} fights, {fights:,} runs each. ".format(**rulings.sample_for(probe))
     method = (
         f"{', '.join(party) or f'Mixed {lab.edition} parties'} in {counted(encounters, 'fight')}"
         f"""{f" and {counted(days, 'day')} of {FIGHTS_A_DAY} fights" * bool(days)}, drawn from """
         f"{len(lab.monsters):,} monsters to be close under {BASELINE}, {fights_each:,} runs each (seed {seed}). "
+        f"{fewer * bool(tried)}"
         "Figures for one attack are exact, but leave out what needs an ally, and what follows a hit, such as poison."
     )
     return Audit(

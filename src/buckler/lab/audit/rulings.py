@@ -76,14 +76,17 @@ def values_of(probe: Probe, setting: Setting) -> list[str]:
     return list(dict.fromkeys([value, *get_args(kind)])) if get_origin(kind) is Literal else []
 
 
+def sample_for(probe: Probe) -> dict[str, int]:
+    return {"encounters": max(probe.encounters // FEWER, FEWEST_ENCOUNTERS), "fights": -(-probe.fights // 2)}
+
+
 def alternatives(probe: Probe) -> list[Alternative]:
     """One for each ruling that can be varied, the weightiest first."""
     found = []
-    how = {"encounters": max(probe.encounters // FEWER, FEWEST_ENCOUNTERS), "fights": -(-probe.fights // 2)}
     for setting in our_rulings(probe):
         if len(values := values_of(probe, setting)) > 1:
             vary = [f"{setting.key}={','.join(values)}"]
-            ours, *others = probe.sweep((), vary, "win,length", **how)
+            ours, *others = probe.sweep((), vary, "win,length", **sample_for(probe))
             found.append(max((Alternative(setting, ours, other) for other in others), key=lambda each: each.size))
     return sorted(found, key=lambda each: -each.size)
 
