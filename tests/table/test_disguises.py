@@ -9,7 +9,7 @@ from table.seated import Seated, hero
 from buckler import library
 from buckler.errors import BucklerError
 from buckler.rulesets import SYSTEM_NAMES
-from buckler.table.views import players_view
+from buckler.table.views import master_view, players_view
 
 LURKER = creature("Lurker", hp=99, action=[{"name": "brace", "aim": "self", "temp_hp": 3}])
 
@@ -110,3 +110,31 @@ def test_a_disguised_foes_moves_are_not_named():
     assert not [name for name in ("claws", "evil eye") if name in sent(table)]
     assert all(words in sent(table) for words in ("Old woman uses something", "with sword"))
     assert "hag claws" in table.text
+
+
+def test_a_hidden_foes_turn_looks_like_the_next_ones():
+    table = Seated([hero(), hero("Bo")], [LURKER, creature("Orc"), LURKER.edited(name="Last")])
+    table.do("disguise", targets=["Lurker", "Last"], hidden=True)
+    table.do("begin")
+    shown = [table.do("next") or players_view(table.campaign)["turn"] for _ in range(5)]
+    assert shown == [table.id(name) for name in ("Bo", "Orc", "Orc", "Aldric", "Aldric")]
+
+
+def test_nobody_is_offered_a_counterspell_against_the_hidden_and_one_who_counters_appears():
+    table = Seated(library.read_side("wizard-9"), [*library.read_side("mage"), creature("Orc", hp=99)])
+    table.do("disguise", targets=["Mage"], hidden=True)
+    table.do("begin")
+    table.attack("Mage", "Mage", move="greater invisibility")
+    assert not table.asked and "counter" not in sent(table) and "Mage" not in sent(table)
+    table.attack("Wizard 9", "Orc", move="fireball")
+    assert "Mage counters the spell" in sent(table)
+    assert table.id("Mage") in [seat["id"] for seat in players_view(table.campaign)["seats"]]
+
+
+def test_players_are_not_told_what_stops_a_foe_regenerating():
+    table = Seated([hero()], library.read_side("troll"))
+    table.do("begin")
+    table.do("hurt", targets=["Troll"], amount=5, damage_type="fire")
+    table.do("next")
+    assert "cannot regenerate" in str(master_view(table.campaign)["log"])
+    assert "regenerate" not in sent(table)

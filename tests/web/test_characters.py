@@ -42,6 +42,7 @@ def test_a_level_6_table_takes_13_clicks_and_5_names(visit):
     shot(page, "party")
     button(page, "Level up everyone").click()
     expect(page.locator(".side.party").get_by_text("level 7")).to_have_count(5)
+    expect(page.get_by_text("5 characters gained a level.")).to_be_visible()
 
 
 def test_every_choice_reaches_the_character(visit):

@@ -109,7 +109,11 @@ def test_a_place_follows_its_character_and_not_its_number():
 
     table.do("overrule", who="Bo", name="Bodo")
     assert playing() == BO
-    table.do("sides", targets=["Bodo"])
+    table.do("overrule", who="Bodo", name="Bodo 1")
+    assert playing() == BO
+    table.do("edit", targets=["Bodo 1"], creature=table.campaign.remember([hero("Bodo 2", level=9)])[0])
+    assert playing() == BO
+    table.do("sides", targets=["Bodo 2"])
     assert playing() is None
     table.campaign.undo()
     assert playing() == BO

@@ -1,7 +1,7 @@
 """The driver at the table: Buckler's dice, people's dice, and the log."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, islice
@@ -122,6 +122,7 @@ class Asker:
     seats: dict[Fighter, Seat] = field(default_factory=dict)
     presentation: Presentation = field(default_factory=Presentation)
     played: Fighter | None = None  # by Buckler, which then makes its choices too
+    reveal: Callable[[Fighter], None] = lambda _: None  # if it is hidden
     called: Fighter | None = None  # whose blow has been called, so that its dice are not rolled
     lines: list[Line] = field(default_factory=list)
     ahead: list[Ahead] = field(default_factory=list)
@@ -246,6 +247,11 @@ class Asker:
         seat, usually = self.seats[who], question.options[usual]
         self._about = {(seat.id, question.name): about}
         options = [option for number, option in enumerate(question.options) if allowed >> number & 1]
+        # Whoever has the feature, which may be another's to choose, as a counterspell is.
+        subject = next((self.seats[each] for each in self._reason[1][:1] if isinstance(each, Fighter)), seat)
+        subject = subject if options[0] == "no" else seat
+        if subject.hidden and seat.side == "party":
+            options, usually, usual = ["no"], "no", 0
         if not (answer := self._known(question.name)):
             standing = standing_of(self.presentation, seat, who, question.name)
             standing = seat.standing.get(question.name, USUAL) if who is self.played else standing
@@ -257,6 +263,8 @@ class Asker:
                 )
             answer = answer or self._own(Answer(to=question.name, option=standing if standing in options else usually))
         self._reason = "", ()
+        if subject.side == "party" and answer.option != "no":
+            self.reveal(who)
         return question.options.index(answer.option) if answer.option in options else usual
 
     def note(self, template: str, values: Sequence[object]) -> None:

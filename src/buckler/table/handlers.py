@@ -172,7 +172,7 @@ def count(live: LiveScene, command: commands.Count) -> None:
         or not 0 <= command.left <= max(figure.full or limits.HIT_POINTS, figure.value)
     ):
         raise BucklerError(f"{fighter} cannot have {command.left} of {quoted(command.name)}.")
-    live.note("* {0} counts {1}, from {2} to {3}", fighter, command.name, figure.value, command.left)
+    live.note("* {0} has {1} set from {2} to {3}", fighter, command.name, figure.value, command.left)
     figure.set(command.left)
 
 

@@ -37,6 +37,7 @@ class LiveScene:
 
     def __init__(self, cast: Cast, asker: Asker) -> None:
         self.cast, self.asker, self.scene = cast, asker, asker.scene
+        asker.reveal = self.reveal
         self.reseat()
 
     def reseat(self) -> None:

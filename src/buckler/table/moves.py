@@ -118,7 +118,7 @@ def _start(live: LiveScene, fighter: Fighter, name: str, action: Action, progres
         raise BucklerError(f"{fighter} {lack} {name}.")
     if not budget.has_time(fighter, action):
         if budget.costs_left(fighter) >> action.cost & 1:
-            live.note("* {0} spends an extra slot", fighter)
+            live.note("* {0} casts a second spell with a slot this turn", fighter)
         else:
             live.note("* {0} takes an extra {1:action/bonus action/free action}", fighter, action.cost)
     progress.legendary |= action.cost == LEGENDARY

@@ -180,9 +180,12 @@ def _carry_over(live: LiveScene, seat: Seat, was: Fighter) -> None:
             setattr(fighter.stats, choice.field, getattr(live.roster.pattern(new).stats[0], choice.field))
 
 
+_REMARKS = "inferred", "not_modelled", "no_effect"
+
+
 def _differences(old: dict[str, object], new: dict[str, object]) -> list[str]:
-    changed = [key for key in {**old, **new} if old.get(key) != new.get(key) and key != "inferred"]
-    return [f"{key} {new[key]}" if isinstance(new.get(key), int | str) else key for key in changed]
+    changed = [key for key in {**old, **new} if old.get(key) != new.get(key) and key not in _REMARKS]
+    return [key.replace("_", " ") + f" {new.get(key)}" * isinstance(new.get(key), int | str) for key in changed]
 
 
 def _move_notes(scene: Scene, old: str, new: str) -> None:

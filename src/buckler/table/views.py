@@ -293,11 +293,14 @@ def players_view(campaign: Campaign) -> PlayersView:
         prompt["reason"] = ""  # it may name one who is unseen, or say by how much its AC was missed
     elif prompt:
         prompt["reason"] = for_players(scene, prompt["reason"])
+    # A hidden foe's turn is shown as the next one's, since a gap would give it away.
+    coming = [scene.turn, *turns.yet_to_act(live), *(who for who in scene.order if not live[who].status)]
+    turn = None if scene.turn is None else next((who for who in coming if is_seen(scene, who)), None)
     return {
         "title": campaign.name,
         "round": scene.round,
-        "turn": scene.turn if is_seen(scene, scene.turn) else None,
-        "waiting": [who for who in turns.yet_to_act(live) if is_seen(scene, who)],
+        "turn": turn,
+        "waiting": [who for who in turns.yet_to_act(live) if is_seen(scene, who) and who != turn],
         "ending": _ending(live),
         "seats": [_in_public(live, seat) for seat in _in_order(live) if is_seen(scene, seat.id)],
         "prompt": prompt,

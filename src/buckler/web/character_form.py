@@ -293,7 +293,7 @@ def level_up_dialog(current: OpenCampaign, targets: list[int]) -> None:
 def level_up_everyone(current: OpenCampaign) -> None:
     """Each gains what is usual, with no questions."""
     campaign = current.campaign
-    with reporting():
+    with ui.context.client, reporting():  # as the button is gone once the party is drawn again
         seated = {seat.id: campaign.cast.creature(seat.creature) for seat in campaign.scene.side("party")}
         left = [old.name for old in seated.values() if levelling.is_beyond_the_srd(old)]
         able = {who: old for who, old in seated.items() if can_level_up(old) and old.name not in left}

@@ -4,6 +4,7 @@ A phone that scans the invitation is given a secret, and may take a free charact
 in a file beside the campaign, so it is in no export, backup or undo.
 """
 
+import re
 import secrets
 import time
 from contextlib import suppress
@@ -32,7 +33,12 @@ class Place(BaseModel):
 
     def is_at(self, seat: Seat) -> bool:
         """After an undo, someone else may be given the same id."""
-        return seat.id == self.who and (seat.name == self.name or seat.creature == self.creature)
+        return seat.id == self.who and (_ageless(seat.name) == _ageless(self.name) or seat.creature == self.creature)
+
+
+def _ageless(name: str) -> str:
+    """Wizard 9 is Wizard 10 once it gains a level."""
+    return re.sub("[0-9]+", "", name)
 
 
 _PLACES = TypeAdapter(dict[str, Place])

@@ -215,6 +215,7 @@ export default {
       if (!move) return this.actor.moves.length ? "It has nothing left to use this round." : "It cannot act.";
       if (move.switch && move.running) return `${move.running} is on. Use it again to end it.`;
       if (this.mob) return `Tick those whom the ${this.view.mob.length} share out`;
+      if (move.spent && move.slot) return `Its ${move.cost} or its one slot a turn is spent. This would be an extra spell.`;
       if (move.spent) return `Its ${move.cost} is spent. Another would be an extra one.`;
       const count = move.going_on || move.left > 1 ? `${move.left} attack${move.left > 1 ? "s" : ""} left` : "";
       const ends = move.concentration && this.actor.concentrating && !move.going_on ? "it ends what is being concentrated on" : "";
