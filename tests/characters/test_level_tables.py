@@ -67,7 +67,7 @@ def figures(character):
         "bardic_inspiration_die": looked_up("bardic inspiration", "inspiration_die", level),
         "song_of_rest_die": has("song of rest") * looked_up("song of rest", "song_die", level),
         "channel_divinity_charges": uses(me, "channel divinity"),
-        "destroy_undead_cr": {-1: 0, 0: 0.5}.get(n := looked_up("turn undead", "destroys_challenge", level), n),
+        "destroy_undead_cr": {0: 0, 1: 0.5}.get(n := looked_up("turn undead", "destroys_under", level), n - 1),
         "wild_shape_max_cr": max((form.challenge for form in character.forms), default=0),
         "action_surges": uses(me, "action surges"),
         "indomitable_uses": uses(me, "indomitable"),

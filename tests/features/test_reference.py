@@ -8,6 +8,7 @@ from buckler.features.statements import VERBS
 
 PAGE = Path(__file__).parents[2] / "docs" / "features.md"
 OF_THE_RULES = {"true", "false", "stabilize", "status", "spent", "reacted", "number", "nature", "class_"}
+OF_THE_RULES |= {"challenge_parts"}
 OF_THE_RULES |= {"base_class", "base_suit", "base_weapon", "weapon_family"}  # the looser fits of a name
 
 

@@ -86,3 +86,11 @@ def test_a_barbarian_spends_a_d12(under):
     duel.a.hp = 18
     take(duel, SHORT, "Hit Die 1d12 12")
     assert duel.a.hp == 30
+
+
+def test_healing_that_a_short_rest_gives_back_comes_before_hit_dice():
+    wind = {"name": "wind", "aim": "self", "heal": "8", "uses": 1, "per": "short rest"}
+    duel = Scripted(hero(action=[wind, CURE], slots=[1]), pikeman("B"))
+    duel.a.hp = 20
+    take(duel, SHORT)
+    assert (duel.a.hp, duel.a.hit_dice, duel.a.counters[0].left, duel.a.slots[1]) == (28, 3, 1, 1)

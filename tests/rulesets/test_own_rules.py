@@ -454,3 +454,46 @@ def test_the_margin_of_the_roll_lasts_through_the_attack():
     assert buckler.odds(flat, DUMMY, read_rules(more)).attack.mean_damage == pytest.approx(sum(range(1, 11)) / 20)
     by_five = read_rules('feature = { on = "attack made", if = "hit and margin >= 5", do = "critical" }')
     assert buckler.odds(armed(), DUMMY, by_five).attack.critical == pytest.approx(5 / 20)
+
+
+@pytest.mark.parametrize(
+    ("keys", "formula", "bonus"),
+    [
+        ({"level": 5}, "1/2 * level", 2),
+        ({"level": 5}, "level * (3/2)", 7),
+        ({"level": 5}, "level / 2 * 2", 4),
+        ({"challenge": "1/4"}, "(challenge > 0) + 2 * (challenge == 1/4) + 4 * (challenge >= 1/2)", 3),
+        ({"challenge": 0}, "challenge >= 1/8", 0),
+        ({"challenge": "1/2"}, "4 * challenge + challenge", 2),
+        ({}, "other.challenge in (1/8, 1/4)", 1),
+    ],
+)
+def test_fractions_are_not_rounded_before_they_are_multiplied_or_compared(keys, formula, bonus):
+    rules = {"feature": {"on": "attack", "do": f"bonus += {formula}"}}
+    assert hits(armed(**keys), rules, DUMMY.edited(challenge="1/8")) == 10 + bonus
+
+
+@pytest.mark.parametrize(
+    ("keys", "hint"),
+    [
+        ({"do": "damage *= 2"}, "`multiplier`"),
+        ({"if": 'class == "figther"'}, "Did you mean 'fighter'"),
+        ({"for": "figther"}, "Did you mean 'fighter'"),
+        ({"if": 'weapon_name == "longsord"'}, "Did you mean 'longsword'"),
+    ],
+)
+def test_a_rule_that_could_only_do_nothing_is_refused(keys, hint):
+    with pytest.raises(BucklerError, match=hint):
+        buckler.load_rules({"feature": {"on": "damage roll", "do": "damage += 1"} | keys})
+
+
+def test_a_weapon_keeps_a_giants_extra_dice_and_goes_to_those_that_the_rule_is_for():
+    giant, axe = creature(attack={"name": "greataxe", "damage": "3d12+6"}), 'weapon.greataxe.damage = "2d6"'
+    barbarian = creature(level=3, attack={"name": "greataxe", "damage": "1d12+3"})
+    for text, dice in ((axe, ["6d6+6", "2d6+3"]), (f'for = "characters"\n{axe}', ["3d12+6", "2d6+3"])):
+        assert [str(read_rules(text).equipped(each).attacks[0].damage) for each in (giant, barbarian)] == dice
+
+
+def test_hit_points_that_a_rule_takes_away_at_the_start_are_not_counted_as_lost():
+    minions = {"feature": {"for": "monsters", "on": "fight starts", "do": "max_hp = 10"}}
+    assert buckler.simulate("fighter-10", DUMMY, minions, n=50, seed=1).creatures[1].hp_lost == 10

@@ -14,6 +14,7 @@ FOES, ALLIES, SELF, OTHERS = range(4)  # others are its allies, but not itself
 DAY, SHORT_REST, FIGHT, ROUND, TURN = range(5)
 TARGET_ENDS, TARGET_STARTS, SOURCE_ENDS, SOURCE_STARTS = range(4)
 NO_SAVE = -1
+MOST_SOURCES = 8  # of one `personal` effect on one creature
 USUAL_FAILURES = 0.55  # the share of saves that an estimate assumes will fail
 
 
@@ -124,6 +125,7 @@ class Lasting(Named):
     escape: Effect
     until: int
     held: bool
+    personal: bool  # it concerns its source, so each source keeps its own
     concentration: bool
     written: Written
 

@@ -69,7 +69,7 @@ SAID = 4  # numbers in one sentence
     READ_PART,  # what `thing` has done in this blow, or -1 if it is no part of it
     HEAL,  # B, cast at level A. With a kind of healing in `field`, the source's features may add to it
     GIVE_TEMP_HP,  # B
-    INFLICT,  # `thing`, cast at level A, for B rounds
+    INFLICT,  # `thing`, cast at level A, for B rounds. With `field`, not on one who has as much already
     END,  # the effects of kind B, or that give the conditions `field`. With A, only on a save
     END_EVERYWHERE,  # the source's effects of kind B, or with 0 those that it concentrates on
     DISPEL,  # end the spells on `who` that were cast at level B or lower

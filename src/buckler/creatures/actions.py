@@ -86,6 +86,7 @@ class Feature(Record):
     do: Annotated[Steps, Field(min_length=1)]  # statements, and tables that are an `Operation`
     roll: Name | None = None  # what the table calls its statements' dice
     aura: Annotated[Literal["allies", "foes"], one_of(["allies", "foes"])] | None = None
+    potency: Formula | None = None  # of like auras, only the most potent counts
     spell: bool = False
     concentration: bool = False  # on what it starts, in place of anything else
 

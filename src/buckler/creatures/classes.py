@@ -37,12 +37,13 @@ _CLASSES = {
     ("monk",): CharacterClass("thief", 8, 8),
 }
 _RACES: tuple[OldClass, ...] = ("dwarf", "elf", "halfling")
+CLASS_WORDS = tuple(word for words in _CLASSES for word in words)
 
 
 def class_word(written: str) -> str | None:
     """The known class that a name holds: "human fighter" is a fighter."""
     name = folded(written)
-    held = (word for words in _CLASSES for word in words if f" {word} " in f" {name} ")
+    held = (word for word in CLASS_WORDS if f" {word} " in f" {name} ")
     return name if name in _RACES else next(held, None)
 
 

@@ -20,7 +20,7 @@ _ALWAYS = condition_bits("down", "prone", "surprised")  # the rules give these
 @dataclass
 class Book:
     own: dict[str, tuple[ConditionDefinition, Scope]] = field(default_factory=dict)  # those that files define
-    kinds: set[int] = field(default_factory=set)  # of lasting effect
+    kinds: set[tuple[int, bool]] = field(default_factory=set)  # of lasting effect, and whether it is `personal`
     used: int = _ALWAYS  # the conditions that can arise
     listens: int = 0  # the events that any feature waits for
     _lowered: dict[tuple[str, EditionName], tuple[Condition, float]] = field(default_factory=dict)
@@ -37,8 +37,8 @@ class Book:
         if len(self.own) > limits.OWN_CONDITIONS:
             raise BucklerError(f"Too many conditions are defined for one fight: the limit is {limits.OWN_CONDITIONS}.")
 
-    def need(self, kind: int, conditions: int) -> None:
-        self.kinds.add(kind)
+    def need(self, kind: int, conditions: int, personal: bool) -> None:
+        self.kinds.add((kind, personal))
         self.used |= conditions
 
     def take_in(self, other: "Book") -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from buckler.core import operations as op
-from buckler.core.actions import NO_SAVE, USUAL_FAILURES, Effect, Lasting, Written
+from buckler.core.actions import NO_SAVE, USUAL_FAILURES, Effect, Lasting, Powers, Written
 from buckler.core.events import ON_EFFECT_ENDS
-from buckler.core.fields import altered
+from buckler.core.fields import altered, word_number
 from buckler.core.flags import CANNOT_ACT, MAGIC, SPELL, flags_of, harm_of
+from buckler.core.state import Fighter
 from buckler.creatures import Operation
 from buckler.creatures.actions import SAME_ATTACK, Until
 from buckler.errors import BucklerError
@@ -16,7 +17,9 @@ from buckler.features.gains import BREAKING_FREE, LONGEST, USUAL_BLOW, USUAL_ROU
 from buckler.features.names import key_of_text
 from buckler.features.saves import save_numbers
 from buckler.features.statements import say
-from buckler.features.terms import Term, Value, combine, estimate, has_dice, negation, register, terms_in, without_dice
+from buckler.features.terms import Term, Value, combine, estimate, has_dice, register, terms_in, without_dice
+
+_OWN_AFFAIRS = op.CHOOSE, op.CHOOSE_SLOT, op.WRITE_FIGHTER, op.WRITE_COUNTER, op.GIVE_TEMP_HP
 
 if TYPE_CHECKING:
     from buckler.features.lowering import Lowering
@@ -235,11 +238,10 @@ def _follow_up(at: "Lowering", name: str) -> None:
 def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:
     rows, who, gains = at.writing.rows, at.scope.it, at.writing.gains
     lasting, borne = lasting_of(at, step)
-    with rows.block() as end:
-        if not step.again:
-            rows.jump(end, unless=negation(Term(op.BEARS, (0, lasting.kind), who)))
+    with rows.block():
         rounds = roll(at, step.rounds, "rounds") if step.rounds else 0
-        rows.add(op.INFLICT, slot, combine(op.MOST, rounds, 1) if step.rounds else 0, who=who, thing=lasting)
+        length = combine(op.MOST, rounds, 1) if step.rounds else 0
+        rows.add(op.INFLICT, slot, length, who=who, field=int(not step.again), thing=lasting)
     brief = step.ends_on_attack or step.second_failure or not lasting.timed
     longest = min(max(1, estimate(rounds) or LONGEST), LONGEST)
     longest = 1 if brief and not at.book.is_fatal(step.conditions, at.edition) else longest
@@ -261,6 +263,15 @@ def _inflict(at: "Lowering", step: Operation, slot: Value) -> None:
     for blow in borne.own_blows:
         _expect(at, blow.mean * (lives - 0.5), blow.lands, blow.harm)
         gains.later += blow.mean * (who != op.ME)
+
+
+def _singles_out_source(powers: Powers) -> bool:
+    """Whether any feature asks if the other is the source, or has the source choose, pay or gain."""
+    if any(step.who == op.SOURCE and step.op in _OWN_AFFAIRS for each in powers.features for step in each.steps):
+        return True
+    number = op.READ_FIGHTER, word_number(Fighter, "number")
+    read = ({step.who for step in each.steps if (step.op, step.field) == number} for each in powers.features)
+    return any(whose >= {op.OTHER, op.SOURCE} for whose in read)
 
 
 def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lasting, Gains]:
@@ -286,7 +297,8 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
     gains.own_sway -= 30 * bool(step.form)
     conditions = at.scope.bits(step.conditions)
     timed = bool(conditions & ~at.book.untimed or not conditions or step.model_copy(update={"conditions": ()}).lasts)
-    at.book.need(kind * timed, conditions)
+    personal = bool(conditions & at.book.personal or (step.held and gains.own_blows) or _singles_out_source(powers))
+    at.book.need(kind * timed, conditions, personal)
     written = Written(
         step, at.edition, scope.counters, scope.tables, values,
         at.spell, at.breath, at.house_rule, at.harm, at.qualities,
@@ -305,6 +317,7 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
         escape=effect_of(at, step, escape=True),
         until=get_args(Until).index(step.until),
         held=step.held,
+        personal=personal,
         concentration=at.concentration and at.scope.on != ON_EFFECT_ENDS,  # nobody keeps up an aftermath
         written=written,
     )

@@ -1,10 +1,11 @@
 """Matching a word in a formula or a table with a suit, a weapon or a class, however each is spelt."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 
-from buckler.creatures.classes import class_word
-from buckler.creatures.gear import NO_SUIT, SUITS, parse_armor, weapon_named
+from buckler.creatures.classes import CLASS_WORDS, class_word
+from buckler.creatures.gear import NO_SUIT, SUITS, WEAPON_DICE, parse_armor, weapon_named
 from buckler.errors import BucklerError, quoted
 from buckler.words import folded
 
@@ -19,15 +20,12 @@ _FAMILY = re.compile(r"(crossbow|sword|axe|bow|hammer|club|staff|spear|pick|lanc
 
 
 def suit_label(word: str) -> str:
-    """One that Buckler does not know may be someone's own, unless it looks like a slip."""
     if folded(word) in NO_SUIT:
         return "none"
     try:
         return parse_armor(word).name
     except BucklerError:
-        if near := get_close_matches(folded(word)[:80], SUITS, 1, 0.85):
-            raise BucklerError(f"{quoted(word)} is not a known suit of armor. Did you mean {near[0]!r}?") from None
-        return folded(word)
+        return _own(folded(word), SUITS, "suit of armor")
 
 
 def class_label(word: str) -> str:
@@ -41,7 +39,19 @@ def weapon_label(word: str) -> str:
 
 
 def label_for(figure: str, word: str) -> str:
-    return {"suit": suit_label, "weapon_name": weapon_label}.get(figure, class_label)(word)
+    if figure == "suit":
+        return suit_label(word)
+    if figure == "weapon_name":
+        return weapon_label(word) if weapon_named(word) else _own(weapon_label(word), WEAPON_DICE, "weapon")
+    return class_label(word) if class_word(word) else _own(class_label(word), CLASS_WORDS, "class")
+
+
+def _own(word: str, known: Iterable[str], what: str) -> str:
+    """One that Buckler does not know may be someone's own, unless it looks like a slip."""
+    near = get_close_matches(word[:80], list(known), 1, 0.85)
+    if near and weapon_label(near[0]) != weapon_label(word):
+        raise BucklerError(f"{quoted(word)} is not a known {what}. Did you mean {near[0]!r}?")
+    return word
 
 
 def base_class(written: str) -> str:

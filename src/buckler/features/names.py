@@ -30,6 +30,7 @@ from buckler.features import labels
 from buckler.words import folded
 
 MOST = limits.HIT_POINTS
+PARTS = 120  # of a challenge, so that 1/8 and 1/10 are whole
 
 
 @lru_cache(maxsize=4096)
@@ -213,6 +214,7 @@ def figures_of(creature: Creature) -> dict[str, int]:
         "level": max(1, int(rank_of(creature))),
         "hit_dice": int(rank_of(creature)),
         "challenge": int(creature.challenge or 0),
+        "challenge_parts": round(PARTS * (creature.challenge or 0)),
         "proficiency": proficiency_of(creature),
         "base_attack": base_attack_of(creature),
         "character": int(creature.is_character),

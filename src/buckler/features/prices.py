@@ -77,5 +77,5 @@ def _counter(name: str, who: int) -> Term:
 def _about(scope: Scope) -> str:
     """What the choice is made in the face of."""
     if not scope.on & ~VARIABLES["margin"].set_on:
-        return "? {me} and {other}, with the roll {abs(margin)} {margin >= 0:short/to spare}"
-    return "? {amount} damage, and {other}" if not scope.on & ~VARIABLES["amount"].read_on else "? {other}"
+        return "? {me} against {other}, with the roll {abs(margin)} {margin >= 0:short/to spare}"
+    return "? {amount} damage, against {other}" if not scope.on & ~VARIABLES["amount"].read_on else "? {other}"

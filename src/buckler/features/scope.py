@@ -119,6 +119,9 @@ class Scope:
                 return combine(op.SUBTRACT if isinstance(sign, ast.USub) else op.ADD, 0, self._value(operand))
             case ast.BinOp(left=left, op=ast.Pow(), right=right):
                 return Term(op.ROLL, (self._value(left), self._value(right)), self.roller, self.doubles)
+            case ast.BinOp(left=left, op=ast.Mult(), right=right):
+                (a, over), (b, under) = self._fraction(left), self._fraction(right)
+                return combine(op.DIVIDE, combine(op.MULTIPLY, a, b), over * under)
             case ast.BinOp(left=left, op=kind, right=right):
                 return combine(_ARITHMETIC[type(kind)], self._value(left), self._value(right))
             case ast.IfExp(test=test, body=then, orelse=otherwise):
@@ -135,13 +138,28 @@ class Scope:
                 return altered(self, _subject=self.who(whose))._called(name, given)
         raise BucklerError(f"{quoted(ast.unparse(node))} is not a number.")
 
+    def _fraction(self, node: ast.expr) -> tuple[Value, int]:
+        """Top and bottom. A challenge or a written 1/2 is not rounded before it is multiplied or compared."""
+        match node:
+            case ast.BinOp(left=ast.Constant(value=int(a)), op=ast.Div(), right=ast.Constant(value=int(b))) if b:
+                return a, b
+            case ast.Name(id="challenge") if "challenge" not in self.values:
+                return self._named("challenge_parts"), names.PARTS
+            case ast.Attribute(value=whose, attr="challenge"):
+                return self._value(ast.Attribute(whose, "challenge_parts")), names.PARTS
+        return self._value(node), 1
+
+    def _set_against(self, code: int, left: ast.expr, right: ast.expr) -> Value:
+        (a, over), (b, under) = self._fraction(left), self._fraction(right)
+        return combine(code, combine(op.MULTIPLY, a, under), combine(op.MULTIPLY, b, over))
+
     def _compared(self, kind: ast.cmpop, left: ast.expr, right: ast.expr) -> Value:
         if isinstance(kind, ast.In | ast.NotIn):
             options = right.elts if isinstance(right, ast.Tuple | ast.List) else [right]
             found = joined(ANY, [self._equal(left, each) for each in options])
             return found if isinstance(kind, ast.In) else negation(found)
         code, holds = _COMPARISONS[type(kind)]
-        test = self._equal(left, right) if code == op.EQUAL else combine(code, self._value(left), self._value(right))
+        test = self._equal(left, right) if code == op.EQUAL else self._set_against(code, left, right)
         return test if holds else negation(test)
 
     def _equal(self, left: ast.expr, right: ast.expr) -> Value:
@@ -149,7 +167,7 @@ class Scope:
             if (figure := _figure_in(named)) and isinstance(word, ast.Constant) and isinstance(word.value, str):
                 key = key_of_text(label_for(figure, word.value))
                 return joined(ANY, [combine(op.EQUAL, fit, key) for fit in self._fits(named)])
-        return combine(op.EQUAL, self._value(left), self._value(right))
+        return self._set_against(op.EQUAL, left, right)
 
     def _fits(self, node: ast.expr) -> list[Value]:
         """The keys that a suit, a weapon or a class answers to, the closest first."""

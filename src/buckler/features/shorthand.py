@@ -135,9 +135,10 @@ def breaking_free(effect: Operation) -> list[Feature]:
     """It takes an action, which tactics spend if the hold hampers them and the odds are even. In 5e it is a check."""
     ability = "max(str, dex)" if "grappled" in effect.conditions else effect.save
     struggle = step(say="* {me} struggles against {name}"), "save_to_end"
+    unchecked = f"fifth and breaking_free and bonus != {ability}"  # another hold may have seen to it
     return [
         feature("before acting", *struggle, spend=("action",), usually=f"restrained and {ability} + 11 >= {effect.dc}"),
-        feature("save", step(say="+ as a check"), f"bonus = {ability}", if_="fifth and breaking_free"),
+        feature("save", step(say="+ as a check"), f"bonus = {ability}", if_=unchecked),
     ]
 
 
@@ -161,6 +162,7 @@ def on_next_foe(given: Operation) -> Operation:
 
 def as_aura(given: Feature, name: str) -> Feature:
     """An effect on a whole side, for as long as its source can keep it up."""
-    borne = (given.model_copy(update={"aura": None}),)
+    borne = (given.model_copy(update={"aura": None, "potency": None}),)
     spread = step(name=name, to=given.aura, features=borne, held=True, again=False, quiet=True)
-    return feature("fight starts, before acting, healed", spread, name=name, if_="not cannot_act")
+    potency = f"let slot = {given.potency or 'level'}"
+    return feature("fight starts, before acting, healed", potency, spread, name=name, if_="not cannot_act")

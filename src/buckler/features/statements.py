@@ -87,6 +87,11 @@ def write_statements(writing: Writing, scope: Scope, name: str, text: str, likel
                     say(writing, scope, name, "+ {name} {dice}")
             case ast.Assign(targets=[target], value=given):
                 _assign(writing, scope, name, target, scope.expression(given), likely)
+            case ast.AugAssign(target=ast.Name(id="damage"), op=ast.Mult() | ast.Div() | ast.FloorDiv()):
+                raise BucklerError(
+                    f"{quoted(text)} would do nothing, since `damage` is only a bonus to the roll and starts at 0. "
+                    'For the whole blow, change `amount` on "damage". For its dice, change `multiplier`.'
+                )
             case ast.AugAssign(target=target, op=kind, value=given):
                 _assign(writing, scope, name, target, scope.expression(ast.BinOp(target, kind, given)), likely)
             case ast.Expr(value=ast.Name(id=verb)) if verb in names.VERBS:

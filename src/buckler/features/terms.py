@@ -30,13 +30,15 @@ def register(number: int, typical: float = 0) -> Term:
 
 
 def combine(code: int, a: Value, b: Value) -> Value:
+    if code in (op.MULTIPLY, op.DIVIDE) and b == 1:
+        return a
     if isinstance(a, int) and isinstance(b, int):
         return op.arithmetic(code, a, b)
     if code in (op.ADD, op.MULTIPLY, op.LEAST, op.MOST, op.EQUAL) and isinstance(a, int):
         a, b = b, a
     if code == op.SUBTRACT and isinstance(b, int):
         code, b = op.ADD, -b  # which a step does in passing
-    if (code == op.ADD and b == 0) or (code in (op.MULTIPLY, op.DIVIDE) and b == 1):
+    if (code == op.ADD and b == 0) or (code == op.MULTIPLY and b == 1):
         return a
     return Term(code, (a, b))
 

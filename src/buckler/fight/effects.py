@@ -58,7 +58,7 @@ def inflict(fight: Fight, source: Fighter, target: Fighter, lasting: Lasting, sl
         return  # nobody is left to keep it up
     for condition in target.known.each:
         if condition.ends and condition.bit & lasting.conditions & ~target.form.immune:
-            end_effects(fight, target, 0, condition.ends, False)
+            end_effects(fight, source, target, 0, condition.ends, False)
     if lasting.told:
         note(fight, "{0} is {1.label}", target, lasting)
     if lasting.timed:
@@ -75,13 +75,14 @@ def inflict(fight: Fight, source: Fighter, target: Fighter, lasting: Lasting, sl
         release(fight, target, True, 0)
 
 
-def end_effects(fight: Fight, bearer: Fighter, kind: int, conditions: int, on_a_save: bool) -> None:
-    """Those of one kind, and all that give it one of these conditions."""
+def end_effects(fight: Fight, source: Fighter, bearer: Fighter, kind: int, conditions: int, on_a_save: bool) -> None:
+    """That of one kind from this source, and all that give it one of these conditions."""
     if bearer.untimed & conditions:
         bearer.untimed &= ~conditions
         work_out(bearer)
     for borne in bearer.borne:
-        if borne.active and (borne.lasting.kind == kind or borne.lasting.conditions & conditions):
+        named = borne.lasting.kind == kind and (borne.source is source or not borne.lasting.personal)
+        if borne.active and (named or borne.lasting.conditions & conditions):
             escape = borne.lasting.escape
             stays = on_a_save and escape.save != NO_SAVE
             if stays:

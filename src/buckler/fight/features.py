@@ -17,7 +17,7 @@ from buckler.fight.counters import count_of, lowest_slot, set_count, set_used_sl
 from buckler.fight.dying import die, heal, put_out, stabilise
 from buckler.fight.effects import end_effects, give_temp_hp, inflict, resist
 from buckler.fight.harm import amount_after, deal, lay_low, past_wards
-from buckler.fight.lasting import bears, dispel, release
+from buckler.fight.lasting import bears, dispel, has_already, release
 from buckler.fight.ranks import count_with, has_ally_near
 from buckler.fight.reach import gives_opening
 
@@ -217,9 +217,10 @@ def act(
     elif code == op.GIVE_TEMP_HP:
         give_temp_hp(fight, who, b)
     elif code == op.INFLICT:
-        inflict(fight, source, who, step.thing, a, b)
+        if not (step.field and has_already(source, who, step.thing, a)):
+            inflict(fight, source, who, step.thing, a, b)
     elif code == op.END:
-        end_effects(fight, who, b, step.field, a != 0)
+        end_effects(fight, source, who, b, step.field, a != 0)
     elif code == op.END_EVERYWHERE:
         release(fight, source, False, b)
     elif code == op.DISPEL:

@@ -1,6 +1,6 @@
 """Conditions and other effects that last, and the ways they end: time, a cure, or their source."""
 
-from buckler.core.actions import SOURCE_ENDS, TARGET_ENDS, Lasting, Powers
+from buckler.core.actions import MOST_SOURCES, SOURCE_ENDS, TARGET_ENDS, Lasting, Powers
 from buckler.core.driver import common, note, often
 from buckler.core.events import OF_A_TURN, ON_EFFECT_ENDS, run_features
 from buckler.core.flags import BUSY, FALLEN, OUTLASTS_FIGHT, SPELL, SUSTAINING, WARDED, condition_bits
@@ -64,12 +64,24 @@ def bears(fighter: Fighter, kind: int) -> bool:
     return found
 
 
-def place_for(target: Fighter, lasting: Lasting) -> Borne:
+def has_already(source: Fighter, target: Fighter, lasting: Lasting, slot: int) -> bool:
+    """A like effect that is as strong, or if it is `personal`, this source's."""
+    found = False
+    for borne in target.borne:
+        enough = borne.source is source if lasting.personal else borne.slot >= slot
+        found |= borne.active & (borne.lasting.kind == lasting.kind) & enough
+    return found
+
+
+def place_for(source: Fighter, target: Fighter, lasting: Lasting) -> Borne:
     """That of a like effect, which is replaced; or else a free one."""
+    alike = 0
     for borne in target.borne:
         if borne.active and borne.lasting.kind == lasting.kind:
-            count_in(target, borne, -1)
-            return borne
+            alike += 1
+            if borne.source is source or alike == (MOST_SOURCES if lasting.personal else 1):
+                count_in(target, borne, -1)
+                return borne
     for borne in target.borne:
         if not borne.active:
             return borne
@@ -78,7 +90,7 @@ def place_for(target: Fighter, lasting: Lasting) -> Borne:
 
 
 def begin_effect(source: Fighter, target: Fighter, lasting: Lasting, slot: int, rounds: int) -> Borne:
-    borne = place_for(target, lasting)
+    borne = place_for(source, target, lasting)
     borne.lasting, borne.source, borne.rounds, borne.slot, borne.count = lasting, source, rounds, slot, 0
     ends_now = (lasting.until == SOURCE_ENDS and source.acting) or (lasting.until == TARGET_ENDS and target.acting)
     if rounds and ends_now:
@@ -110,7 +122,9 @@ def drop_effect(bearer: Fighter, borne: Borne) -> None:
 
 def end_effect(fight: Fight, bearer: Fighter, borne: Borne) -> None:
     drop_effect(bearer, borne)
-    if borne.lasting.told:
+    if borne.lasting.told and bearer.conditions & borne.lasting.conditions:  # it is still prone, or held by another
+        note(fight, "{0} is no longer under {1}'s {2}", bearer, borne.source, borne.lasting)
+    elif borne.lasting.told:
         note(fight, "{0} is no longer {1.label}", bearer, borne.lasting)
     if borne.lasting.powers.listens & ON_EFFECT_ENDS:
         fight.ending = borne

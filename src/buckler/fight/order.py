@@ -72,7 +72,13 @@ def order_by_side_dice(fight: Fight) -> None:
         ours = roll(fight, fight.first.standing[0], "side initiative", 1, 6)
         theirs = roll(fight, fight.second.standing[0], "side initiative", 1, 6)
         result = (ours > theirs) + 2 * (ours < theirs)
-        note(fight, "* {0:The sides tie/The party goes first/The foes go first}: {dice}", result)
+        note(
+            fight,
+            "* {0:The sides tie/The party goes first/The foes go first}: d6 [{1}] against d6 [{2}]",
+            result,
+            ours,
+            theirs,
+        )
     for place in range(len(fight.order)):
         fighter = fight.order[place]
         fighter.rank = TIES * ((fighter.side is fight.first) == (ours > theirs)) - place

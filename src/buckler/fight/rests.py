@@ -52,6 +52,9 @@ def rest(fight: Fight, side: Side, length: int) -> None:
     """A SHORT or a LONG one, after `recover`."""
     note(fight, "# A {0:/short/long} rest", length)
     for fighter in side.members:
+        if length == SHORT and not fighter.status & DEAD:
+            tend_wounds(fight, fighter, length, False)
+    for fighter in side.members:
         if not fighter.status & DEAD:
             if length == LONG:
                 sleep(fight, fighter)
@@ -60,7 +63,7 @@ def rest(fight: Fight, side: Side, length: int) -> None:
             mend(fight, fighter)
     for fighter in side.members:
         if not fighter.status & DEAD:
-            tend_wounds(fight, fighter, side, length)
+            tend_wounds(fight, fighter, length, length == SHORT)
     for fighter in side.members:
         replenish(fighter, DAY if length == LONG else SHORT_REST)
         fire(fight, ON_SHORT_REST * (length == SHORT), fighter, fighter)
@@ -108,20 +111,21 @@ def is_daily(fighter: Fighter, action: Action) -> bool:
     return daily
 
 
-def tend_wounds(fight: Fight, healer: Fighter, side: Side, length: int) -> None:
-    """Heal those at half or less; before a night's sleep, anyone who is hurt."""
+def tend_wounds(fight: Fight, healer: Fighter, length: int, costly: bool) -> None:
+    """With the healing that the rest gives back, anyone who is hurt. With `costly` healing, those at half or less."""
     for action in healer.form.options:
-        if not is_gentle(action) or not side.healing:
+        if not (is_gentle(action) and healer.side.healing):
             continue
-        costly = length == SHORT and (action.slot > 0 or is_daily(healer, action))
-        for patient in side.members:
+        if costly != (length == SHORT and (action.slot > 0 or is_daily(healer, action))):
+            continue
+        for patient in healer.side.members:
             if (
                 patient.status & DEAD
                 or (action.aim == SELF and patient is not healer)
                 or not works_on(action.effect, patient)
             ):
                 continue
-            enough = patient.max_hp if length == LONG else patient.max_hp // 2 + 1
+            enough = min(patient.max_hp * action.heals_to // 100, patient.max_hp // 2 + 1 if costly else patient.max_hp)
             for _ in range(patient.max_hp):  # bounded, as a heal at will might roll 0
                 if patient.hp >= enough or not can_afford(healer, action):
                     break

@@ -2,7 +2,7 @@
 
 from buckler.core.actions import SOURCE_ENDS, SOURCE_STARTS, TARGET_ENDS, TARGET_STARTS, TURN
 from buckler.core.driver import by_system, common, is_halted, note, often
-from buckler.core.events import ON_BEFORE_ACTING, ON_FIGHT_STARTS, ON_TURN_ENDS, ON_TURN_STARTS, fire
+from buckler.core.events import ON_BEFORE_ACTING, ON_FIGHT_STARTS, ON_TURN_ENDS, ON_TURN_STARTS, fire, run_features
 from buckler.core.flags import BUSY, DYING, SUSTAINING
 from buckler.core.hooks import open_turn, prepare
 from buckler.core.state import STALEMATE, Fight, Fighter, Side
@@ -44,7 +44,11 @@ def take_places(fight: Fight) -> None:
 @often
 def open_fight(fight: Fight) -> None:
     for fighter in fight.listed:
-        fire(fight, ON_FIGHT_STARTS, fighter, fighter)
+        if fighter.listens & ON_FIGHT_STARTS:
+            before = fighter.max_hp
+            run_features(fight, ON_FIGHT_STARTS, fighter, fighter)
+            if fighter.max_hp != before:  # a rule has resized it, which is no wound
+                fighter.hp_at_start = max(fighter.hp, 0)
 
 
 @often

@@ -9,12 +9,15 @@ from pydantic.fields import FieldInfo
 
 from buckler.creatures import Attack, Creature
 from buckler.creatures.derived import attack_bonus
-from buckler.creatures.gear import Armor
+from buckler.creatures.gear import WEAPON_DICE, Armor
 from buckler.creatures.overrules import WithSystemKeys
 from buckler.creatures.terms import DamageType, Quality
-from buckler.dice import Dice
+from buckler.dice import Dice, parse_dice
 from buckler.features.labels import base_weapon, suit_label, weapon_family, weapon_label
 from buckler.schema import COMMAS, NUMBER, Bonus, Count, Record, Roll
+
+MOST_TIMES = 6
+_USUAL_DICE = {weapon_label(name): dice for name, dice in WEAPON_DICE.items()}
 
 
 class SuitRule(Record):
@@ -64,8 +67,14 @@ def _armed(creature: Creature, attack: Attack, known: Mapping[str, WeaponRule]) 
     changes: dict[str, Any] = {key: value for key, value in rule if value is not None}
     changes |= {"bonus": attack_bonus(creature, attack) + rule.bonus, "qualities": attack.qualities + rule.qualities}
     if rule.damage:
-        changes["damage"] = rule.damage + Dice(modifier=attack.damage.modifier)
+        changes["damage"] = sum([rule.damage] * _times_over(attack), Dice(modifier=attack.damage.modifier))
     return attack.model_copy(update=changes)
+
+
+def _times_over(attack: Attack) -> int:
+    """A giant's greataxe rolls a greataxe's dice three times."""
+    usual = _USUAL_DICE.get(weapon_label(attack.name)) or _USUAL_DICE.get(base_weapon(attack.name))
+    return min(max(1, round(Dice(attack.damage.pools).mean / parse_dice(usual).mean)), MOST_TIMES) if usual else 1
 
 
 def _wearing(creature: Creature, worn: Armor, rule: SuitRule) -> Creature:

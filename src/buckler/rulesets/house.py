@@ -16,6 +16,7 @@ from buckler.creatures.definitions import Definitions, Word
 from buckler.creatures.gear import NO_SUIT, parse_armor
 from buckler.creatures.terms import NATURES, OWN_CONDITIONS, Flag
 from buckler.errors import BucklerError, quoted
+from buckler.features.labels import label_for
 from buckler.formulas import parse_formula
 from buckler.rulesets.equipment import SuitRule, WeaponRule
 from buckler.rulesets.own_settings import OwnSetting, OwnTable
@@ -37,6 +38,7 @@ def _group(word: str) -> str | None:
     for each in (name, name.removesuffix("s"), name.replace("ves", "f")):
         if class_word(each) == each:
             return f'class == "{each}"'
+    label_for("class_", name)  # which refuses a misspelt class
     try:
         return f'suit == "{"none" if name in NO_SUIT else parse_armor(name).name}"'
     except BucklerError:
@@ -49,7 +51,9 @@ def _as_whom(value: Any) -> str:
     for each in value if isinstance(value, list) and 0 < len(value) <= 20 else [value]:
         if not isinstance(each, str):
             raise ValueError(f'{quoted(each)} is nobody. Write "characters", "monsters", a class, a suit or a formula.')
-        groups = [_group(word) for word in each.split(",")] if re.fullmatch(r"[\w ,-]{1,200}", each) else [None]
+        groups = (
+            [_group(word) for word in re.split(",| or ", each)] if re.fullmatch(r"[\w ,-]{1,200}", each) else [None]
+        )
         tests += [each] if None in groups else groups
     parse_formula(whom := str(tests[0]) if len(tests) == 1 else " or ".join(f"({test})" for test in tests))
     return whom

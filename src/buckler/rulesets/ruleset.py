@@ -99,8 +99,12 @@ class RuleSet:
 
     def equipped(self, creature: Creature) -> Creature:
         """With its suit and weapons as the house rules have them."""
-        suits = {name: each for rule in self.house for name, each in rule.given.own_suits.items()}
-        weapons = {name: each for rule in self.house for name, each in rule.given.weapons.items()}
+        from buckler.rulesets.giving import scope_of
+
+        geared = [rule for rule in self.house if rule.given.own_suits or rule.given.weapons]
+        given = [rule.given for rule in geared if scope_of(self, rule, creature).number(rule.given.for_, "for")]
+        suits = {name: each for rule in given for name, each in rule.own_suits.items()}
+        weapons = {name: each for rule in given for name, each in rule.weapons.items()}
         return equipped(creature, suits, weapons) if suits or weapons else creature
 
     @property

@@ -12,5 +12,6 @@ NO_ATTACK = Attack(
 )  # fmt: skip
 NO_LASTING = Lasting(
     "", label="", key=0, kind=0, timed=False, told=False, conditions=0, powers=Powers(), ac_bonus=0, form=0,
-    escape=Effect(""), until=0, held=False, concentration=False, written=Written(Operation.model_construct()),
+    escape=Effect(""), until=0, held=False, personal=False, concentration=False,
+    written=Written(Operation.model_construct()),
 )  # fmt: skip

@@ -9,7 +9,7 @@ from operator import or_
 from typing import NamedTuple, get_args
 
 from buckler import limits
-from buckler.core.actions import FOES, LEGENDARY, ROUND, TRIGGERED, Action, Effect, Form
+from buckler.core.actions import FOES, LEGENDARY, MOST_SOURCES, ROUND, TRIGGERED, Action, Effect, Form
 from buckler.core.events import ON_ROUND_STARTS
 from buckler.core.fields import Room
 from buckler.core.flags import REVIVES
@@ -101,8 +101,9 @@ class Roster:
         editions, used = {fighter.edition for fighter in self.enlisted}, -1
         while used != self.book.used:
             used, known = self.book.used, {each: self.book.conditions(BASE_EDITIONS[each]) for each in editions}
+        room = sum(min(len(self.enlisted), MOST_SOURCES) if personal else 1 for _, personal in self.book.kinds)
         for fighter in self.enlisted:
-            fighter.known, fighter.borne.room = known[fighter.edition], len(self.book.kinds)
+            fighter.known, fighter.borne.room = known[fighter.edition], room
             fighter.spare += tuple(Borne(NO_LASTING, fighter) for _ in range(fighter.borne.room - len(fighter.spare)))
             work_out(fighter)
 

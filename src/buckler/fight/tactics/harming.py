@@ -20,6 +20,7 @@ from buckler.fight.tactics.targets import (
     gather_openings,
     gather_weakest,
     is_choosy,
+    is_covered,
     is_open_to,
     is_scorched,
     likely_target,
@@ -176,7 +177,7 @@ def is_wasted_on(target: Fighter, action: Action) -> bool:
     """Nothing limited is spent on a sleeper."""
     if target.flags & CUT_OFF or (target.flags & (LULLED | HELPLESS) == LULLED | HELPLESS and is_precious(action)):
         return True
-    shielded = target.conditions & action.estimate.lost_on != 0
+    shielded = target.conditions & action.estimate.lost_on != 0 or is_covered(target, action)
     return shielded or not (works_on(action.effect, target) and fits_pool(target, action))
 
 

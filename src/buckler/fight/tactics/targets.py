@@ -1,6 +1,6 @@
 """Whom to attack, and whom to help."""
 
-from buckler.core.actions import FOES, Action
+from buckler.core.actions import FOES, OTHERS, Action
 from buckler.core.driver import often, pick
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, FALLEN, HELPLESS, LULLED, NO_HEALING, OUT, STABLE
 from buckler.core.state import FIFTH, FOCUS, RANDOM, WEAKEST, Fight, Fighter, Side
@@ -120,6 +120,11 @@ def fits_pool(target: Fighter, action: Action) -> bool:
     return not action.has_pool or 80 * share_of_pool(target, action) <= action.estimate.pool
 
 
+@often
+def may_aim_at(fighter: Fighter, target: Fighter, action: Action) -> bool:
+    return action.aim != OTHERS or target is not fighter
+
+
 def keep_best(fight: Fight, count: int) -> None:
     """Of the targets, by their `rank`."""
     sort_by_rank(fight.targets)
@@ -170,13 +175,19 @@ def is_held_down(member: Fighter) -> bool:
 
 
 @often
+def is_covered(foe: Fighter, action: Action) -> bool:
+    """It is under that spell already, which would not stack."""
+    return action.concentration and len(foe.borne) > 0 and bears(foe, action.estimate.kind)
+
+
+@often
 def gather_in_area(fight: Fight, foes: Side, action: Action, first: int) -> None:
     """Those who stand together from this place on. It is aimed to spare any whom a blow would rouse."""
     for spared in range(CUT_OFF | LULLED, CUT_OFF - 1, -LULLED):
         fight.targets.clear()
         for step in range(min(action.targets + NEARBY, foes.up)):
             foe = foes.standing[first + step - (foes.up if first + step >= foes.up else 0)]
-            fight.targets.append_if(foe, not foe.flags & spared)
+            fight.targets.append_if(foe, not (foe.flags & spared or is_covered(foe, action)))
             if len(fight.targets) == action.targets:
                 return
         if len(fight.targets):

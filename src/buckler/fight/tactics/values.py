@@ -1,6 +1,6 @@
 """What an action is worth just now, in hundredths of a foe's hit point."""
 
-from buckler.core.actions import ACTION, BONUS, FIGHT, FOES, LEGENDARY, OTHERS, SELF, Action
+from buckler.core.actions import ACTION, BONUS, FIGHT, FOES, LEGENDARY, SELF, Action
 from buckler.core.driver import ANY_TOTAL, often
 from buckler.core.flags import CANNOT_ACT, CUT_OFF, LULLED, ONE_ACTION
 from buckler.core.state import NEVER_SPEND, Fight, Fighter
@@ -13,7 +13,7 @@ from buckler.fight.tactics import weights
 from buckler.fight.tactics.harming import harm_done, hindrance_to, rough_harm
 from buckler.fight.tactics.helping import cure_worth, help_to, is_patient, rough_help
 from buckler.fight.tactics.situation import CLOSE_QUARTERS, NEARBY, wants_healing
-from buckler.fight.tactics.targets import is_choosy, is_open_to, keep_best
+from buckler.fight.tactics.targets import is_choosy, is_open_to, keep_best, may_aim_at
 
 
 @often
@@ -61,7 +61,7 @@ def gather_best(fight: Fight, fighter: Fighter, action: Action) -> float:
     start = (fighter.number + NEARBY * fight.round) % size if size > seen else 0
     for step in range(min(size, seen)):
         member = members[start + step - (size if start + step >= size else 0)]
-        if (action.aim != OTHERS or member is not fighter) and is_fit_for(member, action):
+        if may_aim_at(fighter, member, action) and is_fit_for(member, action):
             member.rank = int(min(worth_on(fight, fighter, member, action), 1e12)) * TIES + TIES - 1 - step
             fight.targets.append(member)
     keep_best(fight, action.targets)
