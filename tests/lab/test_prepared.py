@@ -45,7 +45,8 @@ def test_changing_settings_in_place_changes_no_result(name, data):
 def test_a_creature_is_the_same_whatever_rules_it_met_before(name):
     def laid_out(party, rules):
         image = Image(set_up_day(party, DAY, load_rules(rules)))
-        return image._words.tolist()
+        shared = {part.address: part.image._words.tolist() for part in image._shared}
+        return [shared.get(word, word) for word in image._words.tolist()]
 
     laid_out(PARTY, "classic")
     assert laid_out(PARTY, name) == laid_out([each.model_copy() for each in PARTY], name)

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,25 +60,16 @@ class Image:
             self._add(holder, words, links)
         self.changing = len(words)
         self.root = self._starts[id(root)] if id(root) in self._starts else self._add(root, words, links)
-        shared, starts = dict[Any, list[int]](), self._starts
+        starts, own = self._starts, array("q")
+        self._shared: list[_Shared] = []  # kept alive for as long as this points into them
         for place in links:  # which grows as new records are met
             if (word := words[place]).__class__ in _SHARED:
-                shared.setdefault(word, []).append(place)
+                self._shared.append(part := _shared(word))
+                words[place] = part.address
             else:
                 words[place] = (starts[id(word)] if id(word) in starts else self._add(word, words, links)) * WORD
-        size = len(words)
-        self._parts: dict[int, Image] = {}  # by the number of the first word
-        for record, places in shared.items():
-            part = self._parts[size] = _image_of(record)
-            for place in places:
-                words[place] = (size + part.root) * WORD
-            size += len(part._words)
-        parts = self._parts.items()
-        moved = [part._links + at for at, part in parts]
-        self._links: NDArray[np.int64] = np.concatenate([array("q", links), *moved])
-        self._words: NDArray[np.int64] = np.concatenate([array("q", words), *(part._words for _, part in parts)])
-        for at, some in zip(self._parts, moved, strict=True):
-            self._words[some] += at * WORD
+                own.append(place)
+        self._links, self._words = np.array(own, np.int64), np.array(array("q", words), np.int64)
 
     def _add(self, value: Any, words: list[Any], links: list[int]) -> int:
         """Its words are appended as they are, and `links` gains the places of those that are no numbers."""
@@ -128,11 +119,21 @@ class Image:
         return self.numbers(memory, record)[number : number + 1]
 
     def record_at(self, memory: NDArray[np.int64], address: int) -> Any:
-        return self._record((address - memory.ctypes.data) // WORD)
+        if (start := (address - memory.ctypes.data) // WORD) in self._records:
+            return self._records[start]
+        found = (part.image.record_at(part.memory, address) for part in self._shared)
+        return next((each for each in found if each is not None), None)
 
-    def _record(self, start: int) -> Any:
-        at = max((at for at in self._parts if at <= start), default=0)
-        return self._parts[at]._record(start - at) if at else self._records[start]
+
+class _Shared(NamedTuple):
+    """The one copy of a constant record, which all fights and threads read."""
+
+    image: Image
+    memory: NDArray[np.int64]
+    address: int
 
 
-_image_of = lru_cache(maxsize=1024)(Image)
+@lru_cache(maxsize=1024)
+def _shared(record: Any) -> _Shared:
+    memory = (image := Image(record)).copy()
+    return _Shared(image, memory, image.addresses(memory)[0])
