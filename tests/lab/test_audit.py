@@ -2,12 +2,13 @@ import base64
 import json
 import re
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
 from buckler.lab.audit import audit, blows, fights, ladders, rulings
 from buckler.lab.audit.finding import Probe
-from buckler.lab.audit.fixes import causes
+from buckler.lab.audit.fixes import Outcome, causes
 from buckler.lab.bench import open_bench
 from buckler.lab.report import audit_report
 from buckler.lab.sweep import Lab
@@ -142,3 +143,8 @@ def test_the_report_is_one_file_with_every_finding_and_chart(audited):
     sources = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert len(sources) >= 4 and all(source.startswith("data:image/svg+xml;base64,") for source in sources)
     assert any(b"MCIV" in base64.b64decode(source.partition(",")[2]) for source in sources)
+
+
+@pytest.mark.parametrize(("after", "helps"), [(0.6, True), (0.45, True), (0.28, False)])
+def test_a_fix_that_ends_as_far_out_on_the_other_side_is_none(after, helps):
+    assert Outcome(SimpleNamespace(value=0.83, baseline=0.58), after, None).helps == helps

@@ -42,7 +42,14 @@ class Outcome(NamedTuple):
 
     @property
     def helps(self) -> bool:
-        return self.left is None or int(self.left.severity) < int(self.finding.severity) or self.shrinks
+        eased = self.left is None or int(self.left.severity) < int(self.finding.severity) or self.shrinks
+        return eased and not self.overshoots
+
+    @property
+    def overshoots(self) -> bool:
+        """Whether its figure is now as far out on the baseline's other side."""
+        before, after = (each - self.finding.baseline for each in (self.finding.value, self.after))
+        return before * after < 0 and abs(after) >= abs(before)
 
     @property
     def shrinks(self) -> bool:
