@@ -67,3 +67,15 @@ def test_what_tactics_never_use_is_named_and_counts_towards_the_warning():
 def test_a_cure_is_never_used_only_if_it_frees_nobody(cures, taken):
     nurse = creature(condition={"dazed": {"flags": "no actions"}}, action={"name": "shake", "cures": cures})
     assert never_used(nurse) == ([] if taken else ["shake"])
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "sides"),
+    [
+        ("Weakness", "Its victim takes 2d8 points of Strength damage.", [0]),
+        ("Poison", "Causes death in 1 turn.", [0]),
+        ("Sunlight Weakness", "In sunlight it takes 1d6 points of Strength damage.", []),
+    ],
+)
+def test_an_attack_on_strength_or_life_is_much_and_a_drawback_is_not(name, words, sides):
+    assert warned([creature(not_modelled=[f"trait: {name}"], text={name: words})], read_side("orc")) == sides

@@ -213,3 +213,9 @@ def test_a_fantasy_statblocks_record():
 def test_immunity_to_magic_is_more_than_any_caster_can_beat():
     golem = with_attack("Slam +2 melee (1d6)", "Special Qualities: Construct traits, immunity to magic")
     assert golem.spell_resistance > 20 + 40
+
+
+def test_spells_for_one_kind_only_go_to_no_other():
+    spells = "Spell-Like Abilities: ({} things only) At will-invisibility (self only). Caster level 5th."
+    assert not with_attack("Slam +2 melee (1d6)", spells.format("Noble")).innate_spells
+    assert with_attack("Slam +2 melee (1d6)", spells.format("Thing")).innate_spells == {"invisibility (self only)": 0}

@@ -22,10 +22,12 @@ SLIGHT, SOME, GREAT = 0.02, 0.1, 0.25
 
 _ASIDE = re.compile(  # it needs a map, takes days or is a drawback
     r"\bfl(y|ight)|burrow|swim|climb|glide|movement|sight|sense|vision|seeing|stealth|teleport|ethereal|sensitiv"
-    r"|weakness|susceptib|surprise|regional|mirrors|averting|ships|description|vulnerab|disease|\brot\b|lycanthropy|familiar"
+    r"|susceptib|surprise|regional|mirrors|averting|ships|description|vulnerab|disease|\brot\b|lycanthropy|familiar"
+    r"|.weakness|weakness."  # by itself, that names an attack
 )
 _DECIDES_FIGHTS = re.compile(
     r"petrif|to stone|paraly[sz]|or dies?\b|drain|swallow|engulf|dominat|charmed|possess|summon|stunned|regenerat"
+    r"|causes death|d\d+ (points of )?(str|con)(ength|stitution)?\b"
 )
 _DOES_HARM = re.compile(r"\dd\d+[^.]{0,30}damage|saving throw|\bsave\b|\bdc \d")
 _WARDS_OFF = re.compile(r"advantage on|immun|unaffected|bonus (on|to)|can.t be|cannot be")

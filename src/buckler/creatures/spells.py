@@ -46,8 +46,14 @@ def spell_actions(creature: Creature) -> list[Action]:
                 actions |= _castings(creature, spell, slot, name, slot=slot, family=spell.name)
         else:
             name = f"{spell.name} (innate)" if spell.name in actions else spell.name
-            actions |= _castings(creature, spell, max(level, stated_level(written) or 0), name, uses=uses)
+            castings = _castings(creature, spell, max(level, stated_level(written) or 0), name, uses=uses)
+            actions |= _on_itself(castings) if "self only" in folded(written) else castings
     return list(actions.values())
+
+
+def _on_itself(castings: dict[str, Action]) -> dict[str, Action]:
+    kept = {name: each for name, each in castings.items() if each.aim != "others"}
+    return {name: each.model_copy(update={"aim": "self", "targets": 1}) for name, each in kept.items()}
 
 
 def spell_features(creature: Creature) -> list[Feature]:

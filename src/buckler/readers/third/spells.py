@@ -7,6 +7,7 @@ from buckler.creatures.editions import ability_modifier
 from buckler.readers.draft import Draft
 from buckler.readers.labelled.notes import Note
 from buckler.readers.phrases import split_outside
+from buckler.words import bare_name, folded
 
 _HOW_OFTEN = re.compile(r"\b(?:at will|constant|(\d)/(?:day|week))(?: each)? ?[-:] ?", re.I)
 _LEVEL = re.compile(r"(?<![\w/+])(\d)(?:st|nd|rd|th)?(?: level)?(?: \((?:(\d+)/day|at will)\))? ?[-:] ?(?!level)", re.I)
@@ -22,6 +23,10 @@ def read_spells(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note]) 
         prepared = re.search("spells (?:prepared|known)", f"{title} {note.text.lower()}")
         if note.section == "family" or (note.section and not re.search("spell|psionic", listed)):
             continue
+        if (whose := re.match(r"\((\w+) \w+ only\)", note.text.lower())) and whose[1] not in folded(
+            draft.fields["name"]
+        ):
+            continue
         if prepared and "spells" not in done and _read_prepared(draft, note.text):
             done.add("spells")
         elif title in ("spell-like abilities", "psionics") and "innate_spells" not in draft.fields:
@@ -33,7 +38,7 @@ def read_spells(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note]) 
     if "innate_spells" in draft.fields and "spell_dc" not in draft.fields:
         draft.fields["spell_dc"] = 10 + ability_modifier(draft.fields.get("cha", 10), "3.5")
         draft.infer("spell_dc", "10 + CHA, as for any spell-like ability")
-    return done | {*draft.fields.get("innate_spells", ())}
+    return done | {*map(bare_name, draft.fields.get("innate_spells", ()))}
 
 
 def _lists(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], list[tuple[str, str]]]]:
@@ -52,7 +57,8 @@ def _lists(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str],
 
 
 def _read_innate(draft: Draft, text: str) -> bool:
-    spells = {name: int(mark[1] or 0) for mark, names in _lists(_HOW_OFTEN, text) for name, _ in names}
+    listed = ((name, aside, int(mark[1] or 0)) for mark, names in _lists(_HOW_OFTEN, text) for name, aside in names)
+    spells = {name + " (self only)" * aside.startswith("self only"): uses for name, aside, uses in listed}
     if spells:
         draft.fields["innate_spells"] = spells
     return bool(spells)
