@@ -75,7 +75,10 @@ def test_every_name_is_explained(edition):
 
 @pytest.mark.parametrize(
     ("edition", "idle", "whole", "short"),
-    [("5e", 24, 83, ["divine intervention", "frenzy"]), ("2024", 30, 99, ["faithful steed", "wild companion"])],
+    [
+        ("5e", 24, 81, ["divine intervention", "frenzy", "song of rest", "wild shape"]),
+        ("2024", 30, 99, ["faithful steed", "wild companion"]),
+    ],
 )
 def test_the_share_that_is_modelled(data, edition, idle, whole, short):
     """docs/characters.md quotes these."""

@@ -31,6 +31,7 @@ ON_DAMAGED = events_of("damaged")
 ON_ABOUT_TO_BE_HURT = events_of("about to be hurt")
 ON_WOULD_DROP = events_of("would drop")
 ON_HURT = events_of("hurt")
+ON_DROPS = events_of("drops")
 ON_HURT_WHILE_DOWN = events_of("hurt while down")
 ON_DEALS_DAMAGE = events_of("deals damage")
 ON_DIES = events_of("dies")
@@ -58,7 +59,8 @@ WATCHES_DIE = 1 << len(EVENTS)  # no event: among what a fighter listens to, it 
 OF_A_TURN = ON_TURN_STARTS | ON_BEFORE_ACTING | ON_TURN_ENDS
 OF_AN_ATTACK = ON_ATTACK | ON_ATTACK_DIE | ON_WOULD_MISS | ON_ATTACK_MADE | ON_MISS | ON_DAMAGE_ROLL | ON_HIT
 OF_AN_ATTACK |= ON_DAMAGE | ON_AFTER_HIT  # an attack's own riders hear these
-AFTER_THE_ARMOR = ON_AFTER_HIT | ON_DEALS_DAMAGE, ON_WHEN_HIT | ON_HURT | ON_WOULD_DROP | ON_DIES  # attacker, target
+# Of the attacker, and of the target.
+AFTER_THE_ARMOR = ON_AFTER_HIT | ON_DEALS_DAMAGE, ON_WHEN_HIT | ON_HURT | ON_WOULD_DROP | ON_DROPS | ON_DIES
 SHIELDING = ON_STRUCK | ON_DAMAGED | ON_ABOUT_TO_BE_HURT
 # All that an attack can set off.
 AS_ATTACKER = OF_AN_ATTACK | ON_CONFIRM | WATCHES_DIE | AFTER_THE_ARMOR[0]

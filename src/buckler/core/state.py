@@ -198,6 +198,7 @@ class Event:
     twice: int = 0
     amount: int = 0
     diverted: int = 0
+    felled: int = 0
     parts: Room[int]  # the extra damage in a blow
     part_effects: list[Effect]  # what each is. One with no `harm` is of the same kind as the weapon
     bonus: int = 0

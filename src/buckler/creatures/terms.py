@@ -120,6 +120,7 @@ EVENT_MEANINGS = {
     "about to be hurt": ("cause", "All the damage of a blow or an effect is about to come off its hit points."),
     "would drop": ("cause", "Damage has taken its last hit point."),
     "hurt": ("cause", "It has taken damage, and still stands."),
+    "drops": ("cause", "It has fallen, dying or stable."),
     "hurt while down": ("cause", "It has taken damage while dying or stable."),
     "deals damage": ("victim", "It has hurt another."),
     "dies": ("cause", "It has died."),

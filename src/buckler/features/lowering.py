@@ -164,7 +164,7 @@ class Lowering:
         with rows.block() as end:
             rows.place(top := Label())
             rows.add(op.NEXT_MEMBER, register(place), to=end, n=step.to == "foes")
-            with aimed.when("not (it.dead or it.fled)", likely=2) as each:
+            with aimed.when("not (it.dead or it.fled or it.cut_off)", likely=2) as each:
                 affect(each, step, damage)
             rows.add(op.ADD, register(place), 1, place)
             rows.jump(top)

@@ -116,6 +116,7 @@ VARIABLES = {
         0,
         MOST,
     ),
+    "felled": Variable("Whether this blow has left its target down or dead.", events_of("after hit", "when hit")),
     "save": Variable("", _SAVE | _ACTION),
     "half": Variable("Whether a passed save takes half.", _SAVE, events_of("foe saves"), 0, 1),
     "lasts": Variable("Whether the save is against something that lasts.", _SAVE),

@@ -218,6 +218,7 @@ def blow_past_wards(fight: Fight, attacker: Fighter, target: Fighter, amount: in
 def follow_through(fight: Fight, attacker: Fighter, target: Fighter, amount: int) -> None:
     """`amount` is what the blow did."""
     fight.event.amount = amount
+    fight.event.felled = int(amount > 0 and target.status != 0)
     if fight.event.result >= HIT:
         fire_with_riders(fight, ON_AFTER_HIT, attacker, target)
         fire(fight, ON_WHEN_HIT, target, attacker)

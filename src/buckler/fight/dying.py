@@ -2,7 +2,7 @@
 
 from buckler.core.actions import NO_SAVE
 from buckler.core.driver import ask_roll, note, often
-from buckler.core.events import ON_DIES, ON_HEALED, edge_of, fire
+from buckler.core.events import ON_DIES, ON_DROPS, ON_HEALED, edge_of, fire
 from buckler.core.flags import DEAD, DYING, FALLEN, GONE, NO_HEALING, REVIVES, STABLE
 from buckler.core.rolls import d20
 from buckler.core.state import FIFTH, THIRD, Fight, Fighter
@@ -62,7 +62,9 @@ def drop(fight: Fight, fighter: Fighter, source: Fighter, critical: bool) -> Non
         note(fight, "{0} is below 0: {1} hp", fighter, fighter.hp)
     bleeds = not revives and (fighter.edition == FIFTH or fighter.hp < 0)
     put_out(fight, fighter, DYING if bleeds else STABLE)
-    if was_down and fighter.status & DYING and fighter.edition == FIFTH:
+    if not was_down:
+        fire(fight, ON_DROPS, fighter, source)
+    elif fighter.status & DYING and fighter.edition == FIFTH:
         fail_death_saves(fight, fighter, 2 if critical else 1)
 
 

@@ -56,7 +56,8 @@ def order_by_initiative(fight: Fight) -> None:
         order[place] = fight.listed[number]
         fight.listed[number].initiative = UNROLLED
     for fighter in fight.listed:
-        roll_initiative(fight, fighter)
+        if not fighter.flags & GONE:
+            roll_initiative(fight, fighter)
     for place in range(len(order)):
         order[place].rank = (speed_of(order[place]) * TIES + place) * TIES
     if fight.initiative == BY_GROUP:

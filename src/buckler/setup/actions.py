@@ -200,6 +200,15 @@ def _write_worth(lowering: Lowering, worth: str | None) -> tuple[Step, ...]:
     return inner.writing.rows.take()
 
 
+def _bare_effect(given: creatures.Action, made: Sequence[tuple[Attack, Sequence[Riding]]]) -> Effect:
+    """A touch that does nothing but carry a rider works on whom that does."""
+    effect = Effect(given.name, harm=(MAGIC | SPELL) * given.spell)
+    match made:
+        case [(attack, [only])] if (carried := only.gains.effect) and not attack.damage.highest:
+            return replace(effect, only=carried.only, not_on=carried.not_on)
+    return effect
+
+
 def convert_action(
     armory: Armory,
     given: creatures.Action,
@@ -246,7 +255,7 @@ def convert_action(
         only_attacks=not (rolls or steps or given.hp_pool or given.needs or meets_resistance) and given.targets == 1,
         rolls=rolls,
         steps=steps,
-        effect=gains.effect or Effect(given.name, harm=(MAGIC | SPELL) * given.spell),
+        effect=gains.effect or _bare_effect(given, made),
         verb=announced * (2 if given.spell else 3 if given.breath else 1),
         spell=given.spell,
         ranged=all(attack.ranged for attack, _ in made),

@@ -1,0 +1,109 @@
+"""Features of built characters that meet one another's effects."""
+
+import pytest
+from scripted import Scripted, creature, hero, pikeman, state
+
+import buckler
+from buckler.features.names import key_of_text
+from buckler.fight.budget import can_afford
+from buckler.fight.dying import heal
+from buckler.fight.harm import deal
+from buckler.fight.lasting import bears
+from buckler.fight.rests import SHORT, recover, rest
+from buckler.fight.tactics.choosing import best_now, perform
+
+AWAY = {"name": "banish", "flags": "no actions, cut off", "rounds": 5}
+
+
+def built(name, edition="5e", **keys):
+    return buckler.creature(name, edition, **keys)
+
+
+def action(fighter, name):
+    return next(each for each in fighter.form.actions if each.name == name)
+
+
+@pytest.mark.parametrize(
+    ("name", "edition", "aura"),
+    [
+        ("cleric-7", "5e", "spirit guardians"),
+        ("paladin-20", "5e", "holy nimbus"),
+        ("paladin-20", "2024", "holy nimbus"),
+    ],
+)
+def test_an_aura_of_damage_does_not_reach_the_banished(name, edition, aura):
+    melee = Scripted([built(name, edition), creature("Ally", action=AWAY)], [creature("B", attack=[]), creature("C")])
+    melee.use(aura)
+    melee.use("banish", by=melee.fight.listed[1])
+    melee.turn(melee.b)
+    assert melee.b.hp == 30
+
+
+def test_what_goes_to_all_foes_passes_over_the_banished():
+    burst = {"name": "burst", "aim": "self", "do": {"to": "foes", "damage": "5"}}
+    melee = Scripted(creature(action=[AWAY, burst]), [creature("B"), creature("C")])
+    melee.use("banish")
+    melee.use("burst", on=melee.a)
+    assert [each.hp for each in melee.fight.second.members] == [30, 25]
+
+
+def test_allies_turn_to_another_foe_when_one_is_hurled_through_hell():
+    party = [hero(traits=["hurl through hell"]), hero("Ally")]
+    melee = Scripted(party, [pikeman("B", {"damage": "9d10"}, hp=90), pikeman("C", hp=90)])
+    melee.attack("attack 1d20 15", "damage 1d10 1")
+    assert "Ally misses C" in melee.turn(melee.fight.listed[1], "attack 1d20 2")
+
+
+@pytest.mark.parametrize("edition", ["5e", "2024"])
+def test_a_rage_ends_as_the_barbarian_drops(edition):
+    melee = Scripted([built("barbarian-3", edition), hero()], creature("B"))
+    melee.use("rage", on=melee.a)
+    deal(melee.fight, melee.b, melee.a, melee.a.hp, 0)
+    heal(melee.fight, melee.a, 5)
+    assert not bears(melee.a, key_of_text("rage"))
+
+
+def test_a_sorcerer_does_not_both_twin_and_quicken():
+    melee = Scripted(hero(traits=["quickened spell", "twinned spell"], level=9, spells=["fire bolt"]), creature("B"))
+    twinned, quickened = (action(melee.a, f"fire bolt ({way})") for way in ("twinned", "quickened"))
+    assert can_afford(melee.a, quickened)
+    melee.use(twinned.name, "attack 1d20 1")
+    assert not can_afford(melee.a, quickened)
+
+
+def test_a_rangers_defence_halves_the_whole_of_a_mixed_blow():
+    ranger = hero(edition="2024", traits=["superior hunter's defense"])
+    melee = Scripted(ranger, pikeman("B", {"rider": {"damage": "10", "damage_type": "fire"}}))
+    assert melee.attack("attack 1d20 15", "damage 1d10 10", by=melee.b, on=melee.a) == 10
+
+
+def test_two_bards_sing_one_song_of_rest():
+    melee = Scripted([hero(name, traits=["song of rest"]) for name in "AC"], creature("B"))
+    melee.a.hp, melee.a.hit_dice = 10, 0
+    with melee.dice("healing 1d6 4") as fight:
+        recover(fight, fight.first)
+        rest(fight, fight.first, SHORT)
+    assert melee.a.hp == 14
+
+
+def test_a_kill_with_hastes_extra_attack_earns_one_cleave():
+    cleaver = hero(edition="3.5", traits=["great cleave"], spells=["haste"], slots=[0, 0, 1])
+    melee = Scripted(cleaver, [creature("B", hp=2), creature("C", hp=90)])
+    melee.use("haste", on=melee.a)
+    melee.a.acting, melee.a.counters[0].left = True, 4
+    melee.attack("attack 1d20 15", "damage 1d10 1", "attack 1d20 15", "damage 1d10 1", "attack 1d20 1")
+    assert state(melee.b) == {"dead"}
+
+
+@pytest.mark.parametrize(("kind", "choice"), [("giant", "harm"), ("undead", "pike")])
+def test_a_touch_is_not_spent_on_one_that_it_cannot_harm(kind, choice):
+    cleric = hero(edition="3.5", level=11, spells=["harm"], slots=[0, 0, 0, 0, 0, 1])
+    melee = Scripted(cleric, pikeman("B", edition="3.5", type=kind, hp=200))
+    assert best_now(melee.fight, melee.a, 0).name == choice
+
+
+def test_a_spell_that_is_for_itself_only_goes_on_no_ally():
+    imp = creature(edition="3.5", innate_spells={"invisibility (self only)": 0})
+    melee = Scripted([imp, pikeman("Ally", {"damage": "9d10"})], creature("B"))
+    perform(melee.fight, melee.a, action(melee.a, "invisibility"))
+    assert [state(each) for each in melee.fight.first.members] == [{"invisible"}, set()]
