@@ -90,13 +90,20 @@ def _explain(excess: int, made_of: str, lists_gear: bool, entries: list[Entry], 
     if odd_suit or (humanoid and not (made_of or lists_gear or by_magic)):
         hand_free = not (odd_suit or any(_BOTH_HANDS.search(entry.name) for entry in entries))
         shields = [record["shield"]] if record["shield"] or not hand_free else [0, SHIELD]
-        for name, shield in ((name, shield) for name in _COMMON_SUITS for shield in shields):
-            if ac_from_gear("5e", parse_armor(name), (record["dex"] - 10) // 2, None) + shield == record["ac"]:
-                draft.infer("armor", f"the plainest that gives its AC; the block says {made_of or 'nothing'}"[:200])
-                if shield != record["shield"]:
-                    draft.infer("shield", "guessed with its armor")
-                record |= {"armor": name, "shield": shield}
-                return
+        dex = (record["dex"] - 10) // 2
+        short = {
+            (name, shield): record["ac"] - ac_from_gear("5e", parse_armor(name), dex, None) - shield
+            for name in _COMMON_SUITS
+            for shield in shields
+        }
+        if fitting := [gear for gear, gap in short.items() if gap == 0 or (odd_suit and gap > 0)]:
+            name, shield = min(fitting, key=short.__getitem__)
+            how = "comes nearest to" if short[name, shield] else "gives"
+            draft.infer("armor", f"the plainest that {how} its AC; the block says {made_of or 'nothing'}"[:200])
+            if shield != record["shield"]:
+                draft.infer("shield", "guessed with its armor")
+            record |= {"armor": name, "shield": shield} | ({"natural_armor": 0} if short[name, shield] else {})
+            return
     if re.search(r"hide|scales|shell|carapace|plates|fur\b", made_of):
         record["natural_armor"] = excess
     elif made_of or by_magic or humanoid:
