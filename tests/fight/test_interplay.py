@@ -107,3 +107,9 @@ def test_a_spell_that_is_for_itself_only_goes_on_no_ally():
     melee = Scripted([imp, pikeman("Ally", {"damage": "9d10"})], creature("B"))
     perform(melee.fight, melee.a, action(melee.a, "invisibility"))
     assert [state(each) for each in melee.fight.first.members] == [{"invisible"}, set()]
+
+
+def test_the_last_one_standing_fights_on_if_it_is_healed_as_it_drops():
+    melee = Scripted(hero(feature={"on": "drops", "do": {"to": "self", "heal": "8"}}), creature("B"))
+    deal(melee.fight, melee.b, melee.a, 30, 0)
+    assert (melee.a.hp, melee.fight.over) == (8, False)

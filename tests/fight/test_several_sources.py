@@ -82,3 +82,17 @@ def test_one_who_stays_prone_is_not_said_to_have_got_up():
     melee.use("joke")
     assert "no longer prone" not in melee.turn(melee.a)
     assert state(melee.b) == {"prone"}
+
+
+def test_like_auras_of_damage_do_not_stack():
+    aura = {"name": "heat", "aura": "foes", "on": "turn starts", "do": {"to": "self", "damage": "3"}}
+    melee = Scripted([creature(name, feature=aura) for name in "ACD"], creature("B", attack=[]))
+    melee.turn(melee.b)
+    assert melee.b.hp == 27
+
+
+def test_the_penalties_of_like_grapples_do_not_stack():
+    melee = Scripted([creature(name, action=GRAB | {"ac_bonus": -2}) for name in "AC"], creature("B"))
+    for each in melee.fight.first.members:
+        melee.use("grab", by=each)
+    assert melee.b.ac_bonus == -2

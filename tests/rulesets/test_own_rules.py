@@ -462,6 +462,7 @@ def test_the_margin_of_the_roll_lasts_through_the_attack():
         ({"level": 5}, "1/2 * level", 2),
         ({"level": 5}, "level * (3/2)", 7),
         ({"level": 5}, "level / 2 * 2", 4),
+        ({"level": 8}, "-1/2 * level + (1/2) * (1/2) * level", -2),
         ({"challenge": "1/4"}, "(challenge > 0) + 2 * (challenge == 1/4) + 4 * (challenge >= 1/2)", 3),
         ({"challenge": 0}, "challenge >= 1/8", 0),
         ({"challenge": "1/2"}, "4 * challenge + challenge", 2),
@@ -485,6 +486,20 @@ def test_fractions_are_not_rounded_before_they_are_multiplied_or_compared(keys, 
 def test_a_rule_that_could_only_do_nothing_is_refused(keys, hint):
     with pytest.raises(BucklerError, match=hint):
         buckler.load_rules({"feature": {"on": "damage roll", "do": "damage += 1"} | keys})
+
+
+@pytest.mark.parametrize(
+    "keys", [{"do": "damage += 2; damage *= 2"}, {"for": "night"}, {"if": 'weapon_name == "lancet"'}]
+)
+def test_one_that_only_looks_like_those_is_not(keys):
+    assert buckler.load_rules(
+        {"setting": {"night": True}, "feature": {"on": "damage roll", "do": "damage += 1"} | keys}
+    )
+
+
+def test_a_monks_larger_die_is_not_taken_for_a_giants():
+    monk = creature(attack={"name": "quarterstaff", "damage": "1d12+5"})
+    assert str(read_rules('weapon.quarterstaff.damage = "1d8"').equipped(monk).attacks[0].damage) == "1d8+5"
 
 
 def test_a_weapon_keeps_a_giants_extra_dice_and_goes_to_those_that_the_rule_is_for():

@@ -112,12 +112,12 @@ def test_a_disguised_foes_moves_are_not_named():
     assert "hag claws" in table.text
 
 
-def test_a_hidden_foes_turn_looks_like_the_next_ones():
+def test_a_hidden_foes_turn_looks_like_a_neighbours():
     table = Seated([hero(), hero("Bo")], [LURKER, creature("Orc"), LURKER.edited(name="Last")])
     table.do("disguise", targets=["Lurker", "Last"], hidden=True)
     table.do("begin")
     shown = [table.do("next") or players_view(table.campaign)["turn"] for _ in range(5)]
-    assert shown == [table.id(name) for name in ("Bo", "Orc", "Orc", "Aldric", "Aldric")]
+    assert shown == [table.id(name) for name in ("Bo", "Orc", "Orc", "Orc", "Aldric")]
 
 
 def test_nobody_is_offered_a_counterspell_against_the_hidden_and_one_who_counters_appears():

@@ -108,3 +108,14 @@ def test_every_bundled_effect_is_read_back_as_it_was(edition):
             assert what_it_does(read_lasting(Book(), stored)) == what_it_does(lasting)
             found += 1
     assert found > 10
+
+
+def test_there_is_room_for_a_new_effect_when_the_sources_of_many_have_left():
+    grab = {"name": "grab", "conditions": "grappled"}
+    table = Seated([hero()], [creature(f"Arm {name}", action=grab) for name in "ABCDEF"])
+    table.do("begin")
+    for name in "ABCDEF":
+        table.attack(f"Arm {name}", "Aldric", move="grab")
+    table.do("remove", targets=[f"Arm {name}" for name in "ABCDE"])
+    table.do("inflict", targets=["Aldric"], name="poisoned")
+    assert len(table["Aldric"].borne) == 7 <= table["Aldric"].borne.room

@@ -105,6 +105,10 @@ def _described(creature: "Creature", systems: list["RuleSet"]) -> str:
             (line.label, f"{line.value}" + f"  ({line.why})" * bool(line.why) + f"  [{line.key}]" * bool(line.key))
             for line in system.describe(creature)
         ]
+        if system.house:
+            from buckler.lab.card_words import house_figures
+
+            lines += house_figures(creature, system)
         lines += [
             ("Our rulings" * (not place), text) for place, text in enumerate(rulings_for([creature], system.system))
         ]

@@ -91,6 +91,7 @@ class Effect(Named):
     dc: int = 0
     half: bool = False
     graded: bool = False  # it matters by how much the save fails
+    as_the_attack: bool = False  # its damage is of the kind of the attack that set it off
     escape: bool = False  # the save is to end it
 
 

@@ -4,7 +4,7 @@ from buckler.creatures.terms import CONDITIONS, DAMAGE_TYPES, FLAGS, QUALITIES
 
 STATUSES = ("dying", "stable", "dead", "fled")
 _FLAGS: tuple[str, ...] = (*STATUSES, *FLAGS, "lingers", "sustaining", "busy", "warded", "versatile")
-MANNERS = ("spell", "attack", "melee", "ranged", "weapon", "by strength", "touch", "unawares", "cantrip")
+MANNERS = ("spell", "attack", "melee", "ranged", "weapon", "by strength", "touch", "unawares", "cantrip", "unshielded")
 HARMS: tuple[str, ...] = (*DAMAGE_TYPES, *QUALITIES, *MANNERS)
 
 
@@ -57,4 +57,5 @@ VERSATILE = flags_of("versatile")  # it has more to choose from than its routine
 MAGIC = harm_of("magic")
 SPELL = harm_of("spell")
 TOUCH = harm_of("touch")
+UNSHIELDED = harm_of("unshielded")
 UNAWARES = harm_of("unawares")  # its target is flat-footed, or cannot see it coming

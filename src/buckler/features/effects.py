@@ -98,6 +98,7 @@ def effect_of(at: "Lowering", step: Operation, escape: bool = False) -> Effect:
     save, old_save = (
         save_numbers(step.save, at.spell, at.breath, step.half) if step.save and saves else (NO_SAVE, NO_SAVE)
     )
+    follows_attack = 0 < at.scope.on == at.scope.on & names.AFTER_ITS_ATTACK and at.scope.it == op.OTHER
     return Effect(
         at.name,
         harm=_harm(at, step),
@@ -111,6 +112,7 @@ def effect_of(at: "Lowering", step: Operation, escape: bool = False) -> Effect:
         dc=round(estimate(at.scope.formula(step.dc))) if step.dc else at.dc,
         half=step.half,
         graded=bool(step.worse or step.do),
+        as_the_attack=follows_attack and not (escape or _harm(at, step)),
         escape=escape,
     )
 
@@ -297,7 +299,8 @@ def lasting_of(at: "Lowering", step: Operation, label: str = "") -> tuple[Lastin
     gains.own_sway -= 30 * bool(step.form)
     conditions = at.scope.bits(step.conditions)
     timed = bool(conditions & ~at.book.untimed or not conditions or step.model_copy(update={"conditions": ()}).lasts)
-    personal = bool(conditions & at.book.personal or (step.held and gains.own_blows) or _singles_out_source(powers))
+    is_a_hold = conditions & at.book.personal or (step.held and step.again and gains.own_blows)
+    personal = bool(is_a_hold and not any(bonuses)) or _singles_out_source(powers)
     at.book.need(kind * timed, conditions, personal)
     written = Written(
         step, at.edition, scope.counters, scope.tables, values,

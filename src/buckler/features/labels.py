@@ -49,7 +49,7 @@ def label_for(figure: str, word: str) -> str:
 def _own(word: str, known: Iterable[str], what: str) -> str:
     """One that Buckler does not know may be someone's own, unless it looks like a slip."""
     near = get_close_matches(word[:80], list(known), 1, 0.85)
-    if near and weapon_label(near[0]) != weapon_label(word):
+    if near and near[0][0] == word[0] and weapon_label(near[0]) not in weapon_label(word):
         raise BucklerError(f"{quoted(word)} is not a known {what}. Did you mean {near[0]!r}?")
     return word
 

@@ -60,6 +60,8 @@ class Lowering:
 
     def feature(self, given: creatures.Feature, **keys: Any) -> tuple[Feature, Gains]:
         name = given.name or self.name
+        if given.potency and not given.aura:
+            raise BucklerError(f"{name}: potency is only for an aura.")
         if given.aura:
             given = shorthand.as_aura(given, name)
         inner = self.new(events_of(*given.on), speaks=_speaks(given.do), **keys)

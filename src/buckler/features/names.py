@@ -257,6 +257,7 @@ ATTACK_FIGURES: dict[str, Callable[[Attack], int]] = {
     "bladed": lambda attack: int(is_bladed(attack)),
     "weapon_hands": lambda attack: hands_for(attack.name),
     "weapon_magic": lambda attack: attack.magic,
+    "weapon_adjustment": lambda attack: attack.adjustment,
     "weapon_modifier": lambda attack: attack.damage.modifier,
     "weapon_dice": lambda attack: sum(pool.kept for pool in attack.damage.pools),
     "weapon_sides": lambda attack: max((pool.sides for pool in attack.damage.pools), default=0),

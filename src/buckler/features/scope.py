@@ -14,6 +14,7 @@ from buckler.core.events import events_of
 from buckler.core.fields import altered, word_number
 from buckler.core.state import Borne, Event, Fighter, Side
 from buckler.creatures.actions import WHENS
+from buckler.creatures.classes import CLASS_WORDS
 from buckler.creatures.definitions import LookUp
 from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS, EVENT_MEANINGS, EVENTS, KINDS
 from buckler.dice import Dice, parse_dice
@@ -119,9 +120,8 @@ class Scope:
                 return combine(op.SUBTRACT if isinstance(sign, ast.USub) else op.ADD, 0, self._value(operand))
             case ast.BinOp(left=left, op=ast.Pow(), right=right):
                 return Term(op.ROLL, (self._value(left), self._value(right)), self.roller, self.doubles)
-            case ast.BinOp(left=left, op=ast.Mult(), right=right):
-                (a, over), (b, under) = self._fraction(left), self._fraction(right)
-                return combine(op.DIVIDE, combine(op.MULTIPLY, a, b), over * under)
+            case ast.BinOp(op=ast.Mult()):
+                return combine(op.DIVIDE, *self._fraction(node))
             case ast.BinOp(left=left, op=kind, right=right):
                 return combine(_ARITHMETIC[type(kind)], self._value(left), self._value(right))
             case ast.IfExp(test=test, body=then, orelse=otherwise):
@@ -138,11 +138,18 @@ class Scope:
                 return altered(self, _subject=self.who(whose))._called(name, given)
         raise BucklerError(f"{quoted(ast.unparse(node))} is not a number.")
 
-    def _fraction(self, node: ast.expr) -> tuple[Value, int]:
+    def _fraction(self, node: ast.expr) -> tuple[Value, Value]:
         """Top and bottom. A challenge or a written 1/2 is not rounded before it is multiplied or compared."""
         match node:
-            case ast.BinOp(left=ast.Constant(value=int(a)), op=ast.Div(), right=ast.Constant(value=int(b))) if b:
-                return a, b
+            case ast.BinOp(
+                left=ast.Constant() | ast.UnaryOp(operand=ast.Constant()) as left,
+                op=ast.Div(),
+                right=ast.Constant(value=int(bottom)),
+            ) if bottom:
+                return self._value(left), bottom
+            case ast.BinOp(left=left, op=ast.Mult(), right=right):
+                (top, over), (other, under) = self._fraction(left), self._fraction(right)
+                return combine(op.MULTIPLY, top, other), combine(op.MULTIPLY, over, under)
             case ast.Name(id="challenge") if "challenge" not in self.values:
                 return self._named("challenge_parts"), names.PARTS
             case ast.Attribute(value=whose, attr="challenge"):
@@ -342,7 +349,7 @@ class Scope:
 
     def _unknown(self, name: str) -> NoReturn:
         known = (*self.values, *self.built_in(), *self.counters, *map(as_name, self.conditions))
-        hint = did_you_mean(name, known) or " See docs/features.md."
+        hint = did_you_mean(name, known if self.on else (*CLASS_WORDS, *known)) or " See docs/features.md."
         raise BucklerError(f"{quoted(name)} is not a name that a formula can use here.{hint}")
 
 

@@ -10,7 +10,7 @@ from buckler.dice import Dice
 LASTING_KEYS = (
     "conditions", "each_turn", "attack_bonus", "damage_bonus", "ac_bonus", "save_bonus", "bonus_die", "resist", "flags",
     "features", "form", "rounds", "until", "repeat_save", "second_failure", "held", "ends_on_attack", "spat_out_at",
-    "spat_out_dc", "save", "dc", "damage_type", "drain", "leech", "quiet", "first_save",
+    "spat_out_dc", "save", "dc", "damage_type", "drain", "leech", "quiet", "first_save", "again",
 )  # fmt: skip
 
 

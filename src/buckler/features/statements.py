@@ -34,6 +34,7 @@ class Writing:
     kind: int = 0  # of the lasting effect that it belongs to
     condition: int = 0  # or the bit of its condition
     speaks: bool = False  # it says for itself what it does
+    changed: set[str] = field(default_factory=set)  # the event's figures, so far
     last_round: int = 0
 
     def noted(self, value: Value) -> Value:
@@ -87,7 +88,9 @@ def write_statements(writing: Writing, scope: Scope, name: str, text: str, likel
                     say(writing, scope, name, "+ {name} {dice}")
             case ast.Assign(targets=[target], value=given):
                 _assign(writing, scope, name, target, scope.expression(given), likely)
-            case ast.AugAssign(target=ast.Name(id="damage"), op=ast.Mult() | ast.Div() | ast.FloorDiv()):
+            case ast.AugAssign(target=ast.Name(id="damage"), op=ast.Mult() | ast.Div()) if (
+                "damage" not in writing.changed
+            ):
                 raise BucklerError(
                     f"{quoted(text)} would do nothing, since `damage` is only a bonus to the roll and starts at 0. "
                     'For the whole blow, change `amount` on "damage". For its dice, change `multiplier`.'
@@ -152,7 +155,7 @@ def _assign(writing: Writing, scope: Scope, name: str, target: ast.expr, value: 
         rows.add(
             op.WRITE_FIGHTER,
             0,
-            combine(op.LEAST, combine(op.MOST, value, 0), scope.formula("max_hp")),
+            combine(op.LEAST, combine(op.MOST, value, combine(op.LEAST, before, 0)), scope.formula("max_hp")),
             field=before.field,
         )
     elif before.op == op.READ_FIGHTER and word in names.SET_FIELDS:
@@ -173,6 +176,7 @@ def _set_variable(
 ) -> None:
     rows, variable = writing.rows, names.VARIABLES[word]
     scope.check_settable(word, variable.set_on)
+    writing.changed.add(word)
     change = estimate(value) - estimate(before)
     writing.gains.own_sway += likely * sway_of_change(scope.on, word, change, round(estimate(value)))
     writing.gains.added += change * (word == "damage" and likely == 1)

@@ -130,4 +130,5 @@ def get_up(fight: Fight, fighter: Fighter) -> None:
     fighter.status = 0
     give_conditions(fighter, PRONE)
     step_in(fighter)
+    fight.over, fight.loser = not fighter.foes.up, int(fighter.side is fight.first)
     fighter.foes.unsorted = True

@@ -4,7 +4,16 @@ from buckler import limits
 from buckler.core import operations as op
 from buckler.core.actions import MISS, NO_SAVE, UNDECIDED, Attack, Effect, Feature, Step
 from buckler.core.driver import ANY_TOTAL, ask_roll, choose, common, give_up, note, often
-from buckler.core.events import OF_AN_ATTACK, ON_DIES, ON_EFFECT_ENDS, ON_HARMS, ON_HEALS, ON_SAVE, ON_WHEN_HIT
+from buckler.core.events import (
+    OF_AN_ATTACK,
+    ON_DIES,
+    ON_EFFECT_ENDS,
+    ON_HARMS,
+    ON_HEALS,
+    ON_SAVE,
+    ON_WHEN_HIT,
+    ON_WOULD_DROP,
+)
 from buckler.core.fields import read_word, write_word
 from buckler.core.flags import DEAD, DYING, GONE, STABLE
 from buckler.core.hooks import absorb_saved
@@ -61,7 +70,7 @@ def run_each(
     borne: Borne,
 ) -> None:
     for feature in features:
-        settled = on == ON_SAVE and event.result != UNDECIDED
+        settled = (on == ON_SAVE and event.result != UNDECIDED) or (on == ON_WOULD_DROP and event.cancelled != 0)
         wanted = feature.on & on and not settled and (feature.pure or not event.guessing)
         wanted = wanted and (not feature.only_for or feature.only_for & event.harm != 0)
         if wanted and (not me.status & GONE or on & (ON_DIES | ON_WHEN_HIT)):
@@ -178,9 +187,9 @@ def act(
     if code == op.HARM:
         if source.listens & ON_HARMS and a:
             b = as_its_source_makes_it(fight, source, who, step.thing, b)
-        return harm_with(fight, source, who, step.thing, max(0, b) * a // 100, event.registers[step.field])
+        return harm_with(fight, source, who, step.thing, event.harm, max(0, b) * a // 100, event.registers[step.field])
     if code == op.WARD:
-        return ward_off(fight, source, who, step.thing, max(0, b) * a // 100)
+        return ward_off(fight, source, who, kind_of(step.thing, 0), max(0, b) * a // 100)
     if code == op.READ_PART:
         return part_done(event, step.thing)
     if code == op.COUNT_SIDE:
@@ -239,23 +248,30 @@ def act(
     return 0
 
 
+@often
+def kind_of(effect: Effect, blow: int) -> int:
+    """The `harm` that it does, if the attack under way does that of `blow`."""
+    return blow if effect.as_the_attack else effect.harm
+
+
 def as_its_source_makes_it(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int) -> int:
     fight.event.harm = effect.harm
     return amount_after(fight, ON_HARMS, source, target, amount)
 
 
 @common
-def ward_off(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int) -> int:
+def ward_off(fight: Fight, source: Fighter, target: Fighter, harm: int, amount: int) -> int:
     fight.event.result = MISS
-    return past_wards(fight, source, target, amount, effect.harm) if amount and not target.status & GONE else 0
+    return past_wards(fight, source, target, amount, harm) if amount and not target.status & GONE else 0
 
 
 @common
-def harm_with(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int, more: int) -> int:
+def harm_with(fight: Fight, source: Fighter, target: Fighter, effect: Effect, blow: int, amount: int, more: int) -> int:
+    harm = kind_of(effect, blow)
     if effect.save != NO_SAVE and amount and not target.status & GONE:
         amount = absorb_saved(fight, target, amount)
-    amount = ward_off(fight, source, target, effect, amount) + more
-    return deal(fight, source, target, amount, effect.harm) if amount and not target.status & GONE else 0
+    amount = ward_off(fight, source, target, harm, amount) + more
+    return deal(fight, source, target, amount, harm) if amount and not target.status & GONE else 0
 
 
 def add_part(blow: Event, effect: Effect, amount: int) -> None:

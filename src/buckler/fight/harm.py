@@ -110,7 +110,8 @@ def hurt(fight: Fight, source: Fighter, target: Fighter, amount: int) -> None:
 def past_temporary_hp(fight: Fight, target: Fighter, amount: int) -> int:
     spent = min(amount, target.temp_hp)
     target.temp_hp -= spent
-    note(fight, "{0} loses {1} temporary hp: {2} left", target, spent, target.temp_hp)
+    if spent:
+        note(fight, "{0} loses {1} temporary hp: {2} left", target, spent, target.temp_hp)
     return amount - spent
 
 

@@ -275,13 +275,19 @@ def _figures(part: Part, scope: Scope) -> str:
     return f" ({', '.join(unsaid)})" * bool(unsaid)
 
 
-def abilities_of(creature: Creature, rules: RuleSet) -> Lines:
-    c, lines, label = creature, Lines(), ""
+def house_figures(creature: Creature, rules: RuleSet) -> Lines:
+    """What the house rules come to for this creature."""
+    lines = Lines()
     for rule in rules.house:
-        own = {name: _as_dice(formula, scope_of(rules, rule, c)) for name, formula in rule.given.formulas.items()}
+        scope = scope_of(rules, rule, creature)
+        own = {name: _as_dice(formula, scope) for name, formula in rule.given.formulas.items()}
         lines += [(rule.name, f"Its {name.replace('_', ' ')} is {n}.") for name, n in own.items() if n]
     general = {each.text for each in in_words(rules)}
-    lines += [(each.rule, each.text) for each in in_words(rules, c) if each.text not in general]
+    return lines + [(each.rule, each.text) for each in in_words(rules, creature) if each.text not in general]
+
+
+def abilities_of(creature: Creature, rules: RuleSet) -> Lines:
+    c, lines, label = creature, house_figures(creature, rules), ""
     for label_or_blank, text in stat_block(c):
         label = label_or_blank or label
         lines += [(label, _title(text) + ".")] * (label in _AS_SHOWN)

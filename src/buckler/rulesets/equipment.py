@@ -74,7 +74,10 @@ def _armed(creature: Creature, attack: Attack, known: Mapping[str, WeaponRule]) 
 def _times_over(attack: Attack) -> int:
     """A giant's greataxe rolls a greataxe's dice three times."""
     usual = _USUAL_DICE.get(weapon_label(attack.name)) or _USUAL_DICE.get(base_weapon(attack.name))
-    return min(max(1, round(Dice(attack.damage.pools).mean / parse_dice(usual).mean)), MOST_TIMES) if usual else 1
+    if not (usual and attack.damage.pools):
+        return 1
+    own, dice = Dice(attack.damage.pools), parse_dice(usual)
+    return max(1, min(own.pools[0].count // dice.pools[0].count, round(own.mean / dice.mean), MOST_TIMES))
 
 
 def _wearing(creature: Creature, worn: Armor, rule: SuitRule) -> Creature:

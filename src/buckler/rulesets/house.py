@@ -16,7 +16,6 @@ from buckler.creatures.definitions import Definitions, Word
 from buckler.creatures.gear import NO_SUIT, parse_armor
 from buckler.creatures.terms import NATURES, OWN_CONDITIONS, Flag
 from buckler.errors import BucklerError, quoted
-from buckler.features.labels import label_for
 from buckler.formulas import parse_formula
 from buckler.rulesets.equipment import SuitRule, WeaponRule
 from buckler.rulesets.own_settings import OwnSetting, OwnTable
@@ -38,7 +37,6 @@ def _group(word: str) -> str | None:
     for each in (name, name.removesuffix("s"), name.replace("ves", "f")):
         if class_word(each) == each:
             return f'class == "{each}"'
-    label_for("class_", name)  # which refuses a misspelt class
     try:
         return f'suit == "{"none" if name in NO_SUIT else parse_armor(name).name}"'
     except BucklerError:

@@ -101,7 +101,7 @@ class Roster:
         editions, used = {fighter.edition for fighter in self.enlisted}, -1
         while used != self.book.used:
             used, known = self.book.used, {each: self.book.conditions(BASE_EDITIONS[each]) for each in editions}
-        room = sum(min(len(self.enlisted), MOST_SOURCES) if personal else 1 for _, personal in self.book.kinds)
+        room = sum(MOST_SOURCES if personal else 1 for _, personal in self.book.kinds)
         for fighter in self.enlisted:
             fighter.known, fighter.borne.room = known[fighter.edition], room
             fighter.spare += tuple(Borne(NO_LASTING, fighter) for _ in range(fighter.borne.room - len(fighter.spare)))

@@ -285,6 +285,16 @@ def _in_public(live: LiveScene, seat: Seat) -> CharacterSeen | FoeSeen:
     return FoeSeen(**seen, looks=("unhurt", "hurt", "bloodied")[wounds], hurt=wounds > 0, bloodied=wounds > 1)
 
 
+def _turn_in_public(live: LiveScene) -> int | None:
+    """A gap would give a hidden foe away, so its turn is shown as a neighbour's: a foe's, or else the next one's."""
+    scene = live.scene
+    if scene.turn not in scene.order or is_seen(scene, scene.turn):
+        return scene.turn if is_seen(scene, scene.turn) else None
+    at = scene.order.index(scene.turn)
+    ring = [who for who in scene.order[at:] + scene.order[:at] if is_seen(scene, who) and not live[who].status]
+    return min(ring[:1] + ring[-1:], key=lambda who: scene.seat(who).side == "party", default=None)
+
+
 def players_view(campaign: Campaign) -> PlayersView:
     live, scene = campaign.live, campaign.scene
     asked = scene.pending.prompt if scene.pending else None
@@ -293,9 +303,7 @@ def players_view(campaign: Campaign) -> PlayersView:
         prompt["reason"] = ""  # it may name one who is unseen, or say by how much its AC was missed
     elif prompt:
         prompt["reason"] = for_players(scene, prompt["reason"])
-    # A hidden foe's turn is shown as the next one's, since a gap would give it away.
-    coming = [scene.turn, *turns.yet_to_act(live), *(who for who in scene.order if not live[who].status)]
-    turn = None if scene.turn is None else next((who for who in coming if is_seen(scene, who)), None)
+    turn = _turn_in_public(live)
     return {
         "title": campaign.name,
         "round": scene.round,

@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 from buckler.core.actions import HIT, Attack
 from buckler.core.driver import note, often
-from buckler.core.flags import ALERT, HELPLESS, OFF_GUARD, TOUCH, UNAWARES
+from buckler.core.flags import ALERT, HELPLESS, OFF_GUARD, TOUCH, UNAWARES, UNSHIELDED
 from buckler.core.rolls import at_mercy, roll_against
 from buckler.core.state import OLD_SCHOOL, Fight, Fighter
 
 
 @dataclass(frozen=True, slots=True)
 class ClassicStats:
-    """What 3.5 takes off its AC."""
+    """What may come off its AC."""
 
     off_guard: int
     helpless: int
     touch: int
+    shield: int
 
 
 @often
@@ -31,9 +32,10 @@ def ac_lost(fight: Fight, target: Fighter) -> int:
     dex = stats.helpless if target.flags & HELPLESS else stats.off_guard if off_guard else 0
     if dex:
         note(fight, "+ {0:off guard/helpless} {1:+} AC", target.flags & HELPLESS != 0, -dex)
-    if harm & TOUCH and stats.touch:
-        note(fight, "+ touch {0:+} AC", -stats.touch)
-    return dex + (stats.touch if harm & TOUCH else 0)
+    gear = stats.touch if harm & TOUCH else stats.shield if harm & UNSHIELDED else 0
+    if gear:
+        note(fight, "+ {0:no shield/touch} {1:+} AC", harm & TOUCH != 0, -gear)
+    return dex + gear
 
 
 def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> int:
@@ -43,7 +45,7 @@ def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack
 
 def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, edge: int, shift: int) -> int:
     ac = target.form_ac + target.ac_bonus
-    if target.flags & (OFF_GUARD | HELPLESS) | fight.event.harm & (TOUCH | UNAWARES):
+    if target.flags & (OFF_GUARD | HELPLESS) | fight.event.harm & (TOUCH | UNAWARES | UNSHIELDED):
         if attacker.edition == OLD_SCHOOL and at_mercy(target, attack):
             note(fight, "* {0} cannot miss the helpless {1} with {2}", attacker, target, attack)
             return HIT

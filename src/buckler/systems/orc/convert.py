@@ -93,6 +93,7 @@ def stats_for(creature: Creature, settings: OrcSettings) -> OrcStats:
     parry = parry_from(_weapon_bonus(creature), settings) + other
     return OrcStats(
         keeps_ac=keeps_ac(creature, settings),
+        shield=creature.shield,
         dodge=dex + other + settings.dodge_bonus,
         block=creature.modifier(creature.strength) + creature.shield + other + settings.block_bonus,
         parry=parry if own.parry_bonus is None else own.parry_bonus,

@@ -3,6 +3,7 @@
 from buckler.core.actions import Attack
 from buckler.core.driver import Question, note, often
 from buckler.core.events import ON_ATTACK, edge_of
+from buckler.core.flags import UNSHIELDED
 from buckler.core.rolls import as_if_attacking, d20, flat_edge, react
 from buckler.core.state import FIFTH, Event, Fight, Fighter
 from buckler.systems.orc.stats import (
@@ -47,7 +48,7 @@ def allowed_defences(fight: Fight, target: Fighter, attack: Attack) -> int:
     stats, rules = stats_of(target), rules_of(fight)
     # Bits, not branches: which uses are left is too much for a processor to guess.
     dodges = target.conditions & rules.no_dodge == 0
-    blocks = (target.conditions & rules.no_block == 0) & (stats.blocks_left > 0)
+    blocks = (target.conditions & rules.no_block == 0) & (stats.blocks_left > 0) & (fight.event.harm & UNSHIELDED == 0)
     parries = (target.conditions & rules.no_parry == 0) & (rules.parry_missiles | (not attack.ranged | attack.spell))
     spent = stats.parries_left == 0
     buys = (

@@ -39,6 +39,7 @@ class Rating:
 @dataclass(slots=True, eq=False, kw_only=True)
 class OrcStats:
     keeps_ac: Constant[bool]
+    shield: Constant[int]  # its part of that AC
     dodge: Constant[int]
     block: Constant[int]
     parry: Constant[int]

@@ -3,7 +3,7 @@
 from buckler.core.actions import GLANCING, HIT, MISS, Attack
 from buckler.core.driver import Question, ask_roll, choose, note, often
 from buckler.core.fields import Room
-from buckler.core.flags import HELPLESS
+from buckler.core.flags import HELPLESS, UNSHIELDED
 from buckler.core.rolls import better_of, blow_dice, react
 from buckler.core.state import Fight, Fighter
 from buckler.systems.percentile.stats import (
@@ -99,7 +99,9 @@ def parry_against(fight: Fight, target: Fighter, attack: Attack) -> int:
     stats = stats_of(target)
     if not stats.parries_left or target.conditions & rules_of(fight).no_guard:
         return NO_PARRY
-    return stats.parry if stats.parry == SHIELD or not (attack.ranged or attack.spell) else NO_PARRY
+    if stats.parry == SHIELD:
+        return NO_PARRY if fight.event.harm & UNSHIELDED else SHIELD
+    return NO_PARRY if attack.ranged or attack.spell else stats.parry
 
 
 @often

@@ -69,7 +69,7 @@ def stats_for(creature: Creature, settings: WeaponClassSettings) -> ArmorStats:
         bonus = parts.shield + dex + parts.magic + parts.natural + parts.other + creature.cover
     else:
         bonus = monster_bonus(creature, armor, settings) + creature.cover
-    return ArmorStats(ARMOR_CLASSES.index(armor), bonus, guard=creature.shield + max(0, dex))
+    return ArmorStats(ARMOR_CLASSES.index(armor), bonus, guard=creature.shield + max(0, dex), shield=creature.shield)
 
 
 def _attack_bonus(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> tuple[int, str]:

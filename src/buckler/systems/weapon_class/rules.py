@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from buckler.core.actions import CRITICAL, HIT, MISS, Attack
 from buckler.core.driver import note, often
-from buckler.core.flags import NO_CRITICALS
+from buckler.core.flags import NO_CRITICALS, UNSHIELDED
 from buckler.core.rolls import after_reactions, at_mercy, attack_die, face_to_hit, flat_edge
 from buckler.core.state import Fight, Fighter
 
@@ -21,6 +21,7 @@ class ArmorStats:
     armor: int
     defensive_bonus: int
     guard: int  # the part that is DEX and shield
+    shield: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +55,11 @@ def row_of(attack: Attack) -> WeaponRow:
 @often
 def defensive_bonus(fight: Fight, target: Fighter) -> int:
     stats = stats_of(target)
+    lost = stats.shield if fight.event.harm & UNSHIELDED else 0
     return (
-        stats.defensive_bonus + target.ac_bonus - (stats.guard if target.conditions & rules_of(fight).no_guard else 0)
+        stats.defensive_bonus
+        + target.ac_bonus
+        - (stats.guard if target.conditions & rules_of(fight).no_guard else lost)
     )
 
 
