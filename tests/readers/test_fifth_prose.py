@@ -249,6 +249,7 @@ def test_spells():
         ({"ac": "12 (15 with mage armor)"}, (12, None, 0, None), {"ac"}),
         ({"ac": "15 (mage armor)"}, (15, None, 0, 0), {"natural_armor"}),
         ({"ac": "15"}, (15, None, 0, 3), {"natural_armor"}),
+        ({"ac": "21 (patchwork armor)"}, (21, "full plate", 0, 0), {"armor"}),
         ({"ac": "13", "type": "Humanoid"}, (13, "leather", 0, None), {"armor"}),
     ],
 )
