@@ -79,3 +79,8 @@ def test_a_cure_is_never_used_only_if_it_frees_nobody(cures, taken):
 )
 def test_an_attack_on_strength_or_life_is_much_and_a_drawback_is_not(name, words, sides):
     assert warned([creature(not_modelled=[f"trait: {name}"], text={name: words})], read_side("orc")) == sides
+
+
+def test_a_legendary_action_with_none_to_spend_is_never_used():
+    tail = {"name": "tail", "cost": "legendary", "damage": "1d6"}
+    assert [never_used(creature(action=tail, legendary_actions=n)) for n in (0, 1)] == [["tail"], []]

@@ -223,3 +223,8 @@ def test_energy_drain_takes_a_hit_die_for_each_level(text, dice):
     shade = one(read_text, f"{line}Energy drain: Its victim loses {text}.")
     assert [(str(rider.damage), rider.drain) for rider in shade.attacks[0].riders] == [(dice, True)]
     assert "death at level 0" in str(shade.not_modelled)
+
+
+def test_what_it_is_immune_to_does_not_stop_it_regenerating():
+    line = "Beetle: HD 3; AC 4[15]; Atk bite (2d4); Save 14; Special: immune to fire, regenerates 2 hp/round."
+    assert one(read_text, line).regeneration.stopped_by == ()

@@ -193,3 +193,40 @@ def test_any_cells_give_a_creature_or_a_refusal(columns):
         {"": [["Name", "HP", *columns], ["A", "5", *(c.strip() for c in columns.values())]]}, "a"
     )
     assert reading.creatures or reading.refused or "Qty" in columns
+
+
+@pytest.mark.parametrize(
+    ("cell", "count"),
+    [
+        ("Longsword (+7) 1d8+4", 1),
+        ("Longsword: +7 / 1d8+4", 1),
+        ("Longsword - +7 - 1d8+4", 1),
+        ("Longsword +7 dmg 1d8+4", 1),
+        ("Longsword 1d8+4 (+7 to hit)", 1),
+        ("Longsword +7 (1d8+4) / Longbow +5 (1d8+2)", 1),
+        ("Longsword (x2) +7 (1d8+4)", 2),
+        ("Longsword +7 (2x 1d8+4)", 2),
+        ("Longsword +7 (1d8+4) (2 attacks)", 2),
+        ("Longsword +7 (1d8+4) twice", 2),
+        ("Two longsword attacks +7 (1d8+4)", 2),
+    ],
+)
+def test_an_attack_in_one_cell_however_it_is_typed(cell, count):
+    fighter = one(Name="A", Class="Fighter", HP="9", Attack=cell)
+    assert (blows(fighter), fighter.attacks[0].name.lower()) == ([(7, "1d8+4")] * count, "longsword")
+
+
+@pytest.mark.parametrize("cell", ["Sacred Flame DC 15 (2d8)", "Longsword 1d20+7 (1d8+4)"])
+def test_a_figure_is_never_taken_for_part_of_a_weapons_name(cell):
+    assert "figure that is not understood" in read(f"Name,HP,Attack\nA,9,{cell}").refused[0].reason
+
+
+@pytest.mark.parametrize("cell", ["Bless\nCure Wounds\nAid", "1st: Bless, Cure Wounds; Level 2 (3 slots): Aid"])
+def test_spells_in_one_cell(cell):
+    assert one(Name="A", HP="9", Spells=cell).spells == ("Bless", "Cure Wounds", "Aid")
+
+
+def test_a_character_has_a_level_in_each_class_the_features_that_it_lists_and_no_hide():
+    pip = one(Name="A", Class="Rogue 3 / Fighter 2", HP="9", AC="18", Features="Second Wind, Extra Attack")
+    assert (pip.level, pip.class_levels, pip.traits) == (5, {"rogue": 3, "fighter": 2}, ("second wind",))
+    assert not pip.natural_armor

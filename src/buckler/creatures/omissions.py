@@ -92,6 +92,8 @@ def _stops_acting(name: str, creature: Creature) -> bool:
 
 def _is_never_taken(action: Action, creature: Creature) -> bool:
     """Tactics see no worth in a cure, unless it lets someone act again."""
+    if action.cost == "legendary" and not creature.legendary_actions:
+        return True
     if action.worth or not action.cures or any(_stops_acting(name, creature) for name in action.cures):
         return action.worth == NEVER
     return not (action.model_copy(update={"cures": ()}).does_something or action.attacks or action.do)

@@ -22,6 +22,7 @@ _OPTION = re.compile(
     r"(?=[A-Z])(?<!Failure: )(?<!Success: )(?<!Throw: )"
 )
 _GLUED = re.compile(rf"(?<=\.) ([A-Z][\w' -]{{1,40}}(?: \([^()]{{1,50}}\))?)[.:]+ (?=(?i:{ATTACK_LABEL}):)")
+_ONLY_WHEN = re.compile(r"\((?![^()]*\bforms?\b)([^()]*\bonly\b[^()]*)\)", re.I)
 _OF_ANOTHER_FORM = re.compile(r"The \w+ makes one [\w ]{1,20}\.")  # an attack that this form of it lacks
 _STANDS_BACK = re.compile(r"\b(?:archer|scout|\w*bowman|sniper|\w*mage|wizard|sorcere\w+|warlock|necromancer|lich)\b")
 
@@ -58,6 +59,9 @@ def read_entries(entries: list[Entry], legendary_actions: int | None, draft: Dra
     for entry, found in taken:
         if entry in waiting:
             add_phrases(entry, found, draft)
+    for entry in entries:
+        if entry.kind in _ON_ITS_TURN and (proviso := _ONLY_WHEN.search(entry.name)):
+            draft.omit(entry, [proviso[1].lower()])
     multiattacks = list(filter(is_multiattack, entries))
     read_routines(multiattacks, entries, names, draft)
     _name_apart(draft)

@@ -49,6 +49,8 @@ TYPE_LINE = re.compile(
 TITLE = r"[A-ZÀ-Þ+][\w'/+&!-]*(?:,? (?:[A-ZÀ-Þ0-9+][\w'/+&!-]*|of|the|and|or|in|with|to|a|an|from|on|for|by|at)){0,6}"
 
 _PIECE = re.compile(rf".{{1,{LONGEST_LINE}}}(?:\. |$)|.{{1,{LONGEST_LINE}}}")
+_IN_SQUARE_BRACKETS = re.compile(r"\[((?:recharge|\d ?/ ?|once )[^\[\]()]{1,40})\]", re.I)
+_COUNTED_HEADING = re.compile(r"(legendary actions) ?\((\d)(?: ?(?:/|per) ?(?:round|turn))?\):?", re.I)
 _RUN_TOGETHER = re.compile(
     r"(?<!has )(?<!with )(?<!\()\b(?:Armou?r Class|AC)\b:? \d.{0,100}?\b(?:Hit Points"
     r"|HP)\b:? \d(?:.{0,60}\b(?:Speed|STR)\b|[\dd ()+-]{0,24}$)"
@@ -110,6 +112,11 @@ def _pieces(lines: list[Line]) -> Iterator[Line]:
         text = _mended(re.sub(r"(?<=[a-z)]{2})\.(?=[A-Z][a-z ])", ". ", line.text))
         if re.fullmatch(r"(?:[A-Z] ){5,20}[A-Z]", text):  # small capitals come out of PDFs as "A C T I O N S"
             text = next((t for t in SECTIONS if t.replace(" ", "") == text.replace(" ", "").lower()), text).upper()
+        text = _IN_SQUARE_BRACKETS.sub(r"(\1)", text)
+        if counted := _COUNTED_HEADING.fullmatch(text):
+            yield replace(line, text=counted[1], cells=())
+            yield Line(line.number, f"Legendary Action Uses: {counted[2]}.")
+            continue
         parts = _PIECE.findall(text) if len(text) > LONGEST_LINE else [text]
         first, *others = [piece for part in parts for piece in as_block(part) or _pulled_apart(part) if piece]
         yield line if first == line.text else replace(line, text=first, cells=())

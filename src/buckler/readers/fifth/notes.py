@@ -2,6 +2,7 @@
 
 import re
 
+from buckler.creatures.gear import weapon_named
 from buckler.readers.fifth.prose import HARM
 from buckler.readers.phrases import DICE
 
@@ -21,6 +22,11 @@ _ATTACK = re.compile(
 _OLDER = re.compile(r"\b(?!DC|CR)[A-Z]{2}|(?i:morale|\bmove|\bsave:? \w{1,2}\b|\bfort\b|thac|touch|hit dice)")
 
 
+def _is_natural(attack: re.Match[str] | None) -> bool:
+    """A list of claws and teeth is one round, where a list of weapons is a choice."""
+    return bool(attack and (weapon := weapon_named(attack["name"])) and weapon.natural)
+
+
 def as_block(line: str) -> list[str] | None:
     """None unless it starts with a name, an AC, hit points and an attack, and has no older game's figures."""
     head = _HEAD.match(line) if len(line) < 500 else None
@@ -29,13 +35,15 @@ def as_block(line: str) -> list[str] | None:
     at, entries = head.end(), []
     routines: list[list[str]] = [[]]
     while attack := _ATTACK.match(line, at):
+        following = _ATTACK.match(line, attack.end())
+        both = "and" in attack["joint"] or ("or" not in attack["joint"] and all(map(_is_natural, (attack, following))))
         name, harm = attack["name"].title(), f" {attack['harm']}" if attack["harm"] else ""
         reach = "Ranged" if re.search(r"bow\b|sling", attack["name"].lower()) else "Melee"
         entries.append(
             f"{name}. {reach} Weapon Attack: {attack['bonus']} to hit. Hit: {attack['damage']}{harm} damage."
         )
         routines[-1].append(f"{attack['count'] or attack['times'] or 1} {name} attacks")
-        routines += [] if "and" in attack["joint"] else [[]]
+        routines += [] if both else [[]]
         at = attack.end()
     if not entries or _OLDER.search(line, at):
         return None

@@ -176,8 +176,8 @@ class Paragraphs:
         return bool(_ROLLS.match(following) or (usual and _RULES.search(following) and not _NAMED.match(ahead[0])))
 
     def _is_title(self, line: Line) -> bool:
-        if line.heading:
-            return True
+        if line.heading or _SPELL_LIST.match(line.text):
+            return line.heading
         stopped = not self._open or self._open[-1].endswith(".") or line.apart or line.text.isupper()
         return stopped and len(line.text) < 70 and bool(_TITLE.fullmatch(re.sub(r"[.:](?= )", "", line.text)))
 

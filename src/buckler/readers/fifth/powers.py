@@ -49,14 +49,16 @@ _PROVISO = re.compile(r"\b(?:if|when|whenever|while|until|unless|(?<!before or )
 
 def limits_of(entry: Entry) -> Table:
     """What an entry costs and how often it can be used, from its section and its name."""
-    name = entry.name.lower()
+    opening = re.match(r"\(?recharge[^.]{1,30}\.", entry.text.lower())
+    name = re.sub(r"\bonce (?:a|per)\b", "1 per", f"{entry.name.lower()} {opening[0] if opening else ''}")
     limits: Table = {
         "cost": {"bonus action": "bonus", "legendary": "legendary", "trait": "free"}.get(entry.kind, "action")
     }
     if found := re.search(r"recharges?:? (?:on )?(?:a )?([1-6])\b", name):
         limits["recharge"] = int(found[1])
-    elif found := re.search(r"(\d{1,2}) ?(?:/|per) ?(day|long|short|rest)", name):
-        limits |= {"uses": int(found[1]), "per": "day" if found[2] in ("day", "long") else "short rest"}
+    elif found := re.search(r"(\d{1,2}) ?(?:/|per) ?(day|long|short|rest|encounter|fight|combat)", name):
+        per = {"day": "day", "long": "day", "short": "short rest", "rest": "short rest"}.get(found[2], "fight")
+        limits |= {"uses": int(found[1]), "per": per}
     elif re.search(r"recharge.* rest", name):
         limits |= {"uses": 1, "per": "short rest" if "short" in name else "day"}
     if entry.kind == "legendary" and (found := re.search(r"(\d) (?:legendary )?actions", name)):

@@ -59,7 +59,7 @@ class _Reader:
                 self.read_routines(sentence.partition(" or make")[1] + sentence.partition(" or make")[2])
             elif re.search(r"\balso\b|^if\b", sentence) and self.routines:
                 self.read_addition(sentence)
-            elif not self.read_routines(sentence):
+            elif (self.routines and "as a bonus action" in sentence) or not self.read_routines(sentence):
                 self.left_out.append(sentence)
 
     def read_routines(self, sentence: str) -> bool:
@@ -72,7 +72,7 @@ class _Reader:
                 "one of each", " and ".join(f"one {name.lower()}" for name in self.names.find(sentence))
             )
         if "any combination" in sentence:
-            sentence = re.sub(r"(\b(?:using|with|of) [\w', -]{1,80}?) and ", r"\1 or ", sentence)
+            sentence = re.sub(r"(\b(?:using|with|of) (?:(?!combination)[\w', -]){1,80}?) and ", r"\1 or ", sentence)
         if proviso := _PROVISO.search(sentence):
             # Keep what it can always do: "two attacks, or three if it is hasted".
             always = sentence[: max(0, sentence.rfind(" or ", 0, proviso.start()))]
@@ -90,6 +90,10 @@ class _Reader:
         ]
         alone = len(choices) > 1 or bool(self.routines)  # "or it uses its Roar" is only that action
         choices = [items for items in choices if not (alone and self.is_one_power(items))]
+        for items in choices[1:]:  # "or it uses its breath and makes one bite", which is not free beside the rest
+            powers = [item for item in items if self.is_one_power([item])]
+            self.left_out += [f"{item.choices[0]} in place of an attack" for item in powers if item not in choices[0]]
+            items[:] = [item for item in items if item not in powers]
         found = [
             self.resolved(items, [strike.name for strike in self.names.strikes_in(limit)], "different" in sentence)
             for items in choices

@@ -2,6 +2,7 @@
 
 import re
 
+from buckler.creatures.definitions import bundled_trait
 from buckler.creatures.terms import MONSTER_TRAITS, rulebook
 from buckler.readers.fifth.attacks import report, riders_from
 from buckler.readers.fifth.draft import Draft, Entry, Outcome, Strike
@@ -50,7 +51,7 @@ def has_no_effect(entry: Entry) -> bool:
 def read_trait(entry: Entry, names: Names, draft: Draft) -> bool:
     """Model a trait. False if the creature model has no place for it."""
     title, text = entry.title.lower(), entry.text.lower()
-    if (trait := _NAMES["same_trait"].get(title, title)) in MONSTER_TRAITS:
+    if (trait := _NAMES["same_trait"].get(title, title)) in MONSTER_TRAITS and not _differs(trait, text):
         draft.add("traits", " ".join([trait, *re.findall(r"takes (\d{1,6}) damage or less", text)[:1]]))
     elif entry.kind != "trait":
         return False
@@ -69,6 +70,12 @@ def read_trait(entry: Entry, names: Names, draft: Draft) -> bool:
     else:
         return _read_regeneration(entry, draft) or _read_charge(entry, names, draft) or _read_extra_damage(entry, draft)
     return True
+
+
+def _differs(trait: str, text: str) -> bool:
+    """Homebrew reuses names."""
+    lacks_advantage = bundled_trait(trait).text.startswith("Advantage") and "damage" in text and "advantage" not in text
+    return lacks_advantage or text.endswith(" only.")
 
 
 def _read_regeneration(entry: Entry, draft: Draft) -> bool:

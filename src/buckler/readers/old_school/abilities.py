@@ -238,7 +238,7 @@ def _regenerate(draft: Draft, text: str, said: str) -> bool:
     exceptions = " ".join(
         sentence for sentence in re.split(r"\. ", said) if re.search("regenerat|fire.{1,5}acid", sentence)
     )
-    stopped_by = [kind for kind in energies_in(exceptions) if kind in ("fire", "acid")]
+    stopped_by = [kind for kind in energies_in(_IMMUNE.sub("", exceptions)) if kind in ("fire", "acid")]
     if not stopped_by and "troll" in draft.fields["name"].lower():
         stopped_by = ["fire", "acid"]
         draft.infer("regeneration", "fire and acid stop a troll's")

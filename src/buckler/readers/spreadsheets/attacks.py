@@ -24,7 +24,16 @@ _WHOLE = re.compile(
 _NO_BONUS = re.compile(r"(?P<name>.*?)[\s:,(]*\b(?P<damage>[0-9]*d[0-9].*?|[0-9]+-[0-9]+)\)?", re.IGNORECASE)
 _COUNTED = re.compile(r"(?P<count>[0-9]{1,3})\s*[x×]?\s+(?P<name>\D.*)|(?P<first>.*\S)\s+[x×]\s?(?P<last>[0-9]{1,3})")
 _ASIDE = re.compile(r"(?P<damage>[^(]*[dD][0-9][^(]*)\((?P<aside>[^()]+)\)?")  # 1d8+3 (1d10+3 in two hands)
-_COUNT_LAST = re.compile(r"^(.*\)) ?[x×] ?([0-9])$")
+_TIDYING = (
+    (r" \(?twice\)?$", " x2"),
+    (r"^(.*\)) ?(?:\(?[x×] ?([0-9])\)?|\(([0-9]) attacks\))$", r"\2\3 x \1"),
+    (r"^(.*?) \([x×] ?([0-9])\)", r"\2 x \1"),
+    (r"^(.*?)\(([0-9]) ?[x×] (?=[0-9]*d[0-9])", r"\2 x \1("),
+    (r"^([^(]*?) ([0-9]*d[0-9][^(]*) \(([+-][0-9]+) to hit\)$", r"\1 \3 (\2)"),
+    (r"^two (.*?) attacks\b", r"2 x \1"),
+    (r"(?: -|:)? \(?([+-][0-9]+)(?:\)| /| -|,? dmg:?|,? damage:?) (?=[0-9]*d[0-9])", r" \1 "),
+)
+_FIGURE = re.compile(r"(?i)\bdc ?[0-9]|[0-9]d[0-9]|\+(?:[6-9]|[0-9]{2})")  # a magic weapon's + is 5 at most
 _BONUS = re.compile(r"[+-][0-9]+(?:/[+-][0-9]+)*")
 _WITH_BONUS = re.compile(r"(?P<name>.*?[^\s:,(])[\s:,(]+(?P<bonus>[+-][0-9]+(?:/[+-][0-9]+)*)(?: to hit)?\)?")
 _TABLES = ("rider", "feature")  # cells that hold JSON
@@ -104,13 +113,16 @@ def _group(group: dict[str, str]) -> list[Table]:
             return list(tables)
         _place(text, group, plural=key == "attacks")
     if "damage" not in group and "name" in group:
-        joints = r";\s*|\n|(?:(?<=\))|(?<=\) [x×][0-9]))(?:,| and| or)\s+"
-        entries = [
-            _COUNT_LAST.sub(r"\2 x \1", entry.strip()) for entry in re.split(joints, plain_dashes(group["name"]))
-        ]
+        joints = r";\s*|\n|(?:(?<=\))|(?<=\) [x×][0-9]))(?:,| and| or| /)\s+"
+        entries = [_tidied(entry.strip()) for entry in re.split(joints, plain_dashes(group["name"]))]
         if all(found := [_WHOLE.fullmatch(e.strip()) or _NO_BONUS.fullmatch(e.strip()) for e in entries]):
             rest = {key: text for key, text in group.items() if key != "name"}
             parts = [{key: text for key, text in f.groupdict().items() if text} for f in found if f]
+            if unread := next((part["name"] for part in parts if _FIGURE.search(part.get("name", ""))), None):
+                raise BucklerError(
+                    f"attack: {quoted(unread)} has a figure that is not understood. Write it like 2 x Longsword +5 "
+                    "(1d8+3), and put a spell that has a DC under Spells."
+                )
             for part in parts[1:] if re.search(r"\)(?: [x×][0-9])? or ", group["name"]) else ():
                 part["count"] = "0"
             return [attack for part in parts for attack in _split(rest | part)]
@@ -119,6 +131,13 @@ def _group(group: dict[str, str]) -> list[Table]:
             return []
         raise BucklerError(f"attack {quoted(group.get('name', 1))}: it has no damage. Give some, such as 1d8+3.")
     return _split(group)
+
+
+def _tidied(entry: str) -> str:
+    """In the order `2 x Longsword +7 (1d8+4)`."""
+    for pattern, plainly in _TIDYING:
+        entry = re.sub(pattern, plainly, entry, count=1, flags=re.IGNORECASE)
+    return entry
 
 
 def _place(text: str, group: dict[str, str], plural: bool) -> None:

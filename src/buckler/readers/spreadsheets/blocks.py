@@ -119,7 +119,9 @@ def _fifth(given: Texts, prose: Texts, record: Table, note: str) -> Table:
         legendary_actions=next((part.legendary_actions for part in paragraphs if part.legendary_actions), None),
     )
     read = creature_from(block).written()
-    known = _TRAITS if "class" in record else MONSTER_TRAITS  # a monster's Sneak Attack does not go by its Hit Dice
+    if "class" in given and "natural_armor" in read.get("inferred", ()):  # a character has no hide to guess at
+        del read["natural_armor"], read["inferred"]["natural_armor"]
+    known = _TRAITS if "class" in given else MONSTER_TRAITS  # a monster's Sneak Attack does not go by its Hit Dice
     read["traits"] = [*read.get("traits", ()), *(name for name in names if trait_parts(folded(name))[0] in known)]
     unknown = [name[:200] for name in names if trait_parts(folded(name))[0] not in known]
     read["not_modelled"] = [*read.get("not_modelled", ()), *unknown]

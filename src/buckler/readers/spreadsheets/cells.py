@@ -89,7 +89,8 @@ def text_of(value: Any, between: str = ", ") -> Any:
     """The cell that is read back as this value."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, list) and all(isinstance(v, str | int) and between[0] not in str(v) for v in value):
+    splits = {";"} if between[0] == ";" else {*",;:\n"}
+    if isinstance(value, list) and all(isinstance(v, str | int) and splits.isdisjoint(str(v)) for v in value):
         plain = between.join(map(str, value))
         if not (is_blank(plain) or is_json(plain) or yes_or_no(plain) is not None or number(plain) != plain):
             return plain

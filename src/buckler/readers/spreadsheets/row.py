@@ -28,6 +28,9 @@ from buckler.words import folded, plain_dashes
 _WORDS = ("name", "class", "type", "source")
 _SHORT = {"base_attack", "ac", "hp", "hit_dice", "armor", "shield", "class", "level", "challenge", "size", "slots"}
 _ASIDES = ("Speed", "Senses", "Skills", "Languages", "Description")
+_SPELL_LEVEL = re.compile(
+    r"(?i)^\s*(?:cantrips?|(?:level |lvl ?|l)?[0-9](?:st|nd|rd|th)?(?:[ -]level)?)(?: ?\([^()]*\))? ?:"
+)
 _SWITCHES = ("can_parry", "shield_proficiency", "two_weapon_fighting", "light_second_weapon")
 
 
@@ -240,6 +243,9 @@ def _suit(text: str) -> str | None:
 def _standing(row: Row, given: dict[str, str], record: Table) -> None:
     """Class, level, challenge and size."""
     levels = re.findall(r"(?<![0-9])[0-9]{1,2}(?![0-9])", given.get("class", ""))
+    classes = re.findall(r"([^\W\d][^/,&+\d]{1,30}?) ?([0-9]{1,2})(?![0-9])", given.get("class", ""))
+    if len(classes) > 1 and record["edition"] != "old-school":
+        record["class_levels"] = {name.strip(): level for name, level in classes}
     if levels and "level" not in row.stated:
         record["level"] = sum(map(int, levels))
         given["class"] = (
@@ -265,6 +271,8 @@ def _plain(key: str, text: str, record: Table) -> None:
         value = text if cells.yes_or_no(text) is None else cells.yes_or_no(text)
     elif key in SENTENCES and not cells.is_json(text):
         value = text.split(";")
+    elif key == "spells" and re.search(r"[\n;:]", text) and not cells.is_json(text):
+        value = [name for each in re.split(r"[\n;]|,(?![^(]*\))", text) if (name := _SPELL_LEVEL.sub("", each).strip())]
     elif key in ("class", "type"):
         value = cells.unguarded(text)
     elif key not in _WORDS:
