@@ -113,3 +113,64 @@ def test_the_last_one_standing_fights_on_if_it_is_healed_as_it_drops():
     melee = Scripted(hero(feature={"on": "drops", "do": {"to": "self", "heal": "8"}}), creature("B"))
     deal(melee.fight, melee.b, melee.a, 30, 0)
     assert (melee.a.hp, melee.fight.over) == (8, False)
+
+
+def caster(*spells, **keys):
+    return creature("Mage", **{"class": "wizard", "level": 17, "spell_dc": 15, "slots": [4] * 9} | keys, spells=spells)
+
+
+def test_a_spell_that_needs_no_slot_still_has_its_level():
+    melee = Scripted(creature(innate_spells={"power word kill": 1}), caster("counterspell", slots=[4, 3, 3]))
+    with melee.dice("counterspell 1d20 2"):
+        assert melee.pays("power word kill")
+    melee = Scripted(caster("dispel magic"), creature("B", innate_spells={"holy aura": 1}))
+    melee.use("holy aura", by=melee.b, on=melee.b)
+    melee.use("dispel magic", "dispel magic 1d20 2")
+    assert melee.b.concentrating
+
+
+def test_a_2024_counterspell_gives_back_no_slot_that_was_not_spent():
+    foe = caster(edition="2024", innate_spells={"fireball": 1})
+    melee = Scripted(foe, caster("counterspell", edition="2024"))
+    melee.a.slots[3] = 0
+    with melee.dice("save 1d20 1"):
+        assert not melee.pays("fireball")
+    assert melee.a.slots[3] == 0
+
+
+def test_the_hypnotised_stop_concentrating():
+    melee = Scripted(caster("hypnotic pattern"), caster("bless"))
+    melee.use("bless", by=melee.b, on=melee.b)
+    melee.use("hypnotic pattern", "bonus die 1d4 1", "save 1d20 1")
+    assert not melee.b.concentrating
+
+
+def test_a_shield_that_is_up_stops_a_second_magic_missile():
+    melee = Scripted(caster("magic missile"), caster("shield"))
+    for _ in range(2):
+        melee.use("magic missile", "damage 3d4 6")
+    assert (melee.b.hp, melee.b.slots[1]) == (30, 3)
+
+
+def test_casting_a_spell_ends_invisibility():
+    melee = Scripted(caster("invisibility", "false life"), creature("B"))
+    melee.use("invisibility", on=melee.a)
+    melee.use("false life", "temporary hp 1d4 1", on=melee.a)
+    assert state(melee.a) == set()
+
+
+def test_courage_stops_the_fear_but_not_the_damage_that_comes_with_it():
+    visage = {"name": "visage", "damage": "9", "save": "wis", "dc": 15, "conditions": "frightened", "rounds": 5}
+    melee = Scripted(hero(traits=["aura of courage"], attack=[]), creature("B", action=visage))
+    melee.use("visage", "save 1d20 1", by=melee.b, on=melee.a)
+    melee.turn(melee.a)
+    assert (melee.a.hp, state(melee.a)) == (21, set())
+
+
+@pytest.mark.parametrize(("edition", "saved"), [("5e", True), ("2024", False)])
+def test_only_2024_takes_a_paralysed_paladins_aura_from_it(edition, saved):
+    spells = [{"name": "hold", "conditions": "paralysed"}, {"name": "pain", "damage": "9", "save": "int", "dc": 14}]
+    melee = Scripted(hero(edition=edition, cha=18, traits=["aura of protection"]), creature("B", action=spells))
+    melee.use("hold", by=melee.b, on=melee.a)
+    melee.use("pain", "save 1d20 10", by=melee.b, on=melee.a)
+    assert (melee.a.hp == 30) == saved

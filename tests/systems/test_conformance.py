@@ -172,6 +172,7 @@ def test_the_random_creatures_use_every_key():
         "doubts",
         "text",
         "family",
+        "spell_level",  # their innate spells have it
     }
 
 

@@ -219,6 +219,7 @@ class Action(Named):
     cost: int
     prices: tuple[Price, ...]
     slot: int
+    spell_level: int
     family: str  # the same for each casting of one spell
     kin: int  # a key of that, for compiled rules
     recast: int  # a bit for each other level of slot that its family has a casting for

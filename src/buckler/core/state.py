@@ -213,6 +213,7 @@ class Event:
     cancelled: int = 0
     hostile: int = 0
     slot: int = 0
+    spell_level: int = 0
     guessing: bool = False  # dice count as their means, and nothing is spent
     registers: Scratch[list[int]]
     at_hand: Scratch[list[Fighter]]  # those whom a step's `who` may mean

@@ -292,6 +292,7 @@ class Action(Effect):
     shares: Name | None = None  # the action whose uses or recharge it spends
     spend: Prices = ()  # of the creature's counters
     slot: Annotated[int, Field(ge=0, le=9), NUMBER] = 0  # spends a spell slot of at least this level
+    spell_level: Annotated[int, Field(ge=0, le=9), NUMBER] = 0  # of one that spends no slot
     family: Name | None = None  # the action that this is a casting of, with a higher slot
     spell: bool = False
     cantrip: bool = False

@@ -46,7 +46,8 @@ def spell_actions(creature: Creature) -> list[Action]:
                 actions |= _castings(creature, spell, slot, name, slot=slot, family=spell.name)
         else:
             name = f"{spell.name} (innate)" if spell.name in actions else spell.name
-            castings = _castings(creature, spell, max(level, stated_level(written) or 0), name, uses=uses)
+            level = max(level, stated_level(written) or 0)
+            castings = _castings(creature, spell, level, name, uses=uses, spell_level=level)
             actions |= _on_itself(castings) if "self only" in folded(written) else castings
     return list(actions.values())
 
@@ -194,14 +195,22 @@ def _repeating(cast: Action, spell: Spell, repeats: Repeats) -> list[Action]:
     """The casting, which tactics value for what follows, and an action that does it again with no slot."""
     effect = cast.name.replace(" (", ", ").replace(")", "")  # `has` would take any slot's for one in brackets
     timed = {"name": effect, "rounds": repeats.rounds, "until": "start of target's turn", "quiet": True}
-    free = {"slot": 0, "uses": 0, "shares": None, "family": None, "concentration": False, "cost": repeats.cost}
+    free = {
+        "slot": 0,
+        "spell_level": 0,
+        "uses": 0,
+        "shares": None,
+        "family": None,
+        "concentration": False,
+        "cost": repeats.cost,
+    }
     again = cast.model_copy(update=free | {"name": f"{cast.name} {repeats.word}", "during": effect})
     times = 1 if repeats.area else 2 if repeats.cost == "action" else 3
     worth = f"({repeats.readied})" if repeats.readied else f"({cast.worth or 'usual'}) * {times}"
     if repeats.area:
         again = again.model_copy(update={"worth": NEVER})
     if repeats.readied:
-        kept = ("name", "cost", "slot", "uses", "shares", "family", "spell", "dc", "concentration")
+        kept = ("name", "cost", "slot", "spell_level", "uses", "shares", "family", "spell", "dc", "concentration")
         cast = Action.model_construct(aim="self", **{key: getattr(cast, key) for key in kept})
     higher = [f"{spell.name}, {slot}" for slot in ORDINALS[spell.level + 1 :] if spell.upcast]
     under_way = [effect] if cast.concentration else dict.fromkeys([effect, spell.name, *higher])

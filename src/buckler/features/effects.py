@@ -185,11 +185,8 @@ def _deal(
 
 def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
     rows, who, gains = at.writing.rows, at.scope.it, at.writing.gains
-    slot = (
-        at.scope.formula("slot")
-        if "slot" in at.scope.values or at.scope.in_effect or at.scope.on == names.IN_ACTION
-        else 0
-    )
+    own_slot = "slot" in at.scope.values or at.scope.in_effect
+    slot = at.scope.formula("slot" if own_slot else "spell_level" if at.scope.on == names.IN_ACTION else "0")
     if by_blow and step.by_damage and at.scope.on != names.IN_ACTION:
         blow = at.scope if "dealt" in at.scope.values else at.scope.having(dealt="amount")
         altered(at, scope=blow, likely=0).steps(shorthand.after_damage(step))

@@ -126,6 +126,7 @@ VARIABLES = {
     ),
     "cancelled": Variable("", _STOPS, _STOPS, 0, 1),
     "hostile": Variable("Whether the action is aimed at foes.", _ACTION),
+    "spell_level": Variable("The level at which it is cast, even with no slot.", _ACTION | IN_ACTION, typical=1),
     "slot": Variable("The level of the slot spent.", _ACTION | events_of("heals") | IN_ACTION, typical=1),
 }
 AGAINST_ON = _SAVE | _ACTION  # where `against("poisoned")` has a meaning

@@ -295,7 +295,7 @@ class Scope:
         if name in names.ATTACK_FIGURES:
             self.check_event(name, names.WITH_ATTACK)
             return Term(op.READ_ATTACK, field=list(names.ATTACK_FIGURES).index(name), typical=2)
-        if name == "spell_level":  # as `slot`, which a price may have hidden
+        if name == "slot_spent":  # as `slot`, which a price may have hidden
             return altered(self, in_effect=False)._of_the_event("slot")
         if name == "round":
             self.check_event(name, names.ANY_EVENT)

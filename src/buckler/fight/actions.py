@@ -41,7 +41,7 @@ def pay(fight: Fight, fighter: Fighter, action: Action) -> bool:
 def is_cancelled(fight: Fight, on: int, me: Fighter, other: Fighter, action: Action) -> bool:
     event = fight.event
     event.harm, event.slot, event.hostile, event.cancelled = action.effect.harm, action.slot, action.aim == FOES, 0
-    event.save, event.inflicts = action.effect.save, action.effect.conditions
+    event.save, event.inflicts, event.spell_level = action.effect.save, action.effect.conditions, action.spell_level
     run_features(fight, on, me, other)
     return event.cancelled != 0
 
@@ -56,7 +56,7 @@ def carry_out(fight: Fight, fighter: Fighter, action: Action) -> None:
         note(fight, "Nobody is affected")
         return
     event = fight.event
-    event.slot, fight.event = action.slot, event.inner
+    event.slot, event.spell_level, fight.event = action.slot, action.spell_level, event.inner
     note(fight, "? {0} on {1:targets}", action, fight)
     if len(action.rolls):
         run(fight, event, action.rolls, fighter, fighter, fighter, fight.no_effect)
