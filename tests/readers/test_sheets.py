@@ -230,3 +230,8 @@ def test_a_character_has_a_level_in_each_class_the_features_that_it_lists_and_no
     pip = one(Name="A", Class="Rogue 3 / Fighter 2", HP="9", AC="18", Features="Second Wind, Extra Attack")
     assert (pip.level, pip.class_levels, pip.traits) == (5, {"rogue": 3, "fighter": 2}, ("second wind",))
     assert not pip.natural_armor
+
+
+def test_an_ac_in_scientific_notation_is_not_taken_for_a_descending_one():
+    creature = one(Name="A", HP="9", AC="1.5E+01")
+    assert (creature.edition, creature.ac) == ("5e", 15)

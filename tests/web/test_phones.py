@@ -199,3 +199,21 @@ def test_a_warlock_starts_from_its_cantrip_and_casts_hex_without_aiming_at_itsel
     expect(phone.locator(".target")).to_have_count(0)
     button(phone, "Use hex").tap()
     expect(button(phone, "End hex")).to_be_visible()
+
+
+def test_a_phone_keeps_its_character_through_a_level_and_is_told_nothing_of_a_hidden_caster(visit):
+    table = Seated(library.read_side(["wizard-9", "rogue-9"]), [OGRE, *library.read_side("mage")])
+    table.do("disguise", targets=["Mage"], hidden=True)
+    master = visit(share=True)
+    phone = join(visit, master, "Wizard 9")
+    button(master, "Level up everyone").click()
+    expect(phone.locator("header")).to_contain_text("Wizard 10")
+    master.get_by_role("tab", name="Fight").click()
+    click(master, "Start the fight")
+    expect(phone.locator("h1")).to_have_text("Your turn")
+    click(master, "Next turn")
+    for turn in ("Ogre", "Mage"):
+        click(master, "Next turn")
+        expect(master.locator(".seat.turn")).to_contain_text(turn)
+        expect(phone.locator("h1")).to_have_text("Ogre’s turn")
+    assert "Mage" not in phone.locator("body").inner_text()
