@@ -174,3 +174,9 @@ def test_only_2024_takes_a_paralysed_paladins_aura_from_it(edition, saved):
     melee.use("hold", by=melee.b, on=melee.a)
     melee.use("pain", "save 1d20 10", by=melee.b, on=melee.a)
     assert (melee.a.hp == 30) == saved
+
+
+def test_damage_that_follows_a_hit_is_of_the_weapons_kind_and_not_its_riders():
+    pike = {"damage_type": "piercing", "rider": {"damage": "4", "damage_type": "fire"}}
+    melee = Scripted(pikeman(pike=pike, feature={"on": "after hit", "do": {"damage": "10"}}), creature(resist="fire"))
+    assert melee.attack("attack 1d20 15", "damage 1d10 5") == 5 + 2 + 10

@@ -221,6 +221,20 @@ def test_a_figure_is_never_taken_for_part_of_a_weapons_name(cell):
     assert "figure that is not understood" in read(f"Name,HP,Attack\nA,9,{cell}").refused[0].reason
 
 
+@pytest.mark.parametrize(
+    "cell",
+    ["Longsword (+1) 1d8+4", "Greataxe (x3) +5 (1d12)", "Two handed sword attacks +5 (2d6)", "+6 sword +20 (2d6+12)"],
+)
+def test_what_only_looks_like_a_count_or_a_bonus_stays_in_the_name(cell):
+    (attack,) = routine(one(Name="A", HP="9", Attack=cell))
+    assert len(attack.name) > 7 and cell.startswith(attack.name + " ") and attack.bonus != 1
+
+
+@pytest.mark.parametrize("cell", ["Level 3 Fighter / Level 2 Wizard", "Fighter (Champion) 3, Wizard 2"])
+def test_several_classes_however_they_are_typed(cell):
+    assert one(Name="A", HP="9", Class=cell).class_levels == {"fighter": 3, "wizard": 2}
+
+
 @pytest.mark.parametrize("cell", ["Bless\nCure Wounds\nAid", "1st: Bless, Cure Wounds; Level 2 (3 slots): Aid"])
 def test_spells_in_one_cell(cell):
     assert one(Name="A", HP="9", Spells=cell).spells == ("Bless", "Cure Wounds", "Aid")

@@ -185,8 +185,8 @@ def _deal(
 
 def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
     rows, who, gains = at.writing.rows, at.scope.it, at.writing.gains
-    own_slot = "slot" in at.scope.values or at.scope.in_effect
-    slot = at.scope.formula("slot" if own_slot else "spell_level" if at.scope.on == names.IN_ACTION else "0")
+    own_slot, acting = "slot" in at.scope.values or at.scope.in_effect, at.scope.on == names.IN_ACTION
+    slot = at.scope.formula("slot") if own_slot or acting else 0
     if by_blow and step.by_damage and at.scope.on != names.IN_ACTION:
         blow = at.scope if "dealt" in at.scope.values else at.scope.having(dealt="amount")
         altered(at, scope=blow, likely=0).steps(shorthand.after_damage(step))
@@ -207,7 +207,7 @@ def _take_hold(at: "Lowering", step: Operation, by_blow: bool) -> None:
         rows.add(op.GIVE_TEMP_HP, 0, combine(op.LEAST, amount, names.MOST), who=who)
         gains.temp_hp += estimate(amount) * bool(at.likely)
     if step.lasts:
-        _inflict(at, step, slot)
+        _inflict(at, step, at.scope.formula("spell_level") if acting and not own_slot else slot)
     at.steps([*shorthand.if_worse(step), *step.do])
     if step.use:
         at.steps([f"{at.action_named(step.use)} += 1"])

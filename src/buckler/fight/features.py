@@ -187,9 +187,17 @@ def act(
     if code == op.HARM:
         if source.listens & ON_HARMS and a:
             b = as_its_source_makes_it(fight, source, who, step.thing, b)
-        return harm_with(fight, source, who, step.thing, event.harm, max(0, b) * a // 100, event.registers[step.field])
+        return harm_with(
+            fight,
+            source,
+            who,
+            step.thing,
+            kind_of(step.thing, event),
+            max(0, b) * a // 100,
+            event.registers[step.field],
+        )
     if code == op.WARD:
-        return ward_off(fight, source, who, kind_of(step.thing, 0), max(0, b) * a // 100)
+        return ward_off(fight, source, who, kind_of(step.thing, event), max(0, b) * a // 100)
     if code == op.READ_PART:
         return part_done(event, step.thing)
     if code == op.COUNT_SIDE:
@@ -249,9 +257,11 @@ def act(
 
 
 @often
-def kind_of(effect: Effect, blow: int) -> int:
-    """The `harm` that it does, if the attack under way does that of `blow`."""
-    return blow if effect.as_the_attack else effect.harm
+def kind_of(effect: Effect, blow: Event) -> int:
+    """The `harm` that it does. After a hit, the blow's own has its riders' too."""
+    if not effect.as_the_attack:
+        return effect.harm
+    return blow.harm if blow.result == MISS else blow.attack.harm
 
 
 def as_its_source_makes_it(fight: Fight, source: Fighter, target: Fighter, effect: Effect, amount: int) -> int:
@@ -266,8 +276,7 @@ def ward_off(fight: Fight, source: Fighter, target: Fighter, harm: int, amount: 
 
 
 @common
-def harm_with(fight: Fight, source: Fighter, target: Fighter, effect: Effect, blow: int, amount: int, more: int) -> int:
-    harm = kind_of(effect, blow)
+def harm_with(fight: Fight, source: Fighter, target: Fighter, effect: Effect, harm: int, amount: int, more: int) -> int:
     if effect.save != NO_SAVE and amount and not target.status & GONE:
         amount = absorb_saved(fight, target, amount)
     amount = ward_off(fight, source, target, harm, amount) + more

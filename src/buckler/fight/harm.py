@@ -95,7 +95,7 @@ def hurt(fight: Fight, source: Fighter, target: Fighter, amount: int) -> None:
     hp = target.hp - wound
     target.hp = hp
     source.tally.dealt += wound
-    if amount:
+    if amount and not target.status & GONE:  # as it is after massive damage
         note(fight, "{0} takes {1}: {2} of {3} hp left", target, wound, max(hp, 0), target.max_hp)
     if hp <= 0 and wound:
         source.tally.dealt -= min(wound, -hp)

@@ -56,8 +56,7 @@ def order_by_initiative(fight: Fight) -> None:
         order[place] = fight.listed[number]
         fight.listed[number].initiative = UNROLLED
     for fighter in fight.listed:
-        if not fighter.flags & GONE:
-            roll_initiative(fight, fighter)
+        roll_initiative(fight, fighter)
     for place in range(len(order)):
         order[place].rank = (speed_of(order[place]) * TIES + place) * TIES
     if fight.initiative == BY_GROUP:

@@ -177,7 +177,7 @@ class Paragraphs:
 
     def _is_title(self, line: Line) -> bool:
         if line.heading or _SPELL_LIST.match(line.text):
-            return line.heading
+            return bool(line.heading)
         stopped = not self._open or self._open[-1].endswith(".") or line.apart or line.text.isupper()
         return stopped and len(line.text) < 70 and bool(_TITLE.fullmatch(re.sub(r"[.:](?= )", "", line.text)))
 

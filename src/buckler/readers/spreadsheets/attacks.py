@@ -27,13 +27,13 @@ _ASIDE = re.compile(r"(?P<damage>[^(]*[dD][0-9][^(]*)\((?P<aside>[^()]+)\)?")  #
 _TIDYING = (
     (r" \(?twice\)?$", " x2"),
     (r"^(.*\)) ?(?:\(?[x×] ?([0-9])\)?|\(([0-9]) attacks\))$", r"\2\3 x \1"),
-    (r"^(.*?) \([x×] ?([0-9])\)", r"\2 x \1"),
+    (r"^(.*?) \([x×] ?2\)", r"2 x \1"),  # more is 3.5's multiplier for a critical
     (r"^(.*?)\(([0-9]) ?[x×] (?=[0-9]*d[0-9])", r"\2 x \1("),
     (r"^([^(]*?) ([0-9]*d[0-9][^(]*) \(([+-][0-9]+) to hit\)$", r"\1 \3 (\2)"),
-    (r"^two (.*?) attacks\b", r"2 x \1"),
-    (r"(?: -|:)? \(?([+-][0-9]+)(?:\)| /| -|,? dmg:?|,? damage:?) (?=[0-9]*d[0-9])", r" \1 "),
+    (r"^two (?!hand)(.*?) attacks\b", r"2 x \1"),
+    (r"(?: -|:)? (?!\(\+[1-3]\))\(?([+-][0-9]+)(?:\)| /| -|,? dmg:?|,? damage:?) (?=[0-9]*d[0-9])", r" \1 "),
 )
-_FIGURE = re.compile(r"(?i)\bdc ?[0-9]|[0-9]d[0-9]|\+(?:[6-9]|[0-9]{2})")  # a magic weapon's + is 5 at most
+_IN_PLACE_OF_A_BONUS = re.compile(r"(?i)\bdc ?[0-9]|.\+(?:[6-9]|[0-9]{2})")  # too much for a weapon's magic
 _BONUS = re.compile(r"[+-][0-9]+(?:/[+-][0-9]+)*")
 _WITH_BONUS = re.compile(r"(?P<name>.*?[^\s:,(])[\s:,(]+(?P<bonus>[+-][0-9]+(?:/[+-][0-9]+)*)(?: to hit)?\)?")
 _TABLES = ("rider", "feature")  # cells that hold JSON
@@ -118,12 +118,12 @@ def _group(group: dict[str, str]) -> list[Table]:
         if all(found := [_WHOLE.fullmatch(e.strip()) or _NO_BONUS.fullmatch(e.strip()) for e in entries]):
             rest = {key: text for key, text in group.items() if key != "name"}
             parts = [{key: text for key, text in f.groupdict().items() if text} for f in found if f]
-            if unread := next((part["name"] for part in parts if _FIGURE.search(part.get("name", ""))), None):
+            if unread := next((part["name"] for part in parts if _hides_a_figure(part)), None):
                 raise BucklerError(
                     f"attack: {quoted(unread)} has a figure that is not understood. Write it like 2 x Longsword +5 "
                     "(1d8+3), and put a spell that has a DC under Spells."
                 )
-            for part in parts[1:] if re.search(r"\)(?: [x×][0-9])? or ", group["name"]) else ():
+            for part in parts[1:] if re.search(r"\)(?: [x×][0-9])? (?:or|/) ", group["name"]) else ():
                 part["count"] = "0"
             return [attack for part in parts for attack in _split(rest | part)]
     if "damage" not in group:
@@ -131,6 +131,11 @@ def _group(group: dict[str, str]) -> list[Table]:
             return []
         raise BucklerError(f"attack {quoted(group.get('name', 1))}: it has no damage. Give some, such as 1d8+3.")
     return _split(group)
+
+
+def _hides_a_figure(part: dict[str, str]) -> bool:
+    name = part.get("name", "")
+    return name.endswith("d20") or ("bonus" not in part and bool(_IN_PLACE_OF_A_BONUS.search(name)))
 
 
 def _tidied(entry: str) -> str:

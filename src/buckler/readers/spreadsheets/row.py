@@ -7,6 +7,7 @@ from typing import Any
 
 from buckler import limits
 from buckler.creatures import Creature
+from buckler.creatures.classes import class_word
 from buckler.creatures.editions import ability_modifier
 from buckler.creatures.gear import parse_armor
 from buckler.creatures.model import UNARMORED_SUM
@@ -16,6 +17,7 @@ from buckler.readers.check import checked
 from buckler.readers.documents import OWN_KEYS
 from buckler.readers.draft import Draft, Passage
 from buckler.readers.markup import plain
+from buckler.readers.phrases import split_outside
 from buckler.readers.spreadsheets import blocks, cells
 from buckler.readers.spreadsheets.attacks import magic_in, read_attacks, with_base_attack
 from buckler.readers.spreadsheets.columns import SENTENCES, Column
@@ -243,9 +245,9 @@ def _suit(text: str) -> str | None:
 def _standing(row: Row, given: dict[str, str], record: Table) -> None:
     """Class, level, challenge and size."""
     levels = re.findall(r"(?<![0-9])[0-9]{1,2}(?![0-9])", given.get("class", ""))
-    classes = re.findall(r"([^\W\d][^/,&+\d]{1,30}?) ?([0-9]{1,2})(?![0-9])", given.get("class", ""))
-    if len(classes) > 1 and record["edition"] != "old-school":
-        record["class_levels"] = {name.strip(): level for name, level in classes}
+    classes = [class_word(re.sub(r"[^a-z]", " ", each)) for each in re.split(r"[/,&+]", given.get("class", "").lower())]
+    if len(set(classes)) == len(classes) == len(levels) > 1 and all(classes) and record["edition"] != "old-school":
+        record["class_levels"] = {name: level for name, level in zip(classes, levels, strict=True) if int(level)}
     if levels and "level" not in row.stated:
         record["level"] = sum(map(int, levels))
         given["class"] = (
@@ -272,7 +274,7 @@ def _plain(key: str, text: str, record: Table) -> None:
     elif key in SENTENCES and not cells.is_json(text):
         value = text.split(";")
     elif key == "spells" and re.search(r"[\n;:]", text) and not cells.is_json(text):
-        value = [name for each in re.split(r"[\n;]|,(?![^(]*\))", text) if (name := _SPELL_LEVEL.sub("", each).strip())]
+        value = [name for each in split_outside(text, r"[\n;,]") if (name := _SPELL_LEVEL.sub("", each).strip())]
     elif key in ("class", "type"):
         value = cells.unguarded(text)
     elif key not in _WORDS:
