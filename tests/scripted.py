@@ -41,6 +41,10 @@ def state(fighter):
     return {*conditions_of(fighter), *(name for name in STATUSES if fighter.status == flags_of(name))}
 
 
+def action_of(fighter, name):
+    return next(action for action in fighter.form.actions if action.name == name)
+
+
 def left(fighter, counter):
     return next(each.left for each in fighter.counters if each.name == counter)
 
@@ -91,7 +95,7 @@ class Scripted:
     def use(self, name, *rolls, by=None, on=None):
         """Pay for an action and carry it out on one fighter or a list of them, whatever tactics would say."""
         by, on = by or self.a, on if isinstance(on, list | tuple) else [on or self.b]
-        action = next(action for action in by.form.actions if action.name == name)
+        action = action_of(by, name)
         with self.dice(*rolls):
             pay(self.fight, by, action)
             self.fight.targets[:] = on
@@ -100,7 +104,7 @@ class Scripted:
 
     def pays(self, name):
         """Whether one of the first creature's actions goes ahead once it is paid for."""
-        return pay(self.fight, self.a, next(action for action in self.a.form.actions if action.name == name))
+        return pay(self.fight, self.a, action_of(self.a, name))
 
     def turn(self, who, *rolls):
         """A whole turn, as tactics would spend it. Gives what was said of it."""

@@ -1,7 +1,7 @@
 """Features of built characters that meet one another's effects."""
 
 import pytest
-from scripted import Scripted, creature, hero, pikeman, state
+from scripted import Scripted, action_of, creature, hero, pikeman, state
 
 import buckler
 from buckler.features.names import key_of_text
@@ -15,14 +15,6 @@ from buckler.fight.tactics.choosing import best_now, perform
 AWAY = {"name": "banish", "flags": "no actions, cut off", "rounds": 5}
 
 
-def built(name, edition="5e", **keys):
-    return buckler.creature(name, edition, **keys)
-
-
-def action(fighter, name):
-    return next(each for each in fighter.form.actions if each.name == name)
-
-
 @pytest.mark.parametrize(
     ("name", "edition", "aura"),
     [
@@ -32,7 +24,9 @@ def action(fighter, name):
     ],
 )
 def test_an_aura_of_damage_does_not_reach_the_banished(name, edition, aura):
-    melee = Scripted([built(name, edition), creature("Ally", action=AWAY)], [creature("B", attack=[]), creature("C")])
+    melee = Scripted(
+        [buckler.creature(name, edition), creature("Ally", action=AWAY)], [creature("B", attack=[]), creature("C")]
+    )
     melee.use(aura)
     melee.use("banish", by=melee.fight.listed[1])
     melee.turn(melee.b)
@@ -56,7 +50,7 @@ def test_allies_turn_to_another_foe_when_one_is_hurled_through_hell():
 
 @pytest.mark.parametrize("edition", ["5e", "2024"])
 def test_a_rage_ends_as_the_barbarian_drops(edition):
-    melee = Scripted([built("barbarian-3", edition), hero()], creature("B"))
+    melee = Scripted([buckler.creature("barbarian-3", edition), hero()], creature("B"))
     melee.use("rage", on=melee.a)
     deal(melee.fight, melee.b, melee.a, melee.a.hp, 0)
     heal(melee.fight, melee.a, 5)
@@ -65,7 +59,7 @@ def test_a_rage_ends_as_the_barbarian_drops(edition):
 
 def test_a_sorcerer_does_not_both_twin_and_quicken():
     melee = Scripted(hero(traits=["quickened spell", "twinned spell"], level=9, spells=["fire bolt"]), creature("B"))
-    twinned, quickened = (action(melee.a, f"fire bolt ({way})") for way in ("twinned", "quickened"))
+    twinned, quickened = (action_of(melee.a, f"fire bolt ({way})") for way in ("twinned", "quickened"))
     assert can_afford(melee.a, quickened)
     melee.use(twinned.name, "attack 1d20 1")
     assert not can_afford(melee.a, quickened)
@@ -105,7 +99,7 @@ def test_a_touch_is_not_spent_on_one_that_it_cannot_harm(kind, choice):
 def test_a_spell_that_is_for_itself_only_goes_on_no_ally():
     imp = creature(edition="3.5", innate_spells={"invisibility (self only)": 0})
     melee = Scripted([imp, pikeman("Ally", {"damage": "9d10"})], creature("B"))
-    perform(melee.fight, melee.a, action(melee.a, "invisibility"))
+    perform(melee.fight, melee.a, action_of(melee.a, "invisibility"))
     assert [state(each) for each in melee.fight.first.members] == [{"invisible"}, set()]
 
 

@@ -1,7 +1,7 @@
 """Like effects from several creatures: which each keeps for itself, and which never stack."""
 
 import pytest
-from scripted import Scripted, creature, hero, pikeman, state
+from scripted import Scripted, action_of, creature, hero, pikeman, state
 
 import buckler
 from buckler.core.actions import MOST_SOURCES
@@ -65,14 +65,14 @@ def test_a_second_caster_counters_when_the_first_has_no_reaction_left():
     wizards = [build_character("wizard", 9, name=name) for name in ("First", "Second")]
     melee = Scripted(wizards, buckler.creature("mage"))
     melee.a.reacted = True
-    perform(melee.fight, melee.b, next(each for each in melee.b.form.actions if each.name == "fireball"))
+    perform(melee.fight, melee.b, action_of(melee.b, "fireball"))
     assert "Second counters the spell" in melee.text
 
 
 def test_a_caster_does_not_lay_its_spell_over_an_allys():
     melee = Scripted([buckler.creature("cleric-5")] * 2, [buckler.creature("hill giant")] * 5)
     for cleric in melee.fight.first.members:
-        perform(melee.fight, cleric, next(each for each in cleric.form.actions if each.name == "spirit guardians"))
+        perform(melee.fight, cleric, action_of(cleric, "spirit guardians"))
     assert [each.concentrating for each in melee.fight.first.members] == [3, 2]
 
 

@@ -19,10 +19,10 @@ from buckler.features.saves import save_numbers
 from buckler.features.statements import say
 from buckler.features.terms import Term, Value, combine, estimate, has_dice, register, terms_in, without_dice
 
-_OWN_AFFAIRS = op.CHOOSE, op.CHOOSE_SLOT, op.WRITE_FIGHTER, op.WRITE_COUNTER, op.GIVE_TEMP_HP
-
 if TYPE_CHECKING:
     from buckler.features.lowering import Lowering
+
+_OWN_AFFAIRS = op.CHOOSE, op.CHOOSE_SLOT, op.WRITE_FIGHTER, op.WRITE_COUNTER, op.GIVE_TEMP_HP
 
 
 class Resisted(NamedTuple):
@@ -84,12 +84,13 @@ def _expect(at: "Lowering", mean: float, lands: float, harm: int) -> None:
 
 def add_part(at: "Lowering", step: Operation) -> Effect:
     """Its damage joins the blow under way."""
-    own_kind = step.damage_type is None or _harm(at, step) == at.harm
-    part = Effect(at.name, harm=0 if own_kind else _harm(at, step))
+    harm = _harm(at, step)
+    own_kind = step.damage_type is None or harm == at.harm
+    part = Effect(at.name, harm=0 if own_kind else harm)
     words = "Extra damage {total} from {name}: {dice}{more:term}"
     amount = _rolled(at, step.damage or "0", "extra damage", words, doubles=True)
     at.writing.rows.add(op.ADD_PART, 0, amount, thing=part)
-    _expect(at, estimate(amount), 1, _harm(at, step))
+    _expect(at, estimate(amount), 1, harm)
     return part
 
 
@@ -99,9 +100,10 @@ def effect_of(at: "Lowering", step: Operation, escape: bool = False) -> Effect:
         save_numbers(step.save, at.spell, at.breath, step.half) if step.save and saves else (NO_SAVE, NO_SAVE)
     )
     follows_attack = 0 < at.scope.on == at.scope.on & names.AFTER_ITS_ATTACK and at.scope.it == op.OTHER
+    harm = _harm(at, step)
     return Effect(
         at.name,
-        harm=_harm(at, step),
+        harm=harm,
         only=names.kind_bits(step.only),
         not_on=names.kind_bits(step.not_on),
         conditions=at.scope.bits(step.conditions),
@@ -112,7 +114,7 @@ def effect_of(at: "Lowering", step: Operation, escape: bool = False) -> Effect:
         dc=round(estimate(at.scope.formula(step.dc))) if step.dc else at.dc,
         half=step.half,
         graded=bool(step.worse or step.do),
-        as_the_attack=follows_attack and not (escape or _harm(at, step)),
+        as_the_attack=follows_attack and not (escape or harm),
         escape=escape,
     )
 

@@ -84,9 +84,9 @@ def _check_level(stand_in: Creature, edition: EditionName) -> None:
 def mixed_editions(creatures: Iterable[Creature], edition: str) -> str:
     """A warning if the editions' figures meet in one fight, as when a name was found only in another."""
     wanted, kinds = edition_named(edition), {each.name: each for each in creatures}.values()
-    others = [each for each in kinds if each.base_edition != base_of(wanted)]
     if len({each.base_edition for each in kinds}) < 2:
         return ""
+    others = [each for each in kinds if each.base_edition != base_of(wanted)]
     named = ", ".join(f"{each.name} ({each.edition})" for each in others[:4]) + " and more" * (len(others) > 4)
     words = set(key_for(others[0].name).split())
     near = [each.name for each in search(others[0].name, wanted) if words <= set(key_for(each.name).split())]

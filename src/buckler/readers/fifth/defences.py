@@ -2,7 +2,7 @@
 
 import re
 
-from buckler.creatures.editions import ac_from_gear
+from buckler.creatures.editions import ability_modifier, ac_from_gear
 from buckler.creatures.gear import parse_armor, weapon_named
 from buckler.creatures.terms import NONMAGICAL, WEAPON_DAMAGE, rulebook
 from buckler.dice import Dice, parse_dice
@@ -34,7 +34,7 @@ def read_hit_points(text: str, draft: Draft) -> None:
         return
     dice = parse_dice(written[0].replace(" ", ""))
     count = sum(pool.count for pool in dice.pools)
-    with_con = Dice(dice.pools, count * ((draft.fields["con"] - 10) // 2))
+    with_con = Dice(dice.pools, count * ability_modifier(draft.fields["con"], "5e"))
     if hp and not dice.modifier and int(dice.mean) != hp == int(with_con.mean):
         dice = with_con  # some tools leave the bonus out
     draft.fields["hit_dice"] = count
@@ -61,7 +61,7 @@ def read_armor(text: str, gear: str, entries: list[Entry], draft: Draft) -> None
     spell = rulebook("printed-names")["not_a_shield"]
     shield = re.search(rf"(?:\+(\d) )?\bshield\b(?!{spell})(?: \+(\d))?", f"{made_of}, {gear}")
     bonus = SHIELD + int(shield[1] or shield[2] or 0) if shield else 0
-    dex = (draft.fields["dex"] - 10) // 2
+    dex = ability_modifier(draft.fields["dex"], "5e")
     excess = ac - bonus - ac_from_gear("5e", armor, dex, None)
     if excess == -bonus and shield and "shield" not in made_of:
         bonus, excess = 0, 0
@@ -90,7 +90,7 @@ def _explain(excess: int, made_of: str, lists_gear: bool, entries: list[Entry], 
     if odd_suit or (humanoid and not (made_of or lists_gear or by_magic)):
         hand_free = not (odd_suit or any(_BOTH_HANDS.search(entry.name) for entry in entries))
         shields = [record["shield"]] if record["shield"] or not hand_free else [0, SHIELD]
-        dex = (record["dex"] - 10) // 2
+        dex = ability_modifier(record["dex"], "5e")
         short = {
             (name, shield): record["ac"] - ac_from_gear("5e", parse_armor(name), dex, None) - shield
             for name in _COMMON_SUITS
