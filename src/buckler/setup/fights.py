@@ -13,7 +13,6 @@ from buckler.core.actions import FOES, LEGENDARY, MOST_SOURCES, ROUND, TRIGGERED
 from buckler.core.events import ON_ROUND_STARTS
 from buckler.core.fields import Room
 from buckler.core.flags import REVIVES
-from buckler.core.operations import DEEPEST, MEMBER, REGISTERS
 from buckler.core.settings import HealingName, InitiativeName, SpendingName, TargetingName
 from buckler.core.state import (
     BY_SIDE,
@@ -25,7 +24,6 @@ from buckler.core.state import (
     ROLLED,
     WEAKEST,
     Borne,
-    Event,
     Fight,
     Fighter,
     Halt,
@@ -37,13 +35,13 @@ from buckler.creatures.terms import BASE_EDITIONS, SAVES
 from buckler.errors import BucklerError
 from buckler.features.book import Book
 from buckler.fight.day import Day, Encounter
-from buckler.fight.features import PARTS, run_all
+from buckler.fight.features import run_all
 from buckler.fight.harm import applies
 from buckler.fight.lasting import work_out
 from buckler.fight.rests import NO_REST
 from buckler.fight.tactics.situation import NEARBY
 from buckler.rulesets import RuleSet
-from buckler.setup.blanks import NO_ATTACK, NO_LASTING
+from buckler.setup.blanks import NO_LASTING, blank_events
 from buckler.setup.estimates import is_free
 from buckler.setup.fighters import Pattern, pattern_of
 from buckler.systems import SYSTEMS
@@ -122,7 +120,7 @@ class Roster:
             rules=self.rules.system.rules(settings),
             hooks=self.rules.system.hooks,
             run_features=run_all,
-            event=_events(no_effect.source),
+            event=blank_events(),
             max_rounds=settings.max_rounds,
             initiative=initiative,
             edge_bonus=settings.edge_bonus,
@@ -179,22 +177,6 @@ class Roster:
             weaknesses=reduce(or_, (w.against for each in members for w in each.form.wards if w.halves > 2), 0),
             banes=reduce(or_, (fighter.form.banes for fighter in revivers), 0),
         )
-
-
-def _events(anyone: Fighter) -> Event:
-    """One for each depth of features, and a few over for the rules that the deepest call."""
-    inner = None
-    for depth in range(DEEPEST + 2, -1, -1):
-        event = Event(
-            attack=NO_ATTACK,
-            parts=Room(PARTS),
-            part_effects=[_CONCENTRATION] * PARTS,
-            registers=[0] * REGISTERS,
-            at_hand=[anyone] * (MEMBER + 1),
-            depth=depth,
-        )
-        event.inner, inner = inner or event, event
-    return event
 
 
 def _in_attacks(fighter: Fighter) -> float:

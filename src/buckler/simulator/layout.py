@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from buckler.core.actions import Condition, Form, Step
 from buckler.core.fields import Room, holders_of_state, word_number, words_of
+from buckler.core.state import Event
+from buckler.setup.blanks import blank_events
 from buckler.simulator.quicken import quickened
 
 WORD = 8
@@ -60,16 +62,29 @@ class Image:
             self._add(holder, words, links)
         self.changing = len(words)
         self.root = self._starts[id(root)] if id(root) in self._starts else self._add(root, words, links)
-        starts, own = self._starts, array("q")
+        starts, own, to_events = self._starts, array("q"), list[int]()
         self._shared: list[_Shared] = []  # kept alive for as long as this points into them
         for place in links:  # which grows as new records are met
             if (word := words[place]).__class__ in _SHARED:
                 self._shared.append(part := _shared(word))
                 words[place] = part.address
+            elif word.__class__ is Event and root.__class__ is not Event:
+                words[place] = 0
+                to_events.append(place)
             else:
                 words[place] = (starts[id(word)] if id(word) in starts else self._add(word, words, links)) * WORD
                 own.append(place)
         self._links, self._words = np.array(own, np.int64), np.array(array("q", words), np.int64)
+        if to_events:
+            self._append(_events(), to_events)
+
+    def _append(self, other: "Image", places: list[int]) -> None:
+        """A copy of it, to whose root these places lead."""
+        start = len(self._words)
+        self._words = np.concatenate([self._words, other._words])
+        self._words[places] = other.root * WORD
+        self._words[moved := np.concatenate([places, other._links + start])] += start * WORD
+        self._links = np.concatenate([self._links, moved])
 
     def _add(self, value: Any, words: list[Any], links: list[int]) -> int:
         """Its words are appended as they are, and `links` gains the places of those that are no numbers."""
@@ -123,6 +138,12 @@ class Image:
             return self._records[start]
         found = (part.image.record_at(part.memory, address) for part in self._shared)
         return next((each for each in found if each is not None), None)
+
+
+@cache
+def _events() -> Image:
+    """They are half of a fight's records, and only working space, so every fight starts from the same."""
+    return Image(blank_events())
 
 
 class _Shared(NamedTuple):

@@ -28,6 +28,7 @@ NARROW = 0.22
 FEWEST_RUNS = 25  # with fewer, luck alone could make a gap wider than that
 AS_GOOD = 0.6  # a guess explains a finding only if it does this share of what the best guess does
 FEWER = 8  # times fewer fights, while a fix is only being screened
+SAMPLE = 12  # and about so many of a bestiary
 
 Changes = dict[str, Any]
 Found = Sequence[tuple[Finding, Check]]
@@ -171,12 +172,21 @@ def _left(probe: Probe, finding: Finding, check: Check) -> Finding | None:
     return next((each for each in probe.known[key] if subject(each) == subject(finding)), None)
 
 
+def _falls_short(step: Probe, last: Probe, finding: Finding) -> bool:
+    """Whether a sample of all that show it has one that the last step mends, and this one does not."""
+    if not (shown := finding.evidence):
+        return False
+    sample = shown.every[:: 1 + len(shown.every) // SAMPLE]
+    here, there = (measured_again(step.lab.bench, sample, each.rules) for each in (step, last))
+    return any(shown.holds(now) and not shown.holds(then) for now, then in zip(here, there, strict=True))
+
+
 def _first_enough(steps: Sequence[Probe], found: Found) -> Probe:
     """The first step past which nothing more is mended. Evidence says which are worth running the checks on."""
     pending = [finding for finding, _ in found]
     exact = [each for each in found if FIGURES[each[0].figure].measure == "attack"]
     for step in steps[:-1]:
-        if len(_cured(step, pending)) == len(pending):
+        if len(_cured(step, pending)) == len(pending) and not any(_falls_short(step, steps[-1], e) for e, _ in found):
             for some in (exact, found):  # the cheap checks may already show that this step is too small
                 if pending := _cured(steps[-1], [left for each in some if (left := _left(step, *each))]):
                     break
