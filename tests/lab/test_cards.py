@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections import Counter
+from itertools import product
 
 import pytest
 from scripted import creature
@@ -9,8 +11,10 @@ from scripted import creature
 import buckler
 from buckler import library
 from buckler.creatures.terms import EDITIONS
-from buckler.lab.cards import individuals, printable
+from buckler.dice import parse_dice
+from buckler.lab.cards import cards_of, individuals, printable
 from buckler.rulesets import SYSTEM_NAMES, load_rules
+from buckler.setup import Roster
 
 
 def words(markup):
@@ -96,3 +100,100 @@ def test_a_casters_sheet_has_what_its_spells_and_features_come_to():
     assert "(inspiration d8)" in bard and "Spell DC 15" in bard and "its book" not in bard
     assert "Reaction, level 3 slot. 4d10 fire damage" in warlock
     assert "-1" not in cleric.partition("Turn undead.")[2].partition(")")[0]
+
+
+def printed(who, rules):
+    """Its boxes by label, and its first attack by column."""
+    [own] = cards_of(individuals([who]), Roster(load_rules(rules)))
+    return {each.label: each for each in own.system.figures}, dict(zip(*own.attacks[:2], strict=True))
+
+
+def totals(text):
+    dice, chances = parse_dice(text.removeprefix("+")), Counter({0: 1.0})
+    for pool in dice.pools:
+        for _ in range(pool.count):
+            before, chances = chances, Counter()
+            for (total, chance), (face, share) in product(before.items(), pool.die_chances().items()):
+                chances[total + pool.times * face] += chance * share
+    return {total + dice.modifier: chance for total, chance in chances.items()}
+
+
+def hits_by_hand(to_hit, ac):
+    die, bonus = re.fullmatch(r"(3d6)?(.*)", to_hit).groups()
+    faces, needs = totals(die or "1d20"), ac.value
+    if added := re.search(r"which need (\d+)", ac.note):
+        bonus, needs = f"{bonus}{ac.value}", added[1]
+    rolls = product(faces.items(), totals(bonus).items(), totals(needs).items())
+    low, high = min(faces), max(faces)
+    return sum(p * q * r for (n, p), (more, q), (ac, r) in rolls if n == high or (n > low and n + more >= ac))
+
+
+def soldier(edition, **attack):
+    keys = {"class": "cleric", "level": 6, "armor": "chain mail", "shield": 1, "dex": 14, "str": 14, "ac": 17}
+    return creature("Ann", edition=edition, hp=200, attack={"name": "mace", "damage": "1d6+4"} | attack, **keys)
+
+
+@pytest.mark.parametrize("edition", ["5e", "3.5", "old-school"])
+@pytest.mark.parametrize(
+    "rules", ["armor-dr", "class-defence", "target-20", "active-defence", "bell-curve", "armor-dr+target-20"]
+)
+def test_a_house_rules_main_figures_give_the_fights_odds(rules, edition):
+    for touch in (False, True)[: 1 + (edition == "3.5")]:
+        who = soldier(edition, touch=touch)
+        boxes, attack = printed(who, rules)
+        by_hand = hits_by_hand(attack["To hit"], boxes["Touch AC" if touch else "AC"])
+        assert by_hand == pytest.approx(buckler.odds(who, who, rules).attack.hit)
+
+
+def test_armor_that_comes_off_a_blow_has_a_box():
+    who = soldier("5e")
+    boxes, attack = printed(who, "auto-hit")
+    left = parse_dice(attack["Damage"]).mean + int(boxes["Damage taken"].value)
+    assert attack["To hit"] == "always" and left == pytest.approx(buckler.odds(who, who, "auto-hit").attack.mean_damage)
+
+
+def test_a_system_without_ac_counts_a_house_rules_in_each_defence():
+    who, rules = soldier("5e"), "orc+armor-dr"
+    (boxes, attack), rolls = printed(who, rules), list(product(range(2, 21), range(1, 21)))
+    best = max(int(boxes[name].value) for name in ("Parry", "Block", "Dodge"))
+    hits = sum(own + best < die + int(attack["To hit"]) or (die == 20 and own < 20) for die, own in rolls)
+    assert hits / 400 == pytest.approx(buckler.odds(who, who, rules).attack.hit)
+
+
+def test_damage_dice_and_criticals_are_the_house_rules():
+    who = soldier("3.5", crit_range=19, crit_multiplier=3)
+    assert printed(who, "exploding-damage")[1]["Damage"] == "(exploding d6)+4"
+    assert "critical on 19+, critical ×3" in card(who, "classic") and "critical on 16+" in card(who, "bell-curve")
+    assert "×3" not in card(who, "max-criticals") and "critical" not in card(who, "auto-hit")
+
+
+@pytest.mark.parametrize("rules", ["escalation", "flanking", "weapon-vs-armor", "splintered-shields", "players-roll"])
+def test_what_is_conditional_stays_out_of_the_figures(rules):
+    assert printed(soldier("5e"), rules) == printed(soldier("5e"), "classic")
+
+
+@pytest.mark.parametrize(
+    ("on", "do", "to_hit", "damage"),
+    [
+        ("attack", '"bonus += 1d4 + level / 3"', "+1d4+7", "1d6+4"),
+        ("attack", '{ if = "melee", do = "bonus += 1", otherwise = "bonus += 9" }', "+6", "1d6+4"),
+        ("attack", '["bonus += 1", { if = "bloodied", do = "stop" }, "bonus += 9"]', "+6", "1d6+4"),
+        ("attack", '"bonus += 1 if other.undead else 2"', "+5", "1d6+4"),
+        ("attack", '{ if = "1d6 > 3", do = "bonus += 9" }', "+5", "1d6+4"),
+        ("damage roll", '"damage += weapon_sides / 2; multiplier = 2"', "+5", "2d6+7"),
+        ("damage roll", '{ if = "critical", do = "damage += 9" }', "+5", "1d6+4"),
+        ("damage", '"amount -= 1"', "+5", "1d6+3"),
+        ("damage", '"amount = min(amount, 7)"', "+5", "1d6+4"),
+    ],
+)
+def test_a_rule_of_ones_own_is_counted_as_far_as_it_is_sure(tmp_path, on, do, to_hit, damage):
+    (path := tmp_path / "mine.toml").write_text(f'[[feature]]\non = "{on}"\ndo = {do}\n')
+    attack = printed(soldier("5e", bonus=5), str(path))[1]
+    assert (attack["To hit"], attack["Damage"]) == (to_hit, damage)
+
+
+def test_a_bonus_that_no_column_holds_is_said(tmp_path):
+    (path := tmp_path / "mine.toml").write_text('[[feature]]\non = "attack"\ndo = "bonus += 2"\n')
+    who = soldier("5e")
+    assert "+2 to hit, as on a d20" in card(who, f"percentile+{path}")
+    assert int(printed(who, f"weapon-class+{path}")[1]["Plate"]) == int(printed(who, "weapon-class")[1]["Plate"]) - 2

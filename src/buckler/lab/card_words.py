@@ -6,6 +6,8 @@ from contextlib import suppress
 from typing import cast
 
 from buckler.core import operations as op
+from buckler.core.actions import UNDECIDED
+from buckler.core.state import Fighter
 from buckler.creatures import Action, Attack, Creature, Effect
 from buckler.creatures.actions import Feature, Operation
 from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
@@ -18,6 +20,7 @@ from buckler.features.book import Book
 from buckler.features.names import as_name
 from buckler.features.scope import Scope
 from buckler.features.terms import Value
+from buckler.lab.sheet_figures import Swing
 from buckler.library.statblock import action_in_words, effect_in_words, rider_in_words, stat_block
 from buckler.play.log import in_words as dice_in_words
 from buckler.rulesets import RuleSet, in_words
@@ -33,6 +36,7 @@ SAVE_NAMES = {kind: kind.upper() if kind in SAVES[:6] else kind.title() for kind
 }
 _SEE = "See its book."
 _AGAIN = {"action": "an action", "bonus": "a bonus action"}
+_SETTLED = ("misses", "grazes", "always", "critical")  # by result, of an attack that is not rolled
 _AMOUNTS = {"damage": "damage", "heal": "healing", "temp_hp": "temporary hit points"}
 _AS_SHOWN = ("Resists", "Immune to", "Vulnerable to", "Also hurt by", "Reduces damage", "Regenerates", "Legendary")
 
@@ -71,10 +75,11 @@ def _castings(creature: Creature, rules: RuleSet) -> list[list[Action]]:
     return sorted(families.values(), key=lambda castings: castings[0].slot)
 
 
-def _attack_notes(attack: Attack, creature: Creature, rules: RuleSet) -> str:
+def _attack_notes(attack: Attack, swing: Swing, creature: Creature, rules: RuleSet) -> str:
     ignored = rules.system.ignores(rules.settings)
-    multiplies = "critical" not in ignored and (creature.edition == "3.5" or attack.crit_multiplier != 2)
-    threatens = attack.crit_range < 20 and not ignored.keys() & {"critical", "critical_on"}
+    criticals = "critical" not in ignored and swing.result == UNDECIDED and creature.edition != "old-school"
+    multiplies = criticals and creature.edition == "3.5" and swing.crit_multiplier > 1
+    threatens = criticals and swing.critical_on < 20 and "critical_on" not in ignored
     facts = [
         attack.damage.highest and damage_type_of(attack),
         is_missile(attack) and "ranged",
@@ -82,9 +87,10 @@ def _attack_notes(attack: Attack, creature: Creature, rules: RuleSet) -> str:
         attack.touch and rules.system.uses_ac and "touch",
         attack.magic and "magic",
         *attack.qualities,
-        threatens and f"critical on {attack.crit_range}+",
-        multiplies and f"critical ×{attack.crit_multiplier}",
-        attack.bloodied_damage and f"{attack.bloodied_damage} at half hit points",
+        threatens and f"critical on {swing.critical_on}+",
+        multiplies and f"critical ×{swing.crit_multiplier}",
+        swing.twice and "the better of two damage rolls",
+        attack.bloodied_damage and f"{swing.damage(str(attack.bloodied_damage))} at half hit points",
         attack.needs and f"only on the {' or '.join(attack.needs)}",
     ]  # fmt: skip
     return _spoken(", ".join(map(str, filter(None, facts))))
@@ -102,6 +108,25 @@ def _ordinary(creature: Creature, attack: Attack, settings: object) -> dict[str,
     return {"To hit": f"{attack_bonus(creature, attack):+}", "Damage": str(attack.damage)}
 
 
+def signed(dice: Dice) -> str:
+    return f"+{dice}".replace("+-", "-")
+
+
+def _cells(attack: Attack, swing: Swing, creature: Creature, rules: RuleSet) -> tuple[dict[str, str], str]:
+    """The system's, with what house rules always do; and in words, a bonus that no cell can hold."""
+    columns, shift = rules.system.sheet.attack or _ordinary, swing.shift
+    bonus, plain = attack_bonus(creature, attack), columns(creature, attack, rules.settings)
+    moved = {"bonus": bonus + shift.modifier, "adjustment": attack.adjustment + shift.modifier}
+    cells = columns(creature, attack.model_copy(update=moved), rules.settings)
+    left = shift if cells == plain else Dice(shift.pools)
+    if columns is _ordinary:
+        roll, left = swing.die + shift + Dice(modifier=bonus), Dice()
+        cells["To hit"] = str(roll) if swing.die.pools else signed(roll)
+    if swing.result != UNDECIDED:
+        cells |= {name: _SETTLED[swing.result] for name in cells if name != "Damage"}
+    return cells | {"Damage": swing.damage(cells["Damage"])}, f"{signed(left)} to hit, as on a d20" * (left != Dice())
+
+
 def _is_a_round(action: Action, creature: Creature) -> bool:
     """It is only one attack, made any number of times, and so is a row of the table."""
     limited = action.uses or action.recharge or action.spend or action.slot or action.shares
@@ -110,8 +135,9 @@ def _is_a_round(action: Action, creature: Creature) -> bool:
     return len({attack.name for attack in attacks_in(action, creature)}) == 1 and not (limited or does_more)
 
 
-def attack_table(creature: Creature, rules: RuleSet) -> Grid:
+def attack_table(fighter: Fighter, rules: RuleSet) -> Grid:
     """Its usual round first, then every other attack that it has. The last cell is what follows a hit."""
+    creature = fighter.form.creature
     actions = [action for part in parts_of(creature, rules) for action in part.given.actions if not action.spell]
     actions = [rules.system.adapt(action, rules.settings) for action in actions]
     actions += [castings[0] for castings in _castings(creature, rules)]
@@ -121,11 +147,14 @@ def attack_table(creature: Creature, rules: RuleSet) -> Grid:
     times = {made[0].name: f"{len(made)} × " for made in rounds if len(made) > 1}
     named = [(f"{a.count} × " * (a.count > 1) + _title(a.name), a) for a in own if a.count]
     named += [(f"or {times.get(a.name, '')}{a.name}", a) for a in (*(a for a in own if not a.count), *others)]
-    columns, rows = rules.system.sheet.attack or _ordinary, []
+    repertoire, rows = Repertoire(creature, rules, Book()), []
+    armory = repertoire.armory(creature, repertoire.scope(creature))
     for name, attack in named:
-        cells = columns(creature, attack, rules.settings)
-        row = [name, *(_spoken(cell) for cell in cells.values()), _attack_notes(attack, creature, rules)]
-        row.append(_riders(attack, creature))
+        bare = attack.model_copy(update={"riders": (), "features": (), "mastery": None})
+        swing = Swing(fighter, armory.attack(bare)[0])
+        cells, more = _cells(attack, swing, creature, rules)
+        notes = ", ".join(filter(None, (more, _attack_notes(attack, swing, creature, rules))))
+        row = [name, *map(_spoken, cells.values()), notes, _riders(attack, creature)]
         rows += [row] * (name[:3] != "or " or row not in rows)
     return [["Each round", *cells, "", ""], *rows] if rows else []
 

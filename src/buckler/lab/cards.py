@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from buckler.core.flags import TOUCH, UNAWARES
+from buckler.core.state import Fighter
 from buckler.creatures import Creature
 from buckler.creatures.definitions import bundled_condition
 from buckler.creatures.derived import proficiency_of
 from buckler.creatures.old_school import OLD_SCHOOL_SAVES
 from buckler.creatures.terms import ABILITY_NAMES, INFLICTED, SAVES, BaseEdition, SaveName
+from buckler.dice import Dice
 from buckler.features.saves import saves_of
-from buckler.lab.card_words import SAVE_NAMES, Lines, abilities_of, attack_table
+from buckler.lab.card_words import SAVE_NAMES, Lines, abilities_of, attack_table, signed
 from buckler.lab.pages import page
+from buckler.lab.sheet_figures import added_when_struck, guard_of
 from buckler.library.statblock import heading
 from buckler.rulesets import RuleSet
 from buckler.rulesets.feature_rulings import rulings_for
@@ -47,6 +51,11 @@ _BASICS: dict[BaseEdition, Lines] = {
         ("At 0 hit points", "It dies."),
     ],
 }  # fmt: skip
+_ARMOR_CLASSES = {"AC": 0, "Touch AC": TOUCH, "Flat-footed": UNAWARES}  # with the kind of attack that each meets
+_COUNTED = (
+    "Each box and each attack already counts what a house rule always does to it, so do not apply that again. "
+    "What goes by the foe, the round or a choice is yours to add."
+)
 _MORALE = "After a side's first death, and again once half are out, those with morale flee if 2d6 is over it."
 
 
@@ -82,10 +91,41 @@ def individuals(creatures: Sequence[Creature]) -> list[Individual]:
     return [Individual(name, each.hp, each) for name, each in zip(numbered_names(creatures), creatures, strict=True)]
 
 
-def _system_part(creature: Creature, rules: RuleSet) -> Card:
+def _system_card(creature: Creature, rules: RuleSet, more_ac: int = 0) -> Card:
+    creature = creature.model_copy(update={"cover": creature.cover + more_ac})  # which every system counts
     if card := rules.system.sheet.card:
         return card(creature, rules.settings)
     return Card([Figure(line.label, line.value) for line in rules.system.describe(creature, rules.settings)])
+
+
+def _armor_class(base: Figure, fighter: Fighter, rules: RuleSet) -> Figure:
+    ac, bonus = guard_of(fighter, _ARMOR_CLASSES[base.label])
+    if ac == bonus == Dice():
+        return base
+    own = Dice(modifier=int(base.value))
+    if bonus != Dice():  # as where AC is descending, and is added to the roll
+        lost = Dice(modifier=fighter.form.ac - own.modifier)
+        return Figure(base.label, signed(bonus + lost), f"added to attacks, which need {ac + own + lost}")
+    if ac.pools:
+        return Figure(base.label, str(ac + own), f"base {own}")
+    now = next(f for f in _system_card(fighter.form.creature, rules, ac.modifier).figures if f.label == base.label)
+    return now._replace(note=now.note or f"base {own}")
+
+
+def _system_part(fighter: Fighter, rules: RuleSet) -> Card:
+    """With what house rules always do to its defence."""
+    (ac, bonus), taken = guard_of(fighter), added_when_struck(fighter)
+    if rules.system.uses_ac and rules.system.sheet.card:
+        card = _system_card(fighter.form.creature, rules)
+        figures = [
+            _armor_class(each, fighter, rules) if each.label in _ARMOR_CLASSES and each.value.isdecimal() else each
+            for each in card.figures
+        ]
+    else:
+        card = _system_card(fighter.form.creature, rules, ac.modifier)
+        rest = {"Defence": Dice(ac.pools), "Attacks on it": bonus}
+        figures = [*card.figures, *(Figure(name, signed(n), "as on a d20") for name, n in rest.items() if n != Dice())]
+    return card._replace(figures=figures + [Figure("Damage taken", signed(taken), "each hit")] * (taken != Dice()))
 
 
 def _scores(creature: Creature) -> list[Grid]:
@@ -130,10 +170,10 @@ def _printed(group: Sequence[Individual], rules: RuleSet, roster: Roster, form_o
         name=f"{form_of} as {name}" if form_of else group[0].name if len(group) == 1 else f"{len(group)} × {name}",
         about=" · ".join(map(str, filter(None, [about, *gear]))),
         is_sheet=is_sheet,
-        system=_system_part(c, rules),
+        system=_system_part(fighter, rules),
         figures=figures,
         scores=_scores(c),
-        attacks=attack_table(c, rules),
+        attacks=attack_table(fighter, rules),
         tracks=[
             (each.name.removeprefix(f"{name} ") * (len(group) > 1), [Track("Hit points", each.hp), *armor, *uses])
             for each in group
@@ -146,6 +186,7 @@ def _reminders(creatures: Sequence[Creature], cards: Sequence[Printed], rules: R
     """The base game's rules, which the rules sheet takes for granted, and each condition that a card names."""
     editions = dict.fromkeys(each.base_edition for each in creatures)
     lines = [(label + f" ({base})" * (len(editions) > 1), text) for base in editions for label, text in _BASICS[base]]
+    lines += [("House rules", _COUNTED)] * any(rule.given.features for rule in rules.house)
     lines += [("Morale", _MORALE)] * (rules.settings.morale and any(each.morale for each in creatures))
     lines += [(rule.name.capitalize(), rule.text) for each in creatures for rule in base_rules_for(each, rules)]
     rows = (row for card in cards for row in (*card.attacks, *card.abilities) if row[0] != "Immune to")
