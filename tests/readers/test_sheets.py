@@ -249,3 +249,27 @@ def test_a_character_has_a_level_in_each_class_the_features_that_it_lists_and_no
 def test_an_ac_in_scientific_notation_is_not_taken_for_a_descending_one():
     creature = one(Name="A", HP="9", AC="1.5E+01")
     assert (creature.edition, creature.ac) == ("5e", 15)
+
+
+@pytest.mark.parametrize("cell", ["7.0E+00", "７", "7,0"])
+def test_an_ac_says_which_way_it_runs_however_its_number_is_spelt(cell):
+    creature = one(Name="A", HD="2", AC=cell)
+    assert (creature.edition, creature.ac) == ("old-school", 12)
+
+
+def test_a_number_that_could_be_two_refuses_only_its_own_row():
+    reading = read("Name,HP,AC,Str\nAnn,9,15,1.500\n007,9,15,12\nTotal,1.018,30,")
+    assert [each.name for each in reading.creatures] == ["007"]
+    assert [(each.name, "thousands or a decimal" in each.reason) for each in reading.refused] == [("Ann", True)]
+    assert not read("Name,HP,AC,Str\nAnn,9,15,1.500").creatures
+
+
+@pytest.mark.parametrize("column", ["AC", "Dex", "Initiative"])
+def test_a_number_in_brackets_is_refused_and_not_dropped(column):
+    [refusal] = read(f"Name,HP,{column}\nAnn,9,(2)").refused
+    assert "'(2)'" in refusal.reason
+
+
+@pytest.mark.parametrize("dice", ["about 4", "inf"])
+def test_hit_dice_that_cannot_be_read_are_a_doubt(dice):
+    assert one(Name="A", HD=dice, HP="18", AC="6", Damage="1d6").doubts == (f'HD: "{dice}" was not understood',)

@@ -154,6 +154,8 @@ def _read_hit_points(draft: Draft, fields: Mapping[str, str]) -> None:
     elif "hp" not in fields:
         problem = f"{quoted(text)} is not a number of Hit Dice" if text else "this is missing"
         raise BucklerError(f"HD: {problem}. Write it like HD 3+1 (14 hp).")
+    elif re.search(r"\w", text) and "level" not in draft.fields:
+        draft.doubt("HD", fields["hd"], "was not understood")
     _read_stated_points(draft, text[found.end() :] if found else "", fields)
 
 

@@ -58,7 +58,9 @@ def whole(text: str) -> int | None:
 
 
 def noted(text: str) -> tuple[str, str]:
-    """`16 (chain mail)` as its figure and its note."""
+    """`16 (chain mail)` as its figure and its note. `(2)` may be an accountant's -2, so it is left to be refused."""
+    if re.fullmatch(r"\([0-9]+\)", text):
+        return text, ""
     figure, _, note = text.partition("(")
     return number(figure), note.strip().removesuffix(")")
 

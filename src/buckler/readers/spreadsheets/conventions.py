@@ -28,9 +28,9 @@ class Conventions:
 
 
 def conventions_of(rows: "list[Row]", header: list[str]) -> Conventions:
+    rows = [row for row in rows if not row.unclear]
     plain = [row for row in rows if "ac" in row.cells and "descending_ac" not in row.cells and row.may_be_old]
-    figures = (cells.number(row.ac) if "e+" in row.ac.lower() else row.ac for row in plain)  # as in 1.5E+01
-    acs = [int(found[0]) for each in figures if (found := re.match(r"[+-]?[0-9]{1,4}(?![0-9]|\s*\[)", each))]
+    acs = [int(found[0]) for row in plain if (found := re.match(r"[+-]?[0-9]{1,4}(?![0-9]|\s*\[)", row.ac))]
     low, high = any(ac < 10 for ac in acs), any(ac > 10 for ac in acs)
     edition, why = _edition(rows, header, only_low=low and not high)
     scores = [cells.noted(row.cells[key])[0] for row in rows for key in ABILITIES if key in row.cells]

@@ -28,6 +28,7 @@ from buckler.schema import Record
 from buckler.words import folded, plain_dashes
 
 _WORDS = ("name", "class", "type", "source")
+_AS_TYPED = {*_WORDS, *SENTENCES, "slots"}  # where 4,3 or 007 is no number
 _SHORT = {"base_attack", "ac", "hp", "hit_dice", "armor", "shield", "class", "level", "challenge", "size", "slots"}
 _ASIDES = ("Speed", "Senses", "Skills", "Languages", "Description")
 _SPELL_LEVEL = re.compile(
@@ -48,6 +49,7 @@ class Row:
     attacks: dict[int, dict[str, str]] = field(default_factory=dict)
     source: tuple[list[str], ...] = ()  # the header, and its own cells
     unused: dict[str, str] = field(default_factory=dict)  # by header
+    unclear: str = ""  # why one of its numbers cannot be read
 
     def put(self, column: Column, text: str) -> None:
         if column.key == "ranged" and re.search(r"[0-9]|[a-z]{3}", text) and cells.ranged_or_not(text) is None:
@@ -57,7 +59,13 @@ class Row:
         if column.attack:
             group = self.attacks.setdefault(column.attack, {"ranged": "yes"} if column.ranged else {})
             group[column.key] = text
-        elif column.key == "armor" and re.fullmatch(r"-?[0-9]+", text):
+            return
+        try:
+            if column.key not in _AS_TYPED and re.fullmatch(r"[+-]?[0-9.]+", figure := cells.number(text)):
+                text = figure
+        except BucklerError as error:
+            self.unclear = f"{column.key}: {error}"
+        if column.key == "armor" and re.fullmatch(r"-?[0-9]+", text):
             self.cells.setdefault("ac", text)
         else:
             self.cells[column.key] = text
@@ -77,13 +85,13 @@ class Row:
 
 def read_row(row: Row, conventions: Conventions) -> Creature:
     """Prose in it is read as its edition's stat block would be; plain columns then go over the top."""
+    if row.unclear:
+        raise BucklerError(row.unclear)
     given, inferred = dict(row.cells), dict[str, str]()
     for key in given.keys() & _SHORT:
         if len(given[key]) > limits.NAME:
             raise BucklerError(f"{key}: {quoted(given[key])} is too long: the limit is {limits.NAME} characters.")
-    if stated_edition := given.get("edition", "").removesuffix(".0"):  # a spreadsheet takes 2024 for a number
-        given["edition"] = stated_edition
-    edition = _Stated.read({"edition": stated_edition}).edition if stated_edition else conventions.edition
+    edition = _Stated.read({"edition": given["edition"]}).edition if "edition" in given else conventions.edition
     if "edition" not in given and conventions.why:
         inferred["edition"] = conventions.why
     record: Table = {"edition": edition}
@@ -143,9 +151,9 @@ def _armor_class(
     given.pop("ac", None)
     figure, note = cells.noted(re.sub(r"(?i)^([0-9]+) (?:w/|with\b)", r"\1(", row.ac))
     both = re.match(r"([+-]?[0-9]{1,3})\s*[\[(/]\s*([+-]?[0-9]{1,3})\b", row.ac)
-    descending = cells.number(given.pop("descending_ac", ""))
+    descending = given.pop("descending_ac", "")
     if "ascending_ac" in given:
-        record["ac"] = cells.number(given.pop("ascending_ac"))
+        record["ac"] = given.pop("ascending_ac")
     elif both and (record["edition"] == "old-school"):
         record["ac"] = max(map(int, both.groups()))
     elif figure and descending:
@@ -226,7 +234,7 @@ def _gear(given: dict[str, str], record: Table) -> list[str]:
                 record["armor"] = piece  # its AC would rest on it, so the model is to say what is wrong
             unknown.append(f"Armor: {piece}")
     if cells.whole(shield) is not None:
-        record["shield"] = cells.number(shield)
+        record["shield"] = shield
     elif shield and cells.yes_or_no(shield) is not False:
         if not (cells.yes_or_no(shield) or re.search(r"(?i)shield|buckler|light|heavy|tower|wood|steel", shield)):
             raise BucklerError(f"shield: {quoted(shield)} should be yes, no, or its bonus to AC.")
@@ -257,7 +265,7 @@ def _standing(row: Row, given: dict[str, str], record: Table) -> None:
         each = list(map(int, given.pop("level").split("/")))
         record["level"] = max(each) if record["edition"] == "old-school" else sum(each)
     if "level" in given:
-        record["level"] = cells.number(re.sub(r"(?<=[0-9])(st|nd|rd|th)$", "", given.pop("level")))
+        record["level"] = re.sub(r"(?<=[0-9])(st|nd|rd|th)$", "", given.pop("level"))
     if "challenge" in given:
         record["challenge"] = cells.undated(cells.noted(given.pop("challenge").upper().removeprefix("CR"))[0], "/")
     if size := folded(given.pop("size", "")):
@@ -278,7 +286,7 @@ def _plain(key: str, text: str, record: Table) -> None:
     elif key in ("class", "type"):
         value = cells.unguarded(text)
     elif key not in _WORDS:
-        value = cells.data(text) if cells.is_json(text) else cells.number(text)
+        value = cells.data(text)
     if key == "regeneration" and cells.whole(text) is not None:
         value = {"amount": value}
     if key == "initiative":
