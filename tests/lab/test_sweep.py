@@ -16,6 +16,7 @@ from buckler.lab.encounters import KINDS, monsters
 from buckler.lab.jobs import outcome
 from buckler.lab.sweep import Lab, Sweep
 from buckler.library import find, read_side
+from buckler.library.builder import build_character
 from buckler.rulesets import load_rules
 
 
@@ -258,3 +259,22 @@ def test_many_rule_sets_are_listed_down_the_page_with_their_names_whole(cli):
     hits = {row["rules"]: row["hit"] for row in sweep_result(cli, *study[1:])["rows"]}
     printed = dict(line.split() for line in cli(*study)[1].splitlines() if line.endswith("%"))
     assert printed == {name: f"{hit:.1%}" for name, hit in hits.items()} and list(printed) == ["classic", *rules]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        lambda: build_character("fighter", 3, species="dwarf", weapons=["greataxe"], shield=False),
+        lambda: find("fighter-3")[0].edited(hp=99),
+        lambda: find("fighter-3")[0].edited(**{"class": "warlord"}),
+    ],
+)
+def test_a_character_that_only_shares_a_bundled_ones_name_keeps_its_own_figures(own):
+    assert own().name == "Fighter 3"
+    assert edited(own(), "level", "5") == own().edited(level=5)
+
+
+@pytest.mark.parametrize("edition", ["5e", "2024", "3.5", "old-school"])
+def test_a_ready_made_party_is_made_again_at_its_new_level(edition):
+    for old, new in ((3, 5), (2, 3)):
+        assert edited_side(find(f"party-{old}", edition), "level", str(new)) == find(f"party-{new}", edition)

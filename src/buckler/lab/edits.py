@@ -12,8 +12,7 @@ from buckler.creatures.gear import WEAPON_DICE, weapon_named
 from buckler.creatures.terms import is_trait_of
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError, did_you_mean, quoted
-from buckler.library import starter
-from buckler.library.lookup import built, ready_made
+from buckler.library.lookup import is_ready_made, ready_made
 from buckler.library.names import key_for
 from buckler.library.progression import COUNTED, Grip, counted_in, gains_of, options_of
 from buckler.systems.study import Study
@@ -49,7 +48,7 @@ def edited_side(side: Sequence[Creature], key: str, value: str, study: Study | N
 
 def edited(creature: Creature, key: str, value: str, study: Study | None = None) -> Creature:
     outer, _, inner = key.partition(".")
-    if key == "level" and (is_bundled_character(creature) or built(creature.name, creature.edition) == [creature]):
+    if key == "level" and is_ready_made(creature):
         if found := ready_made(key_for(f"{creature.class_} {value}"), creature.edition):
             return found[0]
         raise BucklerError(f"level: no {creature.class_} can be built at level {quoted(value)}.")
@@ -70,12 +69,6 @@ def edited(creature: Creature, key: str, value: str, study: Study | None = None)
         # Say what its hide is, so that AC follows the change and the hide is not counted twice or lost.
         creature = creature.edited(natural_armor=armor_parts(creature).natural, ac=creature.ac)
     return creature.edited(**{key: value})
-
-
-def is_bundled_character(creature: Creature) -> bool:
-    return creature.is_character and any(
-        member.name == creature.name for member in starter.named(f"party-{creature.level}", creature.edition)
-    )
 
 
 def _with_attacks(creature: Creature, change: Any) -> Creature:

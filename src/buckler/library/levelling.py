@@ -16,10 +16,9 @@ from buckler.creatures.revising import is_imported, with_attacks_renamed
 from buckler.creatures.terms import CLASS_FEATURES, base_of, trait_parts
 from buckler.dice import Dice, parse_dice
 from buckler.errors import BucklerError
-from buckler.library import starter
 from buckler.library.arming import UNARMED
 from buckler.library.builder import ABILITIES, HIGHEST_IMPROVED, build_character
-from buckler.library.names import key_for
+from buckler.library.lookup import is_ready_made
 from buckler.library.progression import Choice, classes_of, counted_in, has_classes, options_of
 from buckler.readers.characters.names import is_srd_subclass
 from buckler.words import folded
@@ -125,14 +124,10 @@ def next_choices(creature: Creature) -> Choices:
             f"Buckler has no table for {made[2]}. Level {creature.name} up in {made[0]}, and import it again."
         )
     own = choices_of(creature)
-    if _is_bundled(creature):  # its figures count the spells that it casts beforehand, and it does not list them
+    if is_ready_made(creature):  # a bundled one counts the spells that it casts beforehand, and does not list them
         beforehand = options_of(creature.edition).gains
         own["spells"] += [each for each in choices_of(_usual(own))["spells"] if each in beforehand]
     return with_gains(own, own | {"level": own["level"] + 1})
-
-
-def _is_bundled(creature: Creature) -> bool:
-    return creature in starter.named(key_for(creature.name), creature.edition)
 
 
 def _usual(choices: Choices) -> Creature:
@@ -154,7 +149,7 @@ def with_gains(own: Choices, wanted: Choices) -> Choices:
 
 def rebuilt(creature: Creature, choices: Choices) -> Creature:
     """With what these choices give over its own."""
-    if _is_bundled(creature):
+    if is_ready_made(creature):
         return build_character(**choices)  # a bundled one's features are written out for its own level
     mine = _record(creature)
     base, theirs = (_as_named(build_character(**each), creature) for each in (choices_of(creature), choices))

@@ -47,6 +47,12 @@ def ready_made(key: str, edition: EditionName) -> list[Creature]:
     return starter.named(key, edition) or built(key, edition)
 
 
+def is_ready_made(creature: Creature) -> bool:
+    """A character just as Buckler gives it, so that nothing of the user's is lost by making it again."""
+    key, edition = key_for(creature.name), creature.edition
+    return creature.is_character and (creature in starter.named(key, edition) or creature in built(key, edition))
+
+
 def look_up(name: str, edition: str = "5e") -> list[Creature]:
     """As `find`, but an unknown name gives an empty list."""
     key, wanted = key_for(one_line(name)), edition_named(edition)
