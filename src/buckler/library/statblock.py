@@ -6,6 +6,7 @@ from typing import Any
 from buckler.creatures import Action, Attack, Creature, Effect, Rider, derived
 from buckler.creatures.definitions import bundled_mastery, bundled_trait
 from buckler.creatures.model import UNARMORED_SUM, DamageReduction, Regeneration
+from buckler.creatures.omissions import doubts_of
 from buckler.creatures.spells import not_modelled
 from buckler.creatures.terms import ABILITY_NAMES, CLASS_FEATURES, trait_parts
 from buckler.words import counted
@@ -40,7 +41,7 @@ def stat_block(creature: Creature) -> list[Line]:
     features = [name for name in c.traits if trait_parts(name)[0] in CLASS_FEATURES]
     traits = [name for name in c.traits if name not in features]
     parts: dict[str, Any] = {
-        "In doubt": list(c.doubts),
+        "In doubt": doubts_of(c),
         "Hit points": f"{c.hp}" + f" ({c.hp_dice})" * bool(c.hp_dice),
         "AC": f"{c.ac}{descending} = {derived.armor_parts(c)}" + f", and {c.cover:+} cover" * bool(c.cover),
         "Wears": _joined(c.armor, c.shield and f"a shield ({c.shield:+})"),

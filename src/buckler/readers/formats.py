@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from buckler import files
 from buckler.creatures import Creature
+from buckler.creatures.omissions import doubts_of
 from buckler.errors import BucklerError
 from buckler.readers.documents import check_count, read_document
 from buckler.readers.markup import without_colours
@@ -67,7 +68,8 @@ def load(path: files.AnyPath) -> list[Creature]:
 
 def remarks(reading: Reading, where: str) -> list[str]:
     """What the user should be told of a reading: each refusal, each doubt, then each note."""
-    doubts = dict.fromkeys(f"{each.name}: in doubt: {doubt}." for each in reading.creatures for doubt in each.doubts)
+    creatures = {id(each): each for each in reading.creatures}.values()
+    doubts = dict.fromkeys(f"{each.name}: in doubt: {doubt}." for each in creatures for doubt in doubts_of(each))
     return [f"{where}: {one_line(str(remark))}" for remark in (*reading.refused, *doubts, *reading.notes)]
 
 
