@@ -195,5 +195,7 @@ def test_a_rule_of_ones_own_is_counted_as_far_as_it_is_sure(tmp_path, on, do, to
 def test_a_bonus_that_no_column_holds_is_said(tmp_path):
     (path := tmp_path / "mine.toml").write_text('[[feature]]\non = "attack"\ndo = "bonus += 2"\n')
     who = soldier("5e")
-    assert "+2 to hit, as on a d20" in card(who, f"percentile+{path}")
+    (dice := tmp_path / "dice.toml").write_text(path.read_text().replace("2", "1d4"))
+    assert "+1d4 to hit, as on a d20" in card(who, f"percentile+{dice}")
+    assert re.search(r"To CR Damage.* \+10 d10", card(who, f"percentile+{path}"))
     assert int(printed(who, f"weapon-class+{path}")[1]["Plate"]) == int(printed(who, "weapon-class")[1]["Plate"]) - 2

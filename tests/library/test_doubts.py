@@ -4,7 +4,7 @@ import pytest
 from scripted import creature
 
 from buckler import library
-from buckler.creatures.omissions import doubts_of
+from buckler.creatures.doubts import doubts_of
 from buckler.creatures.terms import EDITIONS
 
 STUN = {"dc": 13, "conditions": "stunned"}

@@ -10,6 +10,7 @@ import typer
 
 from buckler.cli.options import Json
 from buckler.cli.output import first_few, print_json, say
+from buckler.creatures.doubts import doubts_of
 from buckler.errors import BucklerError
 from buckler.words import counted, one_line
 
@@ -160,4 +161,4 @@ def _report(outcomes: list["Imported"], readings: list["Reading"], skipped: list
 
 
 def _doubted(reading: "Reading") -> list[str]:
-    return [creature.name for creature in reading.creatures if creature.doubts]
+    return [creature.name for creature in reading.creatures if doubts_of(creature)]

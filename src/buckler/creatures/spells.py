@@ -8,6 +8,7 @@ from buckler import limits
 from buckler.creatures.actions import ANY_FORM, Action, Counter, Feature, Operation
 from buckler.creatures.definitions import bundled_trait, traits_in
 from buckler.creatures.derived import attack_bonus, proficiency_of, rank_of
+from buckler.creatures.doubts import doubts_of
 from buckler.creatures.model import Creature
 from buckler.creatures.spellbooks import (
     NEVER,
@@ -92,7 +93,7 @@ def not_modelled(creature: Creature) -> list[str]:
     names = [*(each.name or "" for each in creature.features), *(each.name for each in creature.actions)]
     own = set(map(folded, names)) if creature.class_ else ()
     open_ = (each for each in creature.not_modelled if folded(each.partition(": ")[2]) not in own)  # not filled in
-    missing = [*(f"in doubt: {doubt}" for doubt in creature.doubts), *open_]
+    missing = [*(f"in doubt: {doubt}" for doubt in doubts_of(creature)), *open_]
     for name in traits_in(creature.traits, creature.edition):
         trait = bundled_trait(name, creature.edition)
         if any(action.form == ANY_FORM for action in trait.actions) and not creature.forms:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from buckler import files
 from buckler.creatures import Creature
-from buckler.creatures.omissions import doubts_of
+from buckler.creatures.doubts import doubts_of
 from buckler.errors import BucklerError
 from buckler.readers.documents import check_count, read_document
 from buckler.readers.markup import without_colours

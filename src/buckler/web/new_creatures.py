@@ -8,6 +8,7 @@ from nicegui import ui
 
 from buckler import library
 from buckler.creatures import Creature
+from buckler.creatures.doubts import doubts_of
 from buckler.creatures.experience import usual_edition
 from buckler.creatures.omissions import modelled_in_part
 from buckler.creatures.revising import with_fill_ins
@@ -151,9 +152,9 @@ def _offer_features(readings: Readings, then: Callable[[], object]) -> None:
 def _to_review(readings: Readings, only_doubts: bool) -> list[tuple[Reading, Creature | Refusal]]:
     read = [(reading, creature) for _, reading in readings for creature in reading.creatures]
     return [
-        *(pair for pair in read if pair[1].doubts),
+        *(pair for pair in read if doubts_of(pair[1])),
         *((reading, refusal) for _, reading in readings for refusal in reading.refused),
-        *(pair for pair in read if not (pair[1].doubts or only_doubts)),
+        *(pair for pair in read if not (doubts_of(pair[1]) or only_doubts)),
     ]
 
 
@@ -175,9 +176,9 @@ def creature_lines(creature: Creature, name: str) -> None:
     ui.label(name).classes("name")
     entry = library.Entry.of(creature, "")
     ui.label(summary_of(replace(entry, type=creature.class_ or entry.type))).classes("muted")
-    if creature.doubts:
-        ui.label(f"In doubt: {'; '.join(creature.doubts)}").classes("trouble brief")
-    gaps = not_modelled(creature)[len(creature.doubts) :]
+    if doubts := doubts_of(creature):
+        ui.label(f"In doubt: {'; '.join(doubts)}").classes("trouble brief")
+    gaps = not_modelled(creature)[len(doubts) :]
     slight = modelled_in_part(creature)
     if missing := [gap for gap in gaps if gap not in slight]:
         ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat brief")

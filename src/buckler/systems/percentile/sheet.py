@@ -200,7 +200,8 @@ def _card(creature: Creature, settings: PercentileSettings) -> Card:
 
 def _blow(creature: Creature, attack: Attack, settings: PercentileSettings) -> dict[str, str]:
     blow = convert.weapon(creature, attack, settings)
-    return {"Damage": "0" if blow.harmless else f"d{DAMAGE_DIE}{term(blow.damage_mod).replace(' ', '')}"}
+    damage = "0" if blow.harmless else f"d{DAMAGE_DIE}{term(blow.damage_mod).replace(' ', '')}"
+    return {"To CR": f"{blow.adjustment * settings.points_per_modifier:+}", "Damage": damage}
 
 
 SHEET = Sheet(_steps, _tables, ("shields", "pieces"), _suit, card=_card, attack=_blow)
