@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from scripted import creature
 from table.seated import Seated, hero
+from table.test_rulings import CRAB
 from web.test_browser import FIGHT, OGRE, answer, button, press, row, settle
 
 from buckler.table import Campaign
@@ -196,3 +197,15 @@ def test_a_reminder_is_private_unless_ticked(visit, tell):
     press(page, "n", "Ogre’s turn")
     expect(players.locator("h1")).to_have_text("Ogre’s turn")
     assert ("cursed" in "".join(players.received)) == tell
+
+
+def test_the_game_master_ends_one_of_two_grapples(visit):
+    table = begun([hero()], [CRAB, CRAB])
+    for crab in ("Crab #1", "Crab #2"):
+        table.attack(crab, "Aldric", hit_for=1)
+    page = opened(visit)
+    chips = row(page, "Aldric").locator(".condition")
+    expect(chips).to_have_text(["grappled by Crab #1 · 5 rounds", "grappled by Crab #2 · 5 rounds"])
+    chips.first.click()
+    button(page, "No longer grappled by Crab #1").click()
+    expect(chips).to_have_text(["grappled by Crab #2 · 5 rounds"])

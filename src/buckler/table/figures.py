@@ -39,6 +39,15 @@ def rounds_left(bearer: Fighter, borne: Borne) -> Figure:
     return Figure(borne, "rounds", lowest=1 - under_way, uncounted=under_way)
 
 
+def label_of(bearer: Fighter, borne: Borne) -> str:
+    """With its source, if each source keeps its own or another effect looks the same."""
+    effect = borne.lasting
+    alike = any(each.active and each is not borne and each.lasting.label == effect.label for each in bearer.borne)
+    if borne.source is bearer or not (effect.personal or alike):
+        return effect.label
+    return f"{effect.label} {'by' if effect.conditions else 'from'} {borne.source}"
+
+
 def _of_its_system(live: LiveScene, fighter: Fighter) -> dict[str, Figure]:
     if live.presentation.figures:
         own = live.presentation.figures(live.fight, fighter)
@@ -83,7 +92,7 @@ def figures_of(live: LiveScene, fighter: Fighter) -> dict[str, Figure]:
         "death saves made": Figure(f, "death_successes", saves),
         "death saves failed": Figure(f, "death_failures", saves),
     }
-    rounds = {f"rounds {e.lasting.label}": rounds_left(f, e) for e in f.borne if e.active and e.rounds}
+    rounds = {f"rounds {label_of(f, e)}": rounds_left(f, e) for e in f.borne if e.active and e.rounds}
     found = usual | _of_its_system(live, f) | counted(slots)
     counters = {label + " (its own)" * (label in found | last): each for label, each in _counters(f).items()}
     return found | counters | counted(last) | rounds

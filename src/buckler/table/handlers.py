@@ -12,7 +12,7 @@ from buckler.errors import BucklerError, quoted
 from buckler.fight import dying, effects, harm, lasting, order, rests
 from buckler.fight.describe import fatal_conditions, names_in, status_of
 from buckler.table import commands, made_up, mobs, moves, seating, turns
-from buckler.table.figures import figures_of
+from buckler.table.figures import figures_of, label_of
 from buckler.table.live import LiveScene
 from buckler.table.questions import ASK, answers_kept, standing_of
 from buckler.table.reminders import bursts_due
@@ -60,7 +60,7 @@ def inflict(live: LiveScene, command: commands.Inflict) -> None:
 
 def cure(live: LiveScene, command: commands.Cure) -> None:
     fighter = live[command.who]
-    borne = [each for each in fighter.borne if each.active and each.lasting.label == command.name]
+    borne = [each for each in fighter.borne if each.active and label_of(fighter, each) == command.name]
     _rule_on(live, fighter, [each.lasting for each in borne])
     if command.name in names_in(fighter, fighter.untimed):
         fighter.untimed &= ~(1 << fighter.known.names.index(command.name))

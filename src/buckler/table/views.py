@@ -19,7 +19,7 @@ from buckler.table.asking import is_private
 from buckler.table.calls import calls_open
 from buckler.table.campaign import Campaign
 from buckler.table.disguises import for_players, is_seen
-from buckler.table.figures import figures_of, rounds_left
+from buckler.table.figures import figures_of, label_of, rounds_left
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.odds import as_it_stands, option_odds
 from buckler.table.reminders import bursts_due, cues, objections
@@ -51,12 +51,13 @@ def _marked(live: LiveScene, borne: Borne) -> Fighter | None:
 
 def _condition(live: LiveScene, seat: Seat, borne: Borne, public: bool) -> Condition:
     effect, fighter, timed = borne.lasting, live[seat.id], not public or seat.side == "party"
-    words = [effect.name if effect.label == f"under {effect.name}" else effect.label]
-    shown = Condition(name=effect.label, text="", private=is_private(effect, seat))
+    label = effect.label if public else label_of(fighter, borne)
+    words = [label.removeprefix("under ") if effect.label == f"under {effect.name}" else label]
+    shown = Condition(name=label, text="", private=is_private(effect, seat))
     if marked := _marked(live, borne):
         words[0] += f" on {marked}"
     if public:
-        shown["name"], words[0] = for_players(live.scene, effect.label), for_players(live.scene, words[0])
+        shown["name"], words[0] = for_players(live.scene, label), for_players(live.scene, words[0])
     if timed and borne.rounds:
         shown["rounds"] = rounds = rounds_left(fighter, borne).value
         words.append(counted(rounds, "round") if rounds else "ends this turn")
@@ -73,7 +74,7 @@ def _is_shown(borne: Borne, bearer: Fighter) -> bool:
 
 
 def conditions_of(live: LiveScene, who: int, public: bool = False) -> list[Condition]:
-    """In `public`, there are no private reminders, and no times on a foe."""
+    """In `public`, there are no private reminders, no sources, and no times on a foe."""
     fighter, seat = live[who], live.scene.seat(who)
     lasting = [_condition(live, seat, each, public) for each in fighter.borne if _is_shown(each, fighter)]
     untimed = [
