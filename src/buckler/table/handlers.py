@@ -5,8 +5,8 @@ from typing import Any
 
 from buckler import limits
 from buckler.core.actions import Lasting
-from buckler.core.events import ON_DIES, fire
-from buckler.core.flags import DEAD, FLED, flags_of, harm_of
+from buckler.core.events import ON_DIES, ON_DROPS, fire
+from buckler.core.flags import DEAD, FALLEN, FLED, flags_of, harm_of
 from buckler.core.state import UNROLLED, Fighter
 from buckler.errors import BucklerError, quoted
 from buckler.fight import dying, effects, harm, lasting, order, rests
@@ -116,7 +116,7 @@ def overrule(live: LiveScene, command: commands.Overrule) -> None:
 
 
 def _set_status(live: LiveScene, fighter: Fighter, status: str) -> None:
-    dies = status == "dead" and fighter.status != DEAD
+    before = fighter.status
     fighter.untimed &= ~fatal_conditions(fighter)
     for action in bursts_due(fighter) if status != "dead" else ():
         fighter.counters[action.prices[0].counter].left = 0
@@ -127,8 +127,10 @@ def _set_status(live: LiveScene, fighter: Fighter, status: str) -> None:
         fighter.death_successes = fighter.death_failures = 0
         dying.put_out(live.fight, fighter, flags_of(status))
     lasting.work_out(fighter)
-    if dies:
+    if fighter.status == DEAD != before:
         fire(live.fight, ON_DIES, fighter, fighter)
+    elif fighter.status & FALLEN and not before:
+        fire(live.fight, ON_DROPS, fighter, fighter)
 
 
 def rest(live: LiveScene, command: commands.Rest) -> None:
