@@ -71,3 +71,11 @@ def test_one_who_is_ruled_out_lets_go_of_its_spell_and_its_hold(ruling):
     assert (borne(table, "Aldric"), borne(table, "Crab")) == (["under bless"], ["grappled by Maud"])
     table.do("overrule", who="Maud", **ruling)
     assert (borne(table, "Aldric"), borne(table, "Crab"), table["Maud"].concentrating) == ([], [], 0)
+
+
+@pytest.mark.parametrize("ruling", DOWNINGS, ids=str)
+def test_a_druid_who_is_ruled_down_has_its_own_shape_again(ruling):
+    table = Seated([hero(), library.find("druid 6")[0].edited(name="Fern")], [CRAB])
+    table.attack("Fern", "Fern", move="wild shape (black bear)")
+    table.do("overrule", who="Fern", **ruling)
+    assert (borne(table, "Fern"), table["Fern"].form.creature.name, table["Fern"].temp_hp) == ([], "Fern", 0)
