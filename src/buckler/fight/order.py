@@ -23,6 +23,8 @@ def leader_of(fight: Fight, fighter: Fighter) -> Fighter:
 
 @often
 def roll_initiative(fight: Fight, fighter: Fighter) -> None:
+    if fighter.status & GONE:
+        return
     leader = leader_of(fight, fighter)
     if leader is not fighter:
         fighter.initiative = leader.initiative
