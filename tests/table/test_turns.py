@@ -173,3 +173,24 @@ def test_a_rest_says_why_worn_armor_stays_worn():
     assert table["Aldric"].durability == 100
     assert "Nobody can repair armor" in table.text
     assert "After the fight" not in table.text
+
+
+@pytest.mark.parametrize("order", ["individual", "group"])
+def test_the_dead_roll_no_initiative_until_they_are_brought_back(order):
+    table = Seated([A, B], [X], typed=True, order=order)
+    table.do("overrule", who="A", status="dead")
+    table.do("begin", *rolled(B=10, X=5))
+    assert table.order == ["B", "X", "A"]
+    assert "A has initiative" not in table.text
+    table.do("overrule", *rolled(A=7), who="A", status="standing")
+    assert table.turns(3) == ["A", "X", "B"]
+
+
+def test_a_dead_foe_that_is_brought_on_rolls_no_initiative():
+    table = Seated([A], [Y], typed=True, order="individual")
+    table.do("overrule", who="Y", status="dead")
+    table.do("keep", name="Crypt")
+    table.add("foes", X)
+    table.do("begin", *rolled(A=10, X=5))
+    table.do("bring", name="Crypt")
+    assert (table.asked, table.order) == (None, ["A", "X", "Y"])

@@ -127,6 +127,8 @@ def _set_status(live: LiveScene, fighter: Fighter, status: str) -> None:
         fighter.death_successes = fighter.death_failures = 0
         dying.put_out(live.fight, fighter, flags_of(status))
     lasting.work_out(fighter)
+    if live.scene.round and order.rolls_initiative(live.fight) and fighter.initiative == UNROLLED:
+        order.join_late(live.fight, fighter, live.turn)  # it was dead as the fight began
     if fighter.status == DEAD != before:
         fire(live.fight, ON_DIES, fighter, fighter)
     elif fighter.status & FALLEN and not before:
