@@ -6,9 +6,10 @@ from table.seated import Seated, hero
 
 from buckler.errors import BucklerError
 from buckler.fight.describe import status_of
-from buckler.table.views import conditions_of
+from buckler.table.views import conditions_of, master_view, players_view
 
 A, B, X, Y = hero("A"), hero("B"), creature("X"), creature("Y")
+TROLL = creature("Troll", regeneration={"amount": 10, "revives": True, "stopped_by": "fire"})
 
 
 def rolled(**faces):
@@ -101,11 +102,42 @@ def test_reinforcements_take_up_a_fight_that_was_won():
 
 
 def test_a_fight_that_is_won_can_be_played_on_while_a_troll_may_rise():
-    table = Seated([A], [creature("Troll", regeneration={"amount": 10, "revives": True, "stopped_by": "fire"})])
+    table = Seated([A], [TROLL])
     table.do("begin")
     table.do("hurt", targets=["Troll"], amount=30)
     assert table.campaign.live.fight.over
     assert (table.turns(1), table["Troll"].hp) == (["Troll"], 10)
+
+
+def endings(table):
+    return master_view(table.campaign)["ending"], players_view(table.campaign)["ending"]
+
+
+def test_the_party_has_not_won_until_the_troll_is_burnt():
+    table = Seated([A, B], [TROLL])
+    table.do("begin")
+    table.do("hurt", targets=["Troll"], amount=30)
+    assert endings(table) == ("Troll may yet rise", "The foes are down")
+    assert (table.turns(1), players_view(table.campaign)["turn"]) == (["B"], table.id("B"))
+    table.do("hurt", targets=["Troll"], amount=1, damage_type="fire")
+    assert endings(table) == ("The party has won", "The party has won")
+    assert players_view(table.campaign)["turn"] is None
+
+
+def test_a_troll_rises_though_nobody_is_standing():
+    table = Seated([A], [TROLL])
+    table.do("begin")
+    table.do("hurt", targets=["A", "Troll"], amount=30)
+    assert endings(table) == ("Troll may yet rise", "Nobody is standing")
+    assert (table.turns(1), table["Troll"].hp) == (["Troll"], 10)
+
+
+def test_with_nobody_standing_the_rounds_pass_one_at_a_time():
+    table = Seated([A], [creature("Sleeper", regeneration={"amount": 1, "revives": True, "delay": 9})])
+    table.do("begin")
+    for name in ("A", "Sleeper"):
+        table.do("overrule", who=name, status="stable")
+    assert [table.do("next") or table.scene.round for _ in range(3)] == [2, 3, 4]
 
 
 def test_conditions_and_reminders_count_down():

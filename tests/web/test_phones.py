@@ -7,8 +7,9 @@ from random import Random
 from playwright.sync_api import expect
 from scripted import creature
 from table.seated import Seated, hero
+from table.test_turns import TROLL
 from web.served import next_move
-from web.test_browser import FIGHT, button, row, settle
+from web.test_browser import FIGHT, button, press, row, settle
 from web.using import fits
 
 from buckler import library
@@ -217,3 +218,22 @@ def test_a_phone_keeps_its_character_through_a_level_and_is_told_nothing_of_a_hi
         expect(master.locator(".seat.turn")).to_contain_text(turn)
         expect(phone.locator("h1")).to_have_text("Ogre’s turn")
     assert "Mage" not in phone.locator("body").inner_text()
+
+
+def test_a_fallen_troll_rises_and_is_then_burnt_from_a_phone(visit):
+    table = Seated([hero("Ann", spells=["fire bolt"])], [TROLL])
+    table.do("begin")
+    table.do("hurt", targets=["Troll"], amount=30)
+    master = visit(FIGHT, share=True)
+    ann = join(visit, master, "Ann")
+    expect(master.locator(".headline")).to_have_text("Troll may yet rise: Ann’s turn")
+    press(master, "n", "Troll’s turn")
+    expect(row(master, "Troll")).to_contain_text("10/30")
+    press(master, "z", "Troll may yet rise: Ann’s turn")
+    expect(ann.locator("h1")).to_have_text("The foes are down: Your turn")
+    ann.locator(".move", has_text="fire bolt").tap()
+    click(ann, "Target Troll")
+    roll(ann, "attack", "19")
+    roll(ann, "damage", "4")
+    for headline in (master.locator(".headline"), ann.locator("h1")):
+        expect(headline).to_have_text("The party has won")

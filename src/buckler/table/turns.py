@@ -54,8 +54,11 @@ def advance(live: LiveScene) -> None:
     """On to the next who is standing. The fallen take their turns on the way: they bleed, and their spells run out."""
     scene, fight = live.scene, live.fight
     scene.turn, scene.progress = None, {}
+    last = fight.round + 1  # or with nobody standing, it might never stop
     while not fight.over:
         if not order.still_to_act(fight, None):
+            if fight.round == last:
+                return
             order.start_round(fight)
         fighter = order.still_to_act(fight, None)[0]
         scene.turn = live.ids[fighter]
@@ -96,11 +99,13 @@ def _acting(live: LiveScene, wish: str) -> int:
     return who
 
 
+def may_rise(fighter: Fighter) -> bool:
+    return bool(fighter.status & FALLEN and fighter.flags & REVIVES)
+
+
 def lingers(live: LiveScene) -> bool:
-    """Whether turns still matter in a fight that one side has won: someone is dying, or may regenerate."""
-    fight = live.fight
-    open_fate = any(each.status & (FALLEN if each.flags & REVIVES else DYING) for each in fight.listed)
-    return bool(fight.over and fight.first.up + fight.second.up and open_fate)
+    """Whether turns still matter though one side is down: someone is dying, or may regenerate."""
+    return live.fight.over and any(each.status & DYING or may_rise(each) for each in live.fight.listed)
 
 
 def next_turn(live: LiveScene, command: commands.Next) -> None:

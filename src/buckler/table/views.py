@@ -23,7 +23,8 @@ from buckler.table.figures import figures_of, label_of, rounds_left
 from buckler.table.live import LiveScene, actions_of
 from buckler.table.odds import as_it_stands, option_odds
 from buckler.table.reminders import bursts_due, cues, objections
-from buckler.table.scene import Line, Prompt, Seat
+from buckler.table.scene import Line, Prompt, Seat, unnumbered
+from buckler.table.seating import listing
 from buckler.table.view_types import (
     CharacterSeen,
     Condition,
@@ -195,11 +196,17 @@ def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
     }
 
 
-def _ending(live: LiveScene) -> str:
+def _ending(live: LiveScene, public: bool = False) -> str:
+    """The players are not told who may rise."""
     fight = live.fight
     if not (fight.round and fight.over):
         return ""
-    return "The party has won" if fight.first.up else "The party is down" if fight.second.up else "Nobody is standing"
+    if fight.second.up:
+        return "The party is down"
+    rising = [unnumbered(each.name) for each in fight.second.members if turns.may_rise(each)]
+    if rising and not public:
+        return f"{listing(rising)} may yet rise"
+    return "Nobody is standing" if not fight.first.up else "The foes are down" if rising else "The party has won"
 
 
 def _recent(campaign: Campaign, entries: int) -> list[Line]:
@@ -304,13 +311,14 @@ def players_view(campaign: Campaign) -> PlayersView:
         prompt["reason"] = ""  # it may name one who is unseen, or say by how much its AC was missed
     elif prompt:
         prompt["reason"] = for_players(scene, prompt["reason"])
-    turn = _turn_in_public(live)
+    goes_on = not live.fight.over or turns.lingers(live)
+    turn = _turn_in_public(live) if goes_on else None
     return {
         "title": campaign.name,
         "round": scene.round,
         "turn": turn,
-        "waiting": [who for who in turns.yet_to_act(live) if is_seen(scene, who) and who != turn],
-        "ending": _ending(live),
+        "waiting": [who for who in turns.yet_to_act(live) if goes_on and is_seen(scene, who) and who != turn],
+        "ending": _ending(live, public=True),
         "seats": [_in_public(live, seat) for seat in _in_order(live) if is_seen(scene, seat.id)],
         "prompt": prompt,
         "log": [(line.depth, line.for_players) for line in _recent(campaign, RECENT) if line.public][-40:],

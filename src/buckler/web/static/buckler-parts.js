@@ -7,11 +7,12 @@ export const percent = (share) => {
 
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
-// Of a PlayersView.
-export const headlineOf = ({ seats, turn, ending, round }) => {
+// Of a PlayersView, for the player of `who` if there is one.
+export const headlineOf = ({ seats, turn, ending, round }, who) => {
   const acting = seats.find((seat) => seat.id === turn);
   const starting = round || seats.some((seat) => seat.side === "foes");
-  return ending || (acting ? `${acting.name}’s turn` : starting ? "To arms!" : "Between fights");
+  const whose = acting && (turn === who ? "Your turn" : `${acting.name}’s turn`);
+  return [ending, whose].filter(Boolean).join(": ") || (starting ? "To arms!" : "Between fights");
 };
 
 const MOST_PIPS = 6;

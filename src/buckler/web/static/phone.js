@@ -122,13 +122,13 @@ export default {
       return this.view.prompt?.id ?? (this.may("next") ? `turn ${this.table.round}` : "");
     },
     headline() {
-      return this.table.turn === this.view.who && !this.table.ending ? "Your turn" : headlineOf(this.table);
+      return headlineOf(this.table, this.view.who);
     },
     outlook() {
-      const { turn, waiting, ending, seats } = this.table;
+      const { turn, waiting, seats } = this.table;
       if (this.view.awaited.length) return `Waiting for ${this.view.awaited.join(", ")}`;
-      if (turn === this.view.who && !ending) return this.move ? "" : this.may("next") ? "Nothing is left to use." : "Waiting for the game master";
-      const place = ending ? -1 : waiting.indexOf(this.view.who);
+      if (turn === this.view.who) return this.move ? "" : this.may("next") ? "Nothing is left to use." : "Waiting for the game master";
+      const place = waiting.indexOf(this.view.who);
       return place < 0 ? "" : place ? `You act after ${seats.find((seat) => seat.id === waiting[place - 1]).name}` : "You are next";
     },
     hint() {

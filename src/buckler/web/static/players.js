@@ -51,8 +51,8 @@ export default {
       return this.view.round ? this.view.seats.filter((seat) => !seat.gone) : [];
     },
     next() {
-      const { seats, waiting, ending } = this.view;
-      return ending ? "" : seats.filter((seat) => waiting.includes(seat.id)).map((seat) => seat.name).join(", ");
+      const { seats, waiting } = this.view;
+      return seats.filter((seat) => waiting.includes(seat.id)).map((seat) => seat.name).join(", ");
     },
     newest() {
       return this.view.log.slice(-NEWEST);
