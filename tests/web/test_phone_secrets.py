@@ -2,8 +2,10 @@
 
 import json
 
+import pytest
 from scripted import creature
 from table.seated import Seated, hero
+from table.test_formats_2_and_3 import opened
 from web.served import Served, Tab
 
 from buckler.table import Campaign
@@ -121,3 +123,45 @@ def test_a_place_follows_its_character_and_not_its_number():
         table.campaign.undo()
     table.add("party", hero("Cy"), hero("Di"))
     assert (table.id("Di"), playing()) == (BO, None)
+
+
+@pytest.mark.parametrize("newcomer", [hero("Wizard 1"), hero("Wizard 2", level=5)], ids=["alike", "namesake"])
+def test_a_place_is_not_for_whoever_has_the_seat_after_an_undo(newcomer):
+    table = Seated([], [])
+    table.add("party", hero("Wizard 1"))
+    places, _ = holding(table)
+    table.campaign.undo()
+    table.add("party", newcomer)
+    places.follow(table.campaign)
+    assert not places.playing
+    table.campaign.bring_back(table.campaign.store.abandoned()[0].tip)
+    assert [*Phones(table.campaign).playing.values()] == [ANN]
+
+
+def test_a_place_outlasts_a_new_sheet_under_a_new_name():
+    places, phone = holding(table := seated())
+    table.do("edit", targets=["Ann"], creature=table.campaign.remember([hero("Dame Annabel", level=4)])[0])
+    places.follow(table.campaign)
+    assert places.playing == {phone: ANN}
+
+
+def test_a_newcomer_may_be_taken_while_its_initiative_is_awaited():
+    table = seated()
+    table.do("begin")
+    while table.asked:
+        table.campaign.answer()
+    table.do("dice", side="party", typed=["initiative"])
+    table.add("party", hero("Cy"))
+    places, phone = holding(table, table.id("Cy"))
+    table.campaign.answer("12")
+    places.follow(table.campaign)
+    assert places.playing == {phone: table.id("Cy")}
+
+
+def test_a_character_stored_without_an_identity_keeps_its_phone():
+    table, _ = opened(3)
+    places, phone = holding(table, who := table.id("Paladin"))
+    table.campaign.cancel()
+    table.do("overrule", who="Paladin", name="Sir Kay")
+    places.follow(table.campaign)
+    assert places.playing == {phone: who}

@@ -2,6 +2,7 @@
 
 import json
 import math
+import secrets
 import sqlite3
 from collections.abc import Container, Iterable
 from pathlib import Path
@@ -208,6 +209,10 @@ class Campaign:
             is_new, pending.prompt.number = not pending.prompt.number, pending.prompt.number or self.revision + 1
             look_ahead(live, command, pending, is_new)
         live.save()
+        known = {seat.id: seat.identity for seat in self.scene.seats}  # an unfinished action seats its newcomers again
+        for seat in live.scene.seats:
+            if seat.id > before.last_id:
+                seat.identity = known.get(seat.id) or secrets.token_hex(4)
         lines, scene = asker.lines[told:], live.scene.model_dump_json(exclude_defaults=True)
         label = label or self._label(command, lines)
         entry = Entry(label, json.dumps(written), _ANSWERS.dump_json(answers).decode(), lines, scene)

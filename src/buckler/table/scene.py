@@ -56,7 +56,8 @@ class State(BaseModel):
 
 
 class Seat(BaseModel):
-    id: int
+    id: int  # which an undo frees for the next newcomer
+    identity: str = ""  # with `id`, it tells the seat from any other in any line of play. Older campaigns have none
     name: str
     side: SideName
     creature: str  # the key of its record in the campaign

@@ -4,7 +4,6 @@ A phone that scans the invitation is given a secret, and may take a free charact
 in a file beside the campaign, so it is in no export, backup or undo.
 """
 
-import re
 import secrets
 import time
 from contextlib import suppress
@@ -13,7 +12,6 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from buckler.errors import BucklerError
 from buckler.files import write_atomically
 from buckler.table import Campaign
 from buckler.table.player import Refused
@@ -26,19 +24,9 @@ class Place(BaseModel):
     """A phone's hold on a character."""
 
     who: int
-    name: str
-    creature: str
+    identity: str = ""
     own_dice: bool = True
     taken: float = Field(default_factory=time.time)
-
-    def is_at(self, seat: Seat) -> bool:
-        """After an undo, someone else may be given the same id."""
-        return seat.id == self.who and (_ageless(seat.name) == _ageless(self.name) or seat.creature == self.creature)
-
-
-def _ageless(name: str) -> str:
-    """Wizard 9 is Wizard 10 once it gains a level."""
-    return re.sub("[0-9]+", "", name)
 
 
 _PLACES = TypeAdapter(dict[str, Place])
@@ -77,22 +65,14 @@ class Phones:
                 self._places = {phone: place for phone, place in kept.items() if time.time() - place.taken < LASTS}
             self._invited |= self._places.keys()
         party = campaign.scene.side("party") if self.admitted else []
-        seats = {phone: seat for phone, place in self._places.items() for seat in party if place.is_at(seat)}
-        self.playing = {phone: seat.id for phone, seat in seats.items()}
-        campaign.own_dice = {seat.id: self._places[phone].own_dice for phone, seat in seats.items()}
-        for phone, seat in seats.items():
-            if ((place := self._places[phone]).name, place.creature) != (seat.name, seat.creature):
-                place.name, place.creature = seat.name, seat.creature
-                with suppress(BucklerError):
-                    self._write()
-
-    def _write(self) -> None:
-        assert self._file
-        write_atomically(self._file, _PLACES.dump_json(self._places))
+        seated = {(seat.id, seat.identity) for seat in party}
+        self.playing = {phone: each.who for phone, each in self._places.items() if (each.who, each.identity) in seated}
+        campaign.own_dice = {who: self._places[phone].own_dice for phone, who in self.playing.items()}
 
     def _changed(self) -> None:
         self.follow(self._campaign)
-        self._write()
+        assert self._file
+        write_atomically(self._file, _PLACES.dump_json(self._places))
 
     def invite(self, code: str, secret: str | None) -> str | None:
         """The secret for a phone that has the right code. One that is already known keeps its own."""
@@ -113,7 +93,7 @@ class Phones:
         if not (seat and self.is_invited(phone)) or phone in self.playing:
             raise Refused("That character is not free. If it is yours, ask the game master to free it.")
         self._places = {other: place for other, place in self._places.items() if place.who != who}
-        self._places[phone] = Place(who=who, name=seat.name, creature=seat.creature)
+        self._places[phone] = Place(who=who, identity=seat.identity)
         self._changed()
 
     def leave(self, phone: str) -> None:
