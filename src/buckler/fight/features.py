@@ -335,6 +335,7 @@ def put_in_state(fight: Fight, source: Fighter, who: Fighter, status: int) -> No
         if who.status == DYING:
             stabilise(fight, who)
     elif status:
+        note(fight, "{0} leaves the fight", who)
         put_out(fight, who, status)
     elif not who.status:
         lay_low(fight, source, who, False)
