@@ -59,3 +59,34 @@ def test_foes_being_prepared_and_the_game_masters_notes_are_not_shown():
     table.do("keep", name="Lurker's den")
     table.do("bring", name="Lurker's den")
     assert "Lurker" not in json.dumps(players_view(table.campaign))
+
+
+def told_of(foe, *conditions):
+    """The players' log, once its turn has begun."""
+    table = Seated([hero()], [foe, creature("Other")])
+    table.do("begin")
+    for name in conditions:
+        table.do("inflict", targets=[foe.name], name=name)
+    table.attack("Aldric", foe.name, hit_for=1)
+    table.do("next")
+    return table.text, [text for _, text in players_view(table.campaign)["log"]]
+
+
+@pytest.mark.parametrize("event", ["fight starts", "turn starts", "before acting"])
+def test_what_a_foes_feature_does_on_its_own_is_not_told(event):
+    log, told = told_of(creature("Imp", feature=[{"name": "plot", "on": event, "do": {"say": "* {me} plots"}}]))
+    assert "Imp plots" in log
+    assert told == told_of(creature("Imp"))[1]
+
+
+def test_what_a_foes_feature_does_to_the_party_is_told_but_not_its_dice():
+    steps = [{"say": "{me} hisses"}, "let bile = 1d6", {"say": "{me} gathers {dice} of bile"}]
+    log, told = told_of(creature("Imp", feature=[{"name": "spite", "on": "hurt", "do": steps}]))
+    assert "Imp gathers d6" in log
+    assert [text for text in told if text.startswith("Imp")][-1] == "Imp hisses"
+
+
+def test_a_foe_is_seen_to_stand_up_and_to_flee():
+    assert "Imp stands up" in told_of(creature("Imp"), "prone")[1]
+    coward = creature("Imp", feature=[{"name": "nerves", "on": "before acting", "do": "flee"}])
+    assert "Imp leaves the fight" in told_of(coward)[1]

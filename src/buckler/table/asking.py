@@ -9,7 +9,7 @@ from random import Random
 from string import Formatter
 
 from buckler import limits
-from buckler.core.actions import Lasting
+from buckler.core.actions import Lasting, Named
 from buckler.core.driver import Question
 from buckler.core.state import Fighter
 from buckler.dice import Dice, Pool, Throw
@@ -88,10 +88,15 @@ def read_faces(text: str, pool: Pool) -> list[int]:
 
 
 @cache
-def _figures_in(template: str) -> tuple[int, ...]:
-    """Which of a note's values its text would print as they are."""
+def _printed_in(template: str) -> tuple[str, ...]:
+    """Which of a note's fields its text would print as they are."""
     fields = Formatter().parse(template.partition(": ")[0])
-    return tuple(int(name) for _, name, spec, _ in fields if name and name.isdigit() and not _is_word(spec or ""))
+    return tuple(name for _, name, spec, _ in fields if name and not _is_word(spec or ""))
+
+
+def _quotes_a_figure(template: str, values: Sequence[object]) -> bool:
+    fields = _printed_in(template)
+    return "dice" in fields or any(name.isdigit() and isinstance(values[int(name)], int) for name in fields)
 
 
 @cache
@@ -267,6 +272,14 @@ class Asker:
             self.reveal(who)
         return question.options.index(answer.option) if answer.option in options else usual
 
+    def _is_foes_own_affair(self, values: Sequence[object]) -> bool:
+        """Whether a feature speaks in which none of the party has a part. A condition is there for all to see."""
+        match values:
+            case [Fighter() as me, Fighter() as other, Fighter() as source, Fighter() as it, Named(name), *_]:
+                parts = {self.seats[each].side for each in (me, other, source, it)}
+                return parts == {"foes"} and name not in me.known.names
+        return False
+
     def note(self, template: str, values: Sequence[object]) -> None:
         if template.startswith("? "):
             self._reason = template[2:], values
@@ -283,12 +296,11 @@ class Asker:
         entry, self._reason = self._log.entries.pop(), ("", ())
         named = [values[place] for place in _named_in(template)]
         self._named += (seats := [self.seats[value] for value in named if isinstance(value, Fighter)])
-        counts = any(isinstance(values[place], int) for place in _figures_in(template))
         ours = bool(named) and isinstance(named[0], Fighter) and seats[0].side == "party"
         private = any(isinstance(value, Lasting) and is_private(value, seat) for value in values for seat in seats)
         hidden = self._unseen or private or (not self.scene.order and any(seat.side == "foes" for seat in seats))
-        hidden |= names_the_hidden(self.scene, entry.text)
-        public = entry.depth == HEADING or (not hidden and (ours or not counts))
+        hidden |= names_the_hidden(self.scene, entry.text) or self._is_foes_own_affair(values)
+        public = entry.depth == HEADING or (not hidden and (ours or not _quotes_a_figure(template, values)))
         disguised = for_players(self.scene, entry.text) if public and entry.depth != HEADING else entry.text
         self._write(Line(*entry, public, disguised * (disguised != entry.text)))
         self._unseen = False
