@@ -1,9 +1,9 @@
 """The odds of a whole duel, by the quickest way that its rules allow."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate, islice, zip_longest
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -14,9 +14,22 @@ from buckler.fight.turns import open_fight
 from buckler.solver.attacks import mean_of
 from buckler.solver.endings import Chain, Ending, apart, mixed
 from buckler.solver.explorer import Explorer, TooLarge, exploring
+from buckler.solver.forecast import Survey
 from buckler.solver.grid import ArmorReadsMore, GridChain, armor_reads
 from buckler.solver.lineup import last_round_of
-from buckler.solver.rounds import ENDING, STARTING, Coupled, Footprint, Node, OffGrid, Order, Plan, Round, Setting
+from buckler.solver.rounds import (
+    ENDING,
+    STARTING,
+    TOO_MANY_WAYS,
+    Coupled,
+    Footprint,
+    Node,
+    OffGrid,
+    Order,
+    Plan,
+    Round,
+    Setting,
+)
 from buckler.solver.sparse import SparseChain
 from buckler.solver.states import AS_IT_STANDS, Mode, without
 
@@ -24,6 +37,9 @@ NEGLIGIBLE = 1e-13  # a chance that rounding could account for
 MOST_SECONDS = 20  # by a rough estimate
 EDGES_A_SECOND = 30_000
 MOST_EDGES = 300_000
+FIRST_HORIZON = 24  # rounds
+HORIZON_RUNS, HORIZON_SECONDS = 100_000, 1  # little, since nothing tells beforehand how far it must go
+HALVES = (0,), (1,)  # who is attacked in each
 _THREADS = ThreadpoolController()
 
 Starts = Mapping[tuple[Plan, Mode], float]
@@ -42,37 +58,62 @@ class DuelOdds:
 
 
 def solve_duel(
-    fight: Fight, wears_evenly: bool, most_seconds: float = MOST_SECONDS, gridded: bool = True, halves: bool = True
+    fight: Fight,
+    wears_evenly: bool,
+    most_seconds: float = MOST_SECONDS,
+    gridded: bool = True,
+    halves: bool = True,
+    last_try: bool = True,
 ) -> DuelOdds:
-    """`fight` is from `drawn_up`. Every way gives the same answer, so only tests turn off `gridded` or `halves`."""
+    """`fight` is from `drawn_up`. Every way gives the same answer, so only tests turn off `gridded` or `halves`.
+
+    On the `last_try`, a graph that has no end is cut short, at a round by which the duel is as good as over.
+    """
     with exploring(fight) as explorer, _THREADS.limit(limits=1):  # on small matrices, threads only wait
         explorer.most_runs = int(explorer.most_runs * min(1, most_seconds / MOST_SECONDS))
-        setting = Setting(explorer, last_round_of(fight), min(int(EDGES_A_SECOND * most_seconds), MOST_EDGES), gridded)
-        starts, apart_ = _starts(explorer), halves
+        edges = int(EDGES_A_SECOND * most_seconds)
+        setting = Setting(explorer, last_round_of(fight), min(edges, MOST_EDGES), edges, gridded)
+        starts = _starts(explorer)
         if any(
             cell in {explorer.cells.cell(each, n) for each in fight.listed for n in ("hp", "durability")}
             for _, mode in starts
             for cell, _ in mode
         ):
-            setting.gridded = apart_ = halves = False
+            setting.gridded = halves = False
         setting.armor_reads = armor_reads(explorer)
-        while True:
-            try:
-                chains: list[Chain] = []
-                endings = (
-                    _in_halves(setting, starts, wears_evenly, chains)
-                    if apart_
-                    else _chain(Round(setting, (0, 1), starts), wears_evenly, chains)
-                )
-                if sum(chain.seconds(fight.max_rounds) for chain in chains) > most_seconds:
-                    raise TooLarge("it has too many states for so many rounds")
-                return _summed(fight, endings)
-            except ArmorReadsMore as more:
-                setting.armor_reads |= more.cells
-            except Coupled:
-                apart_ = False
-            except OffGrid:
-                setting.gridded, apart_ = False, halves
+
+        def solved(seconds: float) -> DuelOdds:
+            apart_, rounds = halves, setting.horizon or fight.max_rounds
+            while True:
+                try:
+                    chains: list[Chain] = []
+                    endings = (
+                        _in_halves(setting, starts, wears_evenly, chains)
+                        if apart_
+                        else _chain(_graphs(setting, [(0, 1)], starts)[0], wears_evenly, chains)
+                    )
+                    if sum(chain.seconds(rounds) for chain in chains) > seconds:
+                        raise TooLarge("it has too many states for so many rounds")
+                    return _summed(islice(endings, rounds))
+                except ArmorReadsMore as more:
+                    setting.armor_reads |= more.cells
+                except Coupled:
+                    apart_ = False
+                except OffGrid:
+                    if setting.horizon:
+                        raise TooLarge(TOO_MANY_WAYS) from None
+                    setting.gridded, apart_ = False, halves
+
+        try:
+            return solved(most_seconds)
+        except TooLarge:
+            if not (last_try and setting.endless):
+                raise
+        setting.gridded, setting.horizon = True, min(FIRST_HORIZON, fight.max_rounds)
+        explorer.most_runs = explorer.runs + HORIZON_RUNS
+        while (duel := solved(min(most_seconds, HORIZON_SECONDS))).stalemate and setting.horizon < fight.max_rounds:
+            setting.horizon = min(2 * setting.horizon, fight.max_rounds)
+        return duel
 
 
 def _starts(explorer: Explorer) -> Starts:
@@ -102,6 +143,21 @@ def _starts(explorer: Explorer) -> Starts:
     return starts
 
 
+def _graphs(setting: Setting, targets: Sequence[tuple[int, ...]], starts: Starts) -> list[Round]:
+    graphs = [Round(setting, each, starts) for each in targets]
+    if setting.gridded:
+        for graph in graphs:
+            if setting.horizon:
+                graph.explore_rounds(setting.horizon)
+            else:
+                graph.explore()
+    else:
+        for _ in zip_longest(*(Survey(graph).explore() for graph in graphs)):
+            if targets == HALVES:  # which soon shows, and spares the rest of both
+                _check_apart(setting, *(graph.footprint for graph in graphs))
+    return graphs
+
+
 def _chain(graph: Round, wears_evenly: bool, chains: list[Chain]) -> Iterator[Ending]:
     chains.append(GridChain(graph, wears_evenly) if graph.setting.gridded else SparseChain(graph))
     return chains[-1].endings()
@@ -119,7 +175,7 @@ def _in_halves(setting: Setting, starts: Starts, wears_evenly: bool, chains: lis
             for order, chance in plan:
                 orders[order] += share * chance
         either = {(tuple((order, 1 / len(orders)) for order in orders), mode): 1.0}
-        graphs = [Round(setting, (target,), either) for target in range(2)]
+        graphs = _graphs(setting, HALVES, either)
         _check_apart(setting, *(graph.footprint for graph in graphs))
         if len(orders) == 1 or not any(map(_goes_by_order, graphs)):
             total = sum(orders.values())
@@ -130,7 +186,7 @@ def _in_halves(setting: Setting, starts: Starts, wears_evenly: bool, chains: lis
             raise Coupled
         for order, share, lead in cases:
             if len(orders) > 1:
-                graphs = [Round(setting, (target,), {(((order, 1.0),), mode): 1.0}) for target in range(2)]
+                graphs = _graphs(setting, HALVES, {(((order, 1.0),), mode): 1.0})
             parts.append((share, apart([_chain(graph, wears_evenly, chains) for graph in graphs], lead, hp)))
     return parts[0][1] if len(parts) == 1 else mixed(parts)
 
@@ -172,9 +228,9 @@ def _goes_by_order(graph: Round) -> bool:
     )
 
 
-def _summed(fight: Fight, endings: Iterator[Ending]) -> DuelOdds:
+def _summed(endings: Iterator[Ending]) -> DuelOdds:
     wins, lost, lengths = [0.0, 0.0], [0.0, 0.0], {}
-    for number, ending in enumerate(islice(endings, fight.max_rounds), 1):
+    for number, ending in enumerate(endings, 1):
         lengths[number] = sum(ending.wins)
         for place in range(2):
             wins[place] += ending.wins[place]

@@ -17,6 +17,7 @@ End = TypeVar("End", bound=Hashable)
 Branches = Sequence[tuple[int, float]]
 
 MOST_RUNS = 1_500_000  # of a stage of the rules, in one answer: some ten seconds
+TOO_MANY_RUNS = "the dice can fall in too many ways"
 
 
 @lru_cache(maxsize=4096)
@@ -36,6 +37,10 @@ def _pool_totals(pool: Pool) -> Branches:
     return tuple((total, chance) for total, chance in each if chance)
 
 
+class Unfixed(Exception):
+    """A stage has changed a cell that was to stay as it is."""
+
+
 class Explored(NamedTuple):
     """How a stage goes, in every mode that agrees on the cells that it reads."""
 
@@ -52,6 +57,8 @@ class Explorer:
         self.runs, self.most_runs = 0, MOST_RUNS
         self.chooser: Callable[[Question, int, int], int] | None = None  # overrules tactics
         self.reads: set[int] = set()  # by every stage since this was last replaced
+        self.on_search: Callable[[frozenset[int], int], None] | None = None  # told what each read, and its runs
+        self.fixed = frozenset[int]()  # the first run to change one of these ends the search, which could be long
         self._known: defaultdict[Hashable, dict[frozenset[int], dict[Mode, Explored]]] = defaultdict(dict)
         self._script: tuple[int, ...] = ()
         self._pending: list[tuple[tuple[int, ...], float]] = []
@@ -97,9 +104,20 @@ class Explorer:
 
     def _explore(self, mode: Mode, stage: Callable[..., Hashable], given: tuple[Hashable, ...]) -> Explored:
         cells, fight, undo = self.cells, self.fight, self.cells.undo
+        fixed, now, before, so_far = self.fixed, cells.now, cells.before, self.runs
+
+        def run() -> tuple[Hashable, tuple[tuple[int, Any], ...]]:
+            end = stage(fight, *given)
+            for cell in fixed:
+                if cell in before and now[cell] != before[cell]:
+                    raise Unfixed
+            return end, undo()
+
         cells.enter(mode)
-        runs = self.ends(lambda: (stage(fight, *given), undo()))
-        reads, now = frozenset(cells.read), cells.now
+        runs = self.ends(run)
+        reads = frozenset(cells.read)
+        if self.on_search:
+            self.on_search(reads, self.runs - so_far)
         merged: defaultdict[frozenset[int], defaultdict[tuple[Any, Mode], float]] = defaultdict(
             lambda: defaultdict(float)
         )
@@ -115,7 +133,7 @@ class Explorer:
 
     def afford(self, runs: int) -> None:
         if self.runs + runs > self.most_runs:
-            raise TooLarge("the dice can fall in too many ways")
+            raise TooLarge(TOO_MANY_RUNS)
 
     def branch(self, branches: Branches) -> int:
         """The answer for this run. The first run to ask takes the first, and leaves the rest for later runs."""

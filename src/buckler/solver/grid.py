@@ -72,6 +72,8 @@ class GridChain:
     def _kinds(self) -> dict[Node | End, int]:
         """Number the nodes, alike if all that follows them is alike."""
         edges = self.graph.edges
+        if self.graph.setting.horizon:  # each differs in how far it is from the cut
+            return {node: number for number, node in enumerate(edges)}
         numbers: dict[Hashable, int] = {}
         kinds: dict[Node | End, int] = {
             node: numbers.setdefault((node.turns, node.made), len(numbers)) for node in edges

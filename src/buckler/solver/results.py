@@ -88,7 +88,7 @@ def solve_what_it_can(
     simple = all(feature.house_rule or is_simple(feature) for feature in features_in(fight))
     try:
         seconds = most_seconds if simple else min(most_seconds, WHOLE_SECONDS)
-        return fight, left_out, solve_duel(fight, rules.system.wears_evenly, seconds), False
+        return fight, left_out, solve_duel(fight, rules.system.wears_evenly, seconds, last_try=simple), False
     except TooLarge:
         if simple:
             raise

@@ -22,7 +22,7 @@ from buckler.fight.budget import attacks_allowed, can_afford, has_time, is_able
 from buckler.fight.order import open_new_round
 from buckler.fight.reach import gives_opening, within_reach
 from buckler.fight.turns import end_turn, start_turn
-from buckler.solver.explorer import Explorer, TooLarge
+from buckler.solver.explorer import Explorer, TooLarge, Unfixed
 from buckler.solver.lineup import action_of
 from buckler.solver.stages import NO_BLOW, Blow, Spread, aftermath, contests, sizes_for_armor
 from buckler.solver.states import Mode, within, without
@@ -37,6 +37,7 @@ AXES = tuple(product(range(2), ("durability", "hp")))  # of the grid
 MOST_NODES = 5_000  # on a grid
 MOST_OPENINGS = 300  # modes in which a round can begin there
 STARTING, ENDING = -1, 1 << 20  # in place of a number of attacks made
+TOO_MANY_WAYS = "a round can go in too many ways"
 
 
 class Coupled(Exception):
@@ -87,13 +88,16 @@ class Setting:
 
     explorer: Explorer
     last_round: int  # after which the round's number makes no difference
-    most_edges: int
+    most_edges: int  # to set out on
+    finishing_edges: int  # and to finish, off the grid, once it is well under way
     gridded: bool = True
     armor_reads: frozenset[int] = frozenset()
+    endless: bool = False  # whether a graph on a grid has seemed so
+    horizon: int | None = None  # the rounds for which a graph on a grid must hold, if not all
 
 
 class Round:
-    """Only `targets` are attacked."""
+    """Only `targets` are attacked. It has no edges until it is explored."""
 
     def __init__(self, setting: Setting, targets: tuple[int, ...], starts: Mapping[tuple[Plan, Mode], float]) -> None:
         self.setting, self.explorer, self.targets = setting, setting.explorer, targets
@@ -104,22 +108,51 @@ class Round:
             cells.base[cell] + (name != "hp") if place in targets else 1
             for cell, (place, name) in zip(self.axes, AXES, strict=True)
         )
+        self.fixed = frozenset(
+            cell for cell, (place, _) in zip(self.axes, AXES, strict=True) if setting.gridded or place not in targets
+        )
         if not setting.gridded and 50 * prod(self.shape) > setting.most_edges:
             raise TooLarge("wounds do more than take hit points, and there are too many of those")
         self.starts = {self._node(plan, None, 0, mode): share for (plan, mode), share in starts.items()}
+        self.first = [node for node in self.starts if isinstance(node, Node)]
         self.footprint = Footprint()
         self.edges: dict[Node, list[Edge]] = {}
-        waiting, count, openings = list(self.starts), 0, 0
-        while waiting:
-            node = waiting.pop()
-            if isinstance(node, Node) and node not in self.edges:
+        self.size = 0  # in edges
+
+    def after(self, node: Node) -> list[Node]:
+        """Those that it leads to. It joins the graph if it is new."""
+        if (edges := self.edges.get(node)) is None:
+            self.explorer.fixed = self.fixed
+            try:
                 edges = self.edges[node] = list(self._edges_from(node))
-                waiting += [edge.to for edge in edges]
-                count, openings = count + len(edges), openings + (node.turns is None)
-                if setting.gridded and openings > MOST_OPENINGS + 4 * setting.last_round:
+            except Unfixed:
+                raise OffGrid if self.setting.gridded else Coupled from None
+            self.size += len(edges)
+            if self.setting.gridded and (self.size > self.setting.most_edges or len(self.edges) > MOST_NODES):
+                raise TooLarge(TOO_MANY_WAYS)
+        return [edge.to for edge in edges if isinstance(edge.to, Node)]
+
+    def explore(self) -> None:
+        """On a grid. Depth first, which soon shows whether it will ever end."""
+        waiting, openings = list(self.first), 0
+        while waiting:
+            if (node := waiting.pop()) not in self.edges:
+                waiting += self.after(node)
+                openings += node.turns is None
+                if openings > MOST_OPENINGS + 4 * self.setting.last_round:
+                    self.setting.endless = True
                     raise OffGrid  # something may grow with each hit, which only the hit points would bound
-                if count > setting.most_edges or (setting.gridded and len(self.edges) > MOST_NODES):
-                    raise TooLarge("a round can go in too many ways")
+
+    def explore_rounds(self, rounds: int) -> None:
+        """Only what so many can reach. What would open the next leads nowhere."""
+        openings = self.first
+        for _ in range(rounds):
+            waiting, openings = [node for node in dict.fromkeys(openings) if node not in self.edges], []
+            while waiting:
+                if (node := waiting.pop()) not in self.edges:
+                    for to in self.after(node):
+                        (waiting if to.turns else openings).append(to)
+        self.edges |= {node: [] for node in openings if node not in self.edges}
 
     def _node(self, plan: Plan, turns: Order | None, made: int, mode: Mode) -> Node | End:
         if (self.over, True) not in mode:
@@ -183,16 +216,14 @@ class Round:
             return found
 
         def edge(weight: Weight, after: Mode, made: int, blows: Mapping[Blow, float] | None) -> Edge:
-            to = self._node(
-                node.plan, turns, made if made < len(attacks) else ENDING, without(after, explorer.cells.of_event)
-            )
-            if isinstance(to, Node):
+            to = self._node(node.plan, turns, made if made < len(attacks) else ENDING, after)
+            if isinstance(to, Node) and len(self.targets) == 1:  # only halves ask
                 self.footprint.attacks_change.update(cell for cell, _ in to.mode ^ node.mode)
             return Edge(weight, to, blows)
 
         def ways_on(result: int | None, mode: Mode) -> list[Way]:
             if result is None or result < 0:
-                return [(1.0, mode, ENDING if result is None else made + 1, None)]
+                return [(1.0, without(mode, explorer.cells.of_event), ENDING if result is None else made + 1, None)]
             if self.setting.gridded:
                 by_mode = self._blows(result, mode, attacker, target)
                 return [(1.0, after, made + 1, blows) for after, blows in by_mode.items()]
