@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice, zip_longest
+from itertools import accumulate, islice
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -14,7 +14,7 @@ from buckler.fight.turns import open_fight
 from buckler.solver.attacks import mean_of
 from buckler.solver.endings import Chain, Ending, apart, mixed
 from buckler.solver.explorer import Explorer, TooLarge, exploring
-from buckler.solver.forecast import Survey
+from buckler.solver.forecast import explore_outwards
 from buckler.solver.grid import ArmorReadsMore, GridChain, armor_reads
 from buckler.solver.lineup import last_round_of
 from buckler.solver.rounds import (
@@ -152,7 +152,7 @@ def _graphs(setting: Setting, targets: Sequence[tuple[int, ...]], starts: Starts
             else:
                 graph.explore()
     else:
-        for _ in zip_longest(*(Survey(graph).explore() for graph in graphs)):
+        for _ in explore_outwards(graphs):
             if targets == HALVES:  # which soon shows, and spares the rest of both
                 _check_apart(setting, *(graph.footprint for graph in graphs))
     return graphs

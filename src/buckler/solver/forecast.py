@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from heapq import heappop, heappush
+from itertools import zip_longest
 from math import ceil, prod
 
 from buckler.solver.explorer import TOO_MANY_RUNS
@@ -16,12 +17,20 @@ from buckler.solver.states import TooLarge
 
 SAMPLE = 12_000  # runs and edges, before a forecast is trusted
 STRIDE = 2_000  # and between one and the next
-EDGES_DOUBT, RUNS_DOUBT = 1.1, 1.5  # times the limit, since a forecast can be a little high
+DOUBT = 1.1  # times the limit, since a forecast can be a little high
 IDLE_ROUNDS = 10  # if states are still new after so many with nobody hurt, something is counting
 FEW_NODES = 300  # with the same losses: more may come of a pool that is kept in a counter, and runs out
 MOST_ALIKE = 75  # losses that one node is taken to stand for, before any others have been seen
 
 Losses = tuple[int, ...]  # by pool
+
+
+def explore_outwards(graphs: Sequence[Round]) -> Iterator[None]:
+    """All by turns, with a pause at each stride. Raises `TooLarge` as soon as they are seen to be."""
+    surveys, explorer = [Survey(graph) for graph in graphs], graphs[0].explorer
+    for _ in zip_longest(*(survey.explore() for survey in surveys)):
+        yield
+        explorer.afford(int(sum(survey.runs_ahead for survey in surveys) / DOUBT))
 
 
 class Survey:
@@ -34,12 +43,11 @@ class Survey:
             if (full := max((cells.value(node.mode, cell) for node in graph.first), default=0)) > 0
         ]
         self.shares: dict[Losses, float] = {}  # of all that have been seen: the most that any pool has lost
-        self.corner = 0.0
+        self.corner = self.runs_ahead = 0.0
         self.nodes, self.edges = Counter[Losses](), Counter[Losses]()  # in the corner
         self.runs = Counter[Losses]()  # only of stages that read every pool, which all other losses must run again
 
     def explore(self) -> Iterator[None]:
-        """Pauses at each stride. Raises `TooLarge` as soon as the whole graph is seen to be."""
         graph, shares, explorer, setting = self.graph, self.shares, self.graph.explorer, self.graph.setting
         waiting: list[tuple[float, int, int, Node, Losses]] = []
         seen, work = set[Node](), 0
@@ -69,26 +77,29 @@ class Survey:
                 self.edges[losses] += len(graph.edges[node])
             work += graph.size + explorer.runs - start
             most = setting.most_edges if 4 * graph.size < setting.most_edges else setting.finishing_edges
-            sampled, counting = bool(waiting) and work >= SAMPLE, idle > IDLE_ROUNDS
-            if graph.size > most or (sampled and self._exceeds(self.edges, EDGES_DOUBT * most, counting)):
+            if graph.size > most:
                 raise TooLarge(TOO_MANY_WAYS)
-            if sampled and self._exceeds(self.runs, RUNS_DOUBT * explorer.most_runs, counting):
-                raise TooLarge(TOO_MANY_RUNS)
+            self.runs_ahead = 0.0
+            if waiting and work >= SAMPLE:
+                if self._forecast(self.edges, most, idle > IDLE_ROUNDS) > DOUBT * most:
+                    raise TooLarge(TOO_MANY_WAYS)
+                runs = self._forecast(self.runs, explorer.most_runs / 4, idle > IDLE_ROUNDS)
+                self.runs_ahead = max(0, runs - self.runs.total())
 
     def _count_runs(self, losses: Losses, start: int, reads: frozenset[int], runs: int) -> None:
         """One node can take most of a minute, as when a hit earns a second attack, so this cannot wait for its end."""
         if all(cell in reads for _, cell, _ in self.pools):
             self.runs[losses] += runs
             explorer, alike = self.graph.explorer, min(MOST_ALIKE, prod(self.graph.shape) // 20)
-            if min(self.runs[losses], explorer.runs - start) * alike > RUNS_DOUBT * explorer.most_runs:
+            if min(self.runs[losses], explorer.runs - start) * alike > explorer.most_runs:
                 raise TooLarge(TOO_MANY_RUNS)
 
-    def _exceeds(self, counts: Counter[Losses], most: float, counting: bool) -> bool:
-        """Whether what the corner `counts` would, over the whole graph."""
-        if (counting or max(self.nodes.values()) <= FEW_NODES) and self._a_blow_further(counts) > most:
-            return True
-        at_most = [full - 1 for *_, full in self.pools]  # which spares the search for the ranges until it matters
-        return self._scaled_up(counts, at_most) > most and self._scaled_up(counts, self._ranges) > most
+    def _forecast(self, counts: Counter[Losses], notable: float, counting: bool) -> float:
+        """What the corner `counts`, over the whole graph. The ranges are not sought unless that could be `notable`."""
+        near = self._a_blow_further(counts) if counting or max(self.nodes.values()) <= FEW_NODES else 0.0
+        if self._scaled_up(counts, [full - 1 for *_, full in self.pools]) <= notable:
+            return near
+        return max(near, self._scaled_up(counts, self._ranges))
 
     def _a_blow_further(self, counts: Counter[Losses]) -> float:
         """If all losses seen beyond the corner are like those on its rim. The corner need never fill."""
