@@ -19,6 +19,8 @@ RULES = {
     "grit and thorns": COUNTER + f'feature = [{{ on = "miss", do = "tally += 1" }}, {AIM}, {THORNS}]',
     "wind-up": COUNTER + 'feature = [{ on = "miss", do = "tally += 1" }, { on = "hit", do = "damage += tally" }]',
     "riposte": 'feature = { on = "missed", spend = "reaction", do = { attack = "weapon" } }',
+    "fumbles": 'feature = { on = "missed", if = "fumble", do = { attack = "weapon" } }',
+    "endless": 'feature = { on = "missed", do = { attack = "weapon" } }',
     "flurry": 'feature = { on = "after hit", if = "critical", spend = "bonus action", do = { attack = "same" } }',
     "bleeding": COUNTER
     + """feature = [{ on = "after hit", do = "other.tally += 1" },
@@ -114,3 +116,12 @@ def test_a_counter_without_end_is_as_one_whose_most_is_out_of_reach(rules, monke
     capped = buckler.odds(*duellists, rules("capped", max_rounds=rounds)).duel
     assert (*endless.wins, endless.stalemate) == pytest.approx((*capped.wins, capped.stalemate), abs=1e-12)
     assert endless.damage_taken == pytest.approx(capped.damage_taken, abs=1e-9)
+
+
+def test_a_chain_that_needs_fumble_upon_fumble_is_no_endless_one(rules):
+    first, second = fighters(5)
+    exact = buckler.odds(first, second, rules("fumbles", initiative="listed")).duel.wins[0]
+    simulated = buckler.simulate(first, second, rules("fumbles", initiative="listed"), n=1_000_000, seed=1).wins[0]
+    assert exact == pytest.approx(simulated, abs=0.002)
+    with pytest.raises(buckler.BucklerError, match="without end"):
+        buckler.odds(first, second, rules("endless"))

@@ -97,9 +97,13 @@ def note(fight: Fight, template: str, *values: object) -> None:
     fight.driver.note(template, values)
 
 
+class Runaway(BucklerError):
+    """Features have set one another off too many times."""
+
+
 def give_up(fight: Fight, feature: Feature) -> None:
     """Compiled rules cannot raise, so they halt, and the simulator then calls this."""
-    raise BucklerError(
+    raise Runaway(
         f"Features set one another off without end, {quoted(feature.name)} among them. "
         "Give one of them an `if`, or something to `spend`."
     )

@@ -13,7 +13,7 @@ from buckler.fight.order import line_up_round, order_by_initiative, rolls_initia
 from buckler.fight.turns import open_fight
 from buckler.solver.attacks import mean_of
 from buckler.solver.endings import Chain, Ending, apart, mixed
-from buckler.solver.explorer import Explorer, TooLarge, exploring
+from buckler.solver.explorer import NEGLIGIBLE, Explorer, TooLarge, exploring
 from buckler.solver.forecast import explore_outwards
 from buckler.solver.grid import ArmorReadsMore, GridChain, armor_reads
 from buckler.solver.lineup import last_round_of
@@ -33,7 +33,6 @@ from buckler.solver.rounds import (
 from buckler.solver.sparse import SparseChain
 from buckler.solver.states import AS_IT_STANDS, Mode, without
 
-NEGLIGIBLE = 1e-13  # a chance that rounding could account for
 MOST_SECONDS = 20  # by a rough estimate
 EDGES_A_SECOND = 30_000
 MOST_EDGES = 300_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from buckler.chances import chances_of
-from buckler.core.driver import Question
+from buckler.core.driver import Question, Runaway
 from buckler.core.state import Fight, Fighter, Tally
 from buckler.dice import Pool
 from buckler.solver.states import AS_IT_STANDS, Cells, Mode, within, without
@@ -16,7 +16,8 @@ from buckler.solver.states import TooLarge as TooLarge
 End = TypeVar("End", bound=Hashable)
 Branches = Sequence[tuple[int, float]]
 
-MOST_RUNS = 1_500_000  # of a stage of the rules, in one answer: some ten seconds
+NEGLIGIBLE = 1e-13  # a chance that rounding could account for
+MOST_RUNS = 1_500_000  # of a stage of the rules, in one answer: ten seconds, or with features up to a minute
 TOO_MANY_RUNS = "the dice can fall in too many ways"
 
 
@@ -68,11 +69,18 @@ class Explorer:
         """The chance of each result of a stage, which must leave the fight as it found it."""
         found: dict[End, float] = {}
         pending = self._pending = [((), 1.0)]
-        self._ways, runs = 1, 0
+        self._ways, runs, event = 1, 0, self.fight.event
         while pending:
             self._script, self._chance = pending.pop()
             self._asked = 0
-            end = stage()
+            try:
+                end = stage()
+            except Runaway:
+                if self._chance > NEGLIGIBLE:
+                    raise
+                self.fight.event, self._ways = event, 1  # a chain that only freak dice keep going, such as fumble upon fumble
+                self.cells.undo()
+                continue
             found[end] = found.get(end, 0.0) + self._chance
             runs += 1
             if runs == 1 or not runs & 0x3FFF:
