@@ -44,7 +44,7 @@ SAID = 4  # numbers in one sentence
     JUMP_UNLESS,  # A
     JUMP_IF,  # A
     JUMP_IF_SILENT,
-    NEXT_MEMBER,  # unless who's side (with `n`, its foes) has a member at place A, which becomes MEMBER
+    NEXT_MEMBER,  # unless who's side (with `n`, its foes) has one in reach from place A on: MEMBER. A moves past it
     # Set word `field` to B.
     WRITE_EVENT,
     WRITE_FIGHTER,

@@ -165,6 +165,7 @@ class Side:
     surprised: Derived[bool]
     tallies: Scratch[list[Tally]]  # one for each of `members`
     revivers: Constant[tuple[Fighter, ...]]  # those that get up again unless they are burnt
+    natures: Constant[int]  # all that any of them is, in any form
     weaknesses: Constant[int]  # the kinds of damage that do more to any of them
     banes: Constant[int]  # the kinds of damage that keep any of them down
 

@@ -166,9 +166,7 @@ class Lowering:
         with rows.block() as end:
             rows.place(top := Label())
             rows.add(op.NEXT_MEMBER, register(place), to=end, n=step.to == "foes")
-            with aimed.when("not (it.dead or it.fled or it.cut_off)", likely=2) as each:
-                affect(each, step, damage)
-            rows.add(op.ADD, register(place), 1, place)
+            affect(altered(aimed, likely=2 * self.likely), step, damage)
             rows.jump(top)
 
     def powers(

@@ -15,7 +15,7 @@ from buckler.core.events import (
     ON_WOULD_DROP,
 )
 from buckler.core.fields import read_word, write_word
-from buckler.core.flags import DEAD, DYING, GONE, STABLE
+from buckler.core.flags import CUT_OFF, DEAD, DYING, GONE, STABLE
 from buckler.core.hooks import absorb_saved
 from buckler.core.operations import DEEPEST, arithmetic, look_up
 from buckler.core.rolls import blow_dice, blow_pools, roll_pools
@@ -112,8 +112,10 @@ def run(
             note(fight, step.words, me, other, source, who, step.thing, first, second, third, fourth)
         elif code == op.NEXT_MEMBER:
             members = who.foes.members if step.n else who.side.members
+            while a < len(members) and members[a].flags & (GONE | CUT_OFF):
+                a += 1
             if a < len(members):
-                at_hand[op.MEMBER] = members[a]
+                at_hand[op.MEMBER], registers[step.a] = members[a], a + 1
             else:
                 at = step.to
         else:

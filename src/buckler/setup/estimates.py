@@ -32,6 +32,7 @@ from buckler.fight.tactics.situation import (
     SLOT_AT_EITHER_END,
     SLOT_FROM,
     SLOT_OF,
+    STOPPED_ALLY,
     WOUNDS,
 )
 
@@ -151,7 +152,7 @@ def calls_for(action: Action) -> int:
         slot = SLOT_FROM if not exact else SLOT_AT_EITHER_END if upcast else SLOT_OF
         bits |= SLOT * (action.cost <= BONUS) | 1 << slot + action.slot
     if action.aim != FOES and action.estimate.tends and not action.worth:
-        bits |= WOUNDS if action.aim == SELF else PATIENT
+        bits |= WOUNDS if action.aim == SELF else PATIENT | STOPPED_ALLY * (not action.estimate.heal)
     return bits
 
 

@@ -174,6 +174,7 @@ class Roster:
             surprised=surprised == which,
             tallies=[Tally() for _ in members],
             revivers=revivers,
+            natures=reduce(or_, (form.nature for each in members for form in each.forms), 0),
             weaknesses=reduce(or_, (w.against for each in members for w in each.form.wards if w.halves > 2), 0),
             banes=reduce(or_, (fighter.form.banes for fighter in revivers), 0),
         )

@@ -78,7 +78,10 @@ class Explorer:
             except Runaway:
                 if self._chance > NEGLIGIBLE:
                     raise
-                self.fight.event, self._ways = event, 1  # a chain that only freak dice keep going, such as fumble upon fumble
+                self.fight.event, self._ways = (
+                    event,
+                    1,
+                )  # a chain that only freak dice keep going, such as fumble upon fumble
                 self.cells.undo()
                 continue
             found[end] = found.get(end, 0.0) + self._chance

@@ -67,6 +67,8 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
 def rough_harm(fight: Fight, fighter: Fighter, action: Action) -> float:
     """As if each target were the average foe."""
     estimate, now, count = action.estimate, fight.situation, min(action.targets, fighter.foes.up)
+    if action.effect.only and not action.effect.only & fighter.foes.natures:
+        return 0.0
     if estimate.harm & (fighter.foes.weaknesses | fighter.foes.banes) and is_telling(fighter, action):
         return float(ANY_TOTAL)
     hp = now.foe_hp if count > 1 else now.foe_hp * fighter.foes.up

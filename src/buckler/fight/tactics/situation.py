@@ -11,7 +11,7 @@ from buckler.fight.tactics import weights
 NEARBY = 12  # in a larger host, each weighs only about so many, so that a turn takes no longer
 
 # An action `calls_for` some of these. It is weighed only if the moment allows them all.
-NO_CONCENTRATION, PATIENT, WOUNDS, CLOSE_QUARTERS = 1, 2, 4, 8
+NO_CONCENTRATION, PATIENT, WOUNDS, CLOSE_QUARTERS, STOPPED_ALLY = 1, 2, 4, 8, 16
 SLOT_FROM, SLOT_OF, SLOT_AT_EITHER_END = 10, 20, 30  # then a bit for each level
 
 
@@ -32,11 +32,12 @@ def allowed_now(fighter: Fighter) -> int:
     allowed = NO_CONCENTRATION * (fighter.concentrating == 0) | WOUNDS * wants_healing(fighter) | SLOT & ~fighter.spent
     allowed |= CLOSE_QUARTERS * ((fighter.foes.standing[0].flags & HELPLESS != 0) | (side.front == 0))
     if fighter.form.heals:
-        needy = side.size > NEARBY
+        needy = stopped = side.size > NEARBY
         for place in range(min(side.size, NEARBY)):
             member = side.members[place]
-            needy |= is_needy(side, member) | (member.flags & CANNOT_ACT != 0) & (member.status == 0)
-        allowed |= PATIENT * needy
+            needy |= is_needy(side, member)
+            stopped |= (member.flags & CANNOT_ACT != 0) & (member.status == 0)
+        allowed |= PATIENT * (needy | stopped) | STOPPED_ALLY * stopped
     levels = highest = 0
     for level in range(1, len(fighter.slots)):
         levels |= (fighter.slots[level] > 0) << level
@@ -61,23 +62,24 @@ def size_up(fight: Fight, fighter: Fighter) -> None:
         their_hp += 100 * foe.hp * (place < foes)
         their_threat += foe.form.threat * (place < foes)
         stopped += foe.form.threat * ((place < foes) & (foe.flags & CANNOT_ACT != 0))
-    a_foe, an_ally = 1 / max(1, foes), 1 / max(1, allies)
+    # Divisions are slow, so none of these waits for another.
+    a_foe, an_ally, per_our_hp, per_their_threat = 1 / max(1, foes), 1 / max(1, allies), 1 / our_hp, 1 / their_threat
     now.foe_threat, now.foe_hp, now.ally_threat = their_threat * a_foe, their_hp * a_foe, our_threat * an_ally
-    now.dealt, now.on_foe, hp_ratio = float(our_threat), our_threat * a_foe, their_hp / our_hp
-    now.tough, now.lone = now.foe_hp / (now.foe_hp + our_threat) - 0.5, a_foe - 0.5
+    now.dealt, now.on_foe, hp_ratio = float(our_threat), our_threat * a_foe, their_hp * per_our_hp
+    now.tough, now.lone = their_hp / (their_hp + our_threat * foes) - 0.5, a_foe - 0.5
     now.safe = our_hp / (our_hp + 3 * their_threat) - 0.5
-    rate = weights.RATE_FOR_THREAT * our_threat / their_threat + weights.RATE_FOR_HP * hp_ratio
+    rate = weights.RATE_FOR_THREAT * our_threat * per_their_threat + weights.RATE_FOR_HP * hp_ratio
     now.rate = min(rate, weights.WINNING * hp_ratio, weights.MOST_RATE)
-    rounds = min(weights.PACE * their_hp / our_threat, weights.HOLDING_OUT * our_hp / their_threat)
+    rounds = min(weights.PACE * their_hp / our_threat, weights.HOLDING_OUT * our_hp * per_their_threat)
     now.rounds = weights.FEWEST_ROUNDS + rounds
     to_keep = weights.WORN + (1 - weights.WORN) * min(1.0, our_hp * ours.per_full_hp)
-    now.sparing = now.rate * (1 - weights.IDLE * stopped / their_threat) * to_keep
+    now.sparing = now.rate * ((1 - weights.IDLE * stopped * per_their_threat) * to_keep)
     in_melee = weights.IN_MELEE * theirs.in_melee if ours.front else 0.0
     now.on_back = their_threat * (1 - in_melee) * an_ally
-    now.on_front = now.on_back + their_threat * in_melee / max(1, min(ours.front, NEARBY))
+    now.on_front = now.on_back + their_threat * (in_melee / max(1, min(ours.front, NEARBY)))
     now.holding = min(now.rounds, weights.HOLDING + weights.CONCENTRATING * 100 * fighter.hp / blows_on(fight, fighter))
     now.kill = suited(now, weights.KILL) * now.sparing
-    now.per_hp = 1 + now.kill * their_threat / their_hp
+    now.per_hp = 1 + now.kill * (their_threat / their_hp)
     telling = theirs.weaknesses != 0
     for reviver in theirs.revivers:
         telling |= reviver.flags & FALLEN != 0
