@@ -313,3 +313,9 @@ def test_damage_that_a_feature_is_sure_to_add_counts(under, test, weapon):
     arms = [{"name": "sword", "damage": "1d8"}, {"name": "dagger", "damage": "1d4", "count": 0}]
     feature = {"name": "knife fighter", "on": "damage roll", "if": test, "do": "damage += 12"}
     assert choice(under(creature(attack=arms, feature=feature), pikeman("B", hp=90))) == weapon
+
+
+@pytest.mark.parametrize(("slots", "name"), [(1, "Brute"), (3, "Mage")])
+def test_a_foe_with_a_fireball_for_every_round_is_felled_before_one_with_a_club(under, slots, name):
+    foes = [brute(hp=40), pikeman("Mage", {"damage": "1d4"}, hp=80, action=FIREBALL, slots=[0, 0, slots])]
+    assert target(under(hero(), foes)) == name

@@ -22,7 +22,7 @@ from buckler.core.actions import (
 )
 from buckler.core.flags import harm_of
 from buckler.creatures.terms import DAMAGE_TYPES
-from buckler.features.gains import Blow, Gains, defensive_share
+from buckler.features.gains import USUAL_ROUNDS, Blow, Gains, defensive_share
 from buckler.fight.budget import SLOT
 from buckler.fight.tactics import weights
 from buckler.fight.tactics.situation import (
@@ -124,8 +124,11 @@ def _expected(action: Action) -> float:
     return action.estimate.damage * action.estimate.reliability * min(action.targets, 3)
 
 
-def threat_of(options: Sequence[Action], hp: int) -> tuple[int, int]:
-    """Its damage in a round, with an allowance for all else that it can do; and just what it can deal at will."""
+def threat_of(options: Sequence[Action], hp: int, slots: Sequence[int]) -> tuple[int, int]:
+    """Its damage in a round, with an allowance for all else that it can do; and just what it can deal at will.
+
+    `slots` are those that it has no later fight to keep for, by level.
+    """
     hostile = [each for each in options if each.aim == FOES and not each.needs]
     at_will = list(filter(is_free, hostile))
 
@@ -134,7 +137,9 @@ def threat_of(options: Sequence[Action], hp: int) -> tuple[int, int]:
 
     steady = max(100, most(ACTION, at_will) + most(BONUS, at_will))
     hindrance = max((a.estimate.hindrance * a.estimate.lives * min(a.targets, 2) for a in at_will), default=0)
-    threat = steady + weights.LIMITED * max(0, most(ACTION, hostile) - steady)
+    levels = [level for level, count in enumerate(slots, 1) for _ in range(min(count, USUAL_ROUNDS))][-USUAL_ROUNDS:]
+    spells = [max(0, most(ACTION, [each for each in hostile if 0 < each.slot <= level]) - steady) for level in levels]
+    threat = steady + max(weights.LIMITED * (most(ACTION, hostile) - steady), sum(spells) / USUAL_ROUNDS)
     threat += weights.BESIDES * (most(FREE, at_will) + most(LEGENDARY, hostile))
     return min(round(threat + weights.HINDERING * hindrance * 100 * hp), MOST), round(steady)
 

@@ -286,7 +286,10 @@ class Repertoire:
             for step in each.steps
             if step.op == op.WRITE_COUNTER
         }
-        wants, (threat, steady) = 0, threat_of(options, creature.hp)
+        wants, (threat, steady) = (
+            0,
+            threat_of(options, creature.hp, () if self.creature.is_character else creature.slots),
+        )
         for action in options:
             wants |= action.needs & self.book.personal
         return Form(
