@@ -197,6 +197,20 @@ def test_the_follow_ups_basilisk():
     assert [keeping_ac.attack(f"attack 1d20 {face}") for face in (10, 11)] == [0, 15]
 
 
+def test_a_touch_passes_by_a_hide_that_is_kept_as_ac():
+    toucher = creature(attack=SWORD | {"touch": True, "damage": "4"})
+    duel = Scripted(toucher, creature("B", edition="3.5", dex=14, natural_armor=12), "orc-balanced")
+    assert [duel.attack(f"attack 1d20 {face}") for face in (6, 7)] == [0, 4]
+
+
+def test_an_amulet_costs_a_character_neither_defences_nor_suit():
+    knight = {"class": "fighter", "level": 9, "edition": "3.5", "armor": "full plate", "shield": 2}
+    plain, amulet = (against("20", {"natural_armor": "ac"}, natural_armor=n, **knight) for n in (0, 2))
+    for defence in ("parry", "block", "dodge"):
+        assert getattr(amulet.b.stats, defence) == getattr(plain.b.stats, defence) + 2
+    assert amulet.attack(*HIT, "armor 8d10 12") == 8
+
+
 @pytest.mark.parametrize(("ac", "hide"), [(14, "2d6"), (15, "3d8"), (17, "5d8"), (18, "6d10")])
 def test_a_5e_hide_is_the_ac_that_dex_does_not_explain(ac, hide):
     assert str(against(ac=ac, dex=14).b.stats.natural) == hide

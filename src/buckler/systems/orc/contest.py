@@ -3,7 +3,7 @@
 from buckler.core.actions import MISS, Attack
 from buckler.core.driver import choose, note, often
 from buckler.core.events import ON_ATTACK
-from buckler.core.flags import UNSHIELDED
+from buckler.core.flags import TOUCH, UNSHIELDED
 from buckler.core.rolls import after_reactions, attack_die, face_to_hit, flat_edge, hit_or_critical
 from buckler.core.state import Fight, Fighter
 from buckler.systems.orc.defence import DEFENCE, NATURAL_TWENTY, allowed_defences, guess_sway, roll_defence
@@ -21,7 +21,9 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, ed
     total, twenty = die + bonus, die >= fight.event.hits_on
     stats_of(attacker).swings += 1
     if stats_of(target).keeps_ac:
-        ac = target.form.ac + target.ac_bonus - (stats_of(target).shield if fight.event.harm & UNSHIELDED else 0)
+        ac = target.form.ac + target.ac_bonus
+        if fight.event.harm & (TOUCH | UNSHIELDED):
+            ac -= stats_of(target).touch if fight.event.harm & TOUCH else stats_of(target).shield
         lands = die >= face_to_hit(fight, ac - bonus)
         note(
             fight, "* {0} {3:misses/hits} {1} with {2}: {dice}{4:term} = {5} against AC {6}",

@@ -30,8 +30,14 @@ def rules(settings: OrcSettings) -> OrcRules:
 
 
 def keeps_ac(creature: Creature, settings: OrcSettings) -> bool:
-    ruled = OrcOverrules.of(creature).natural_armor or settings.natural_armor
+    """The setting is for monsters: an amulet must not cost a character its defences and its suit."""
+    ruled = OrcOverrules.of(creature).natural_armor or (not creature.is_character and settings.natural_armor)
     return ruled == "ac" and armor_parts(creature).natural > 0
+
+
+def _hide_as_ac(creature: Creature, settings: OrcSettings) -> int:
+    ruled = OrcOverrules.of(creature).natural_armor or settings.natural_armor
+    return armor_parts(creature).natural if ruled == "ac" else 0
 
 
 @lru_cache(maxsize=1024)
@@ -61,7 +67,7 @@ def worn_rating(creature: Creature, settings: OrcSettings) -> Rating:
 
 
 def natural_rating(creature: Creature, settings: OrcSettings) -> Rating:
-    bonus = 0 if keeps_ac(creature, settings) else armor_parts(creature).natural
+    bonus = armor_parts(creature).natural - _hide_as_ac(creature, settings)
     return _rating(bonus, at_level(settings.natural_die, bonus), settings.natural_percent, settings)
 
 
@@ -88,12 +94,14 @@ def _magic_defence(creature: Creature, settings: OrcSettings) -> int:
 
 
 def stats_for(creature: Creature, settings: OrcSettings) -> OrcStats:
-    other = armor_parts(creature).other + creature.cover + _magic_defence(creature, settings)
+    parts = armor_parts(creature)
+    other = parts.other + _hide_as_ac(creature, settings) + creature.cover + _magic_defence(creature, settings)
     dex, worn, own = creature.modifier(creature.dexterity), creature.worn, OrcOverrules.of(creature)
     parry = parry_from(_weapon_bonus(creature), settings) + other
     return OrcStats(
         keeps_ac=keeps_ac(creature, settings),
         shield=creature.shield,
+        touch=parts.armor + parts.magic + parts.shield + parts.natural,
         dodge=dex + other + settings.dodge_bonus,
         block=creature.modifier(creature.strength) + creature.shield + other + settings.block_bonus,
         parry=parry if own.parry_bonus is None else own.parry_bonus,
@@ -128,7 +136,7 @@ def describe(creature: Creature, settings: OrcSettings) -> list[Line]:
     if stats.keeps_ac:
         why = "natural armor keeps its ordinary AC, with no defence rolls"
         return [Line("Armor class", str(creature.ac + creature.cover), why, "orc.natural_armor")]
-    other = parts.other + creature.cover
+    other = parts.other + _hide_as_ac(creature, settings) + creature.cover
     rest = f", {other:+} other AC" if other else ""
     rest += f", {magic:+} magic armor" if (magic := _magic_defence(creature, settings)) else ""
     parry, block, dodge = (

@@ -68,7 +68,7 @@ class OrcSettings(Settings):
     natural_armor: Annotated[
         Literal["dice", "ac"],
         one_of(["dice", "ac"]),
-        Ruling("follow-up", "dice (a die a point, which never wear) or ac (it keeps its ordinary AC)."),
+        Ruling("follow-up", "dice (a die a point, which never wear) or ac (a monster keeps its ordinary AC)."),
     ] = "dice"
     natural_percent: Annotated[Percent, Ruling("follow-up", "The same as armor_percent, for natural armor.")] = 100
     natural_die: Annotated[

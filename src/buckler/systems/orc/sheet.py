@@ -11,7 +11,7 @@ MAGIC = (1, 2, 3)
 
 
 def _attack(settings: OrcSettings, edition: str) -> list[Step]:
-    keeps = "A creature with natural armor keeps its ordinary AC, and rolls neither defence nor armor."
+    keeps = "A monster with natural armor keeps its ordinary AC, and rolls neither defence nor armor."
     critical = "A natural 20 is a critical, with no confirmation and no wider range." * (edition != "old-school")
     one = "A natural 1 misses, and spends no defence." * settings.natural_one_misses
     return [
@@ -20,6 +20,9 @@ def _attack(settings: OrcSettings, edition: str) -> list[Step]:
         Step("The attack roll", "ours", one, ("misses_on",)),
         Step("The attack roll", "ours", critical, ("hits_on",)),
         Step("The attack roll", "follow-up", keeps * (settings.natural_armor == "ac")),
+        Step(
+            "The defence", "ours", "A character adds natural armor to each defence." * (settings.natural_armor == "ac")
+        ),
     ]
 
 

@@ -40,6 +40,7 @@ class Rating:
 class OrcStats:
     keeps_ac: Constant[bool]
     shield: Constant[int]  # its part of that AC
+    touch: Constant[int]  # and the part that a touch passes by
     dodge: Constant[int]
     block: Constant[int]
     parry: Constant[int]
