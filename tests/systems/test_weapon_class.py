@@ -131,3 +131,20 @@ def test_a_melee_attack_on_the_helpless_always_hurts():
     duel = Scripted(fighter(), fighter("B", armor="plate"), "weapon-class")
     afflict(duel.b, "paralysed")
     assert duel.attack() == 1
+
+
+def test_breath_is_no_weapon_for_a_monk_to_deflect():
+    monk = creature("B", **{"class": "monk", "level": 7, "traits": "deflect missiles"})
+    duel = Scripted(creature(hit_dice=10, action=BREATH | {"damage_type": "fire"}), monk, "weapon-class")
+    duel.use("fire breath", "attack 1d20 10", "damage 6d6 20")
+    assert duel.b.hp == 10
+
+
+@pytest.mark.parametrize(
+    "target",
+    [{"class": "fighter", "level": 9, "armor": "+2 full plate", "shield": 3}, {"type": "dragon", "natural_armor": 19}],
+)
+def test_a_touch_meets_no_armor_shield_or_hide(target):
+    toucher = fighter(attack={"name": "ray", "damage": "1", "spell": True, "ranged": True, "touch": True})
+    duel = Scripted(toucher, creature("B", edition="3.5", dex=12, **target), "weapon-class")
+    assert [duel.attack(f"attack 1d20 {face}") for face in (8, 9)] == [0, 1]

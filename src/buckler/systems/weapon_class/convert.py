@@ -69,7 +69,8 @@ def stats_for(creature: Creature, settings: WeaponClassSettings) -> ArmorStats:
         bonus = parts.shield + dex + parts.magic + parts.natural + parts.other + creature.cover
     else:
         bonus = monster_bonus(creature, armor, settings) + creature.cover
-    return ArmorStats(ARMOR_CLASSES.index(armor), bonus, guard=creature.shield + max(0, dex), shield=creature.shield)
+    touch = bonus - creature.shield - dex - parts.other - creature.cover
+    return ArmorStats(ARMOR_CLASSES.index(armor), bonus, creature.shield + max(0, dex), creature.shield, touch)
 
 
 def _attack_bonus(creature: Creature, attack: Attack, settings: WeaponClassSettings) -> tuple[int, str]:
@@ -112,6 +113,7 @@ def adapt(action: Action, settings: WeaponClassSettings) -> Action:
     attack = Attack.read(
         {"name": action.name, "damage": action.damage or 0, "damage_type": action.damage_type or "force"}
         | {"ranged": True, "weapon_class": "RCII"}
+        | {"feature": {"on": "attack", "do": "weapon = false"}}  # nobody catches it, as a monk would an arrow
     ).model_copy(update={"riders": tuple(riders)})  # one more than a file may have
     return action.model_copy(update=dict(Effect()) | {"attacks": (attack,), "riders": (), "needs": action.needs})
 

@@ -9,7 +9,7 @@ from buckler.systems.weapon_class.rules import defensive_bonus, row_of, stats_of
 
 def defences(fight: Fight, fighter: Fighter) -> str:
     armor = ARMOR_CLASSES[stats_of(fighter).armor].replace("none", "no armor")
-    return f"{armor} · defence {defensive_bonus(fight, fighter):+}"
+    return f"{armor} · defence {defensive_bonus(fight, fighter, 0):+}"
 
 
 def attack_text(attack: Attack) -> str:

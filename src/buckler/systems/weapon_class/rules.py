@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from buckler.core.actions import CRITICAL, HIT, MISS, Attack
 from buckler.core.driver import note, often
-from buckler.core.flags import NO_CRITICALS, UNSHIELDED
+from buckler.core.flags import NO_CRITICALS, TOUCH, UNSHIELDED
 from buckler.core.rolls import after_reactions, at_mercy, attack_die, face_to_hit, flat_edge
 from buckler.core.state import Fight, Fighter
+
+NO_ARMOR = 3  # the table's last column
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class ArmorStats:
     defensive_bonus: int
     guard: int  # the part that is DEX and shield
     shield: int
+    touch: int  # the part that a touch passes by, the shield apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,23 +56,21 @@ def row_of(attack: Attack) -> WeaponRow:
 
 
 @often
-def defensive_bonus(fight: Fight, target: Fighter) -> int:
-    stats = stats_of(target)
-    lost = stats.shield if fight.event.harm & UNSHIELDED else 0
-    return (
-        stats.defensive_bonus
-        + target.ac_bonus
-        - (stats.guard if target.conditions & rules_of(fight).no_guard else lost)
-    )
+def armor_against(target: Fighter, harm: int) -> int:
+    return NO_ARMOR if harm & TOUCH else stats_of(target).armor
 
 
 @often
-def face_needed(fight: Fight, target: Fighter, attack: Attack, bonus: int) -> int:
-    return row_of(attack).targets[stats_of(target).armor] + defensive_bonus(fight, target) - bonus
+def defensive_bonus(fight: Fight, target: Fighter, harm: int) -> int:
+    stats = stats_of(target)
+    bonus = stats.defensive_bonus + target.ac_bonus - (stats.touch if harm & TOUCH else 0)
+    lost = stats.shield if harm & (TOUCH | UNSHIELDED) else 0
+    return bonus - (stats.guard if target.conditions & rules_of(fight).no_guard else lost)
 
 
 def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> int:
-    needs = face_needed(fight, target, attack, row_of(attack).bonus)
+    armor, defence = armor_against(target, attack.harm), defensive_bonus(fight, target, attack.harm)
+    needs = row_of(attack).targets[armor] + defence - row_of(attack).bonus
     return min(max(5 * (21 - (min(max(needs, 2), 20) if rules_of(fight).naturals else needs)), 1), 100)
 
 
@@ -77,9 +78,10 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, ed
     if at_mercy(target, attack):
         note(fight, "* {0} cannot miss the helpless {1} with {2}", attacker, target, attack)
         return HIT
-    row, armor, criticals = row_of(attack), stats_of(target).armor, rules_of(fight).criticals
+    row, criticals = row_of(attack), rules_of(fight).criticals
+    armor, defence = armor_against(target, fight.event.harm), defensive_bonus(fight, target, fight.event.harm)
     bonus = row.bonus + shift + flat_edge(fight, attacker, edge)
-    exact, defence = face_needed(fight, target, attack, bonus), defensive_bonus(fight, target)
+    exact = row.targets[armor] + defence - bonus
     needs, highest = face_to_hit(fight, exact) if rules_of(fight).naturals else exact, fight.event.hits_on
     die = attack_die(fight, attacker, edge, needs - 1, max(needs, highest) if criticals else needs)
     note(

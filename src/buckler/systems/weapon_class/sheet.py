@@ -44,6 +44,7 @@ def _steps(settings: WeaponClassSettings, edition: str) -> list[Step]:
     naturals = "A natural 1 always misses, and a natural 20 always hits." if settings.naturals else ""
     critical = "A natural 20 that hits is a critical." if settings.criticals else "There are no criticals."
     breath = "Breath is a longbow class attack on each target. A hit is a failed save, and a miss does nothing."
+    touch = "A touch goes against no armor, with no bonus for shield, hide or a suit's magic."
     hit, multiplied, _ = damage_steps("5e" if edition == "old-school" else edition)
     return [
         *_figures(settings, edition),
@@ -57,6 +58,7 @@ def _steps(settings: WeaponClassSettings, edition: str) -> list[Step]:
         Step("The attack roll", "ours", critical, ("hits_on",) * settings.criticals),
         Step("The attack roll", "ours", whoever(settings.no_guard, "loses the bonus of DEX and shield.")),
         Step("The attack roll", "ours", "A melee attack on the helpless always does damage."),
+        Step("The attack roll", "ours", touch * (edition == "3.5")),
         Step("The attack roll", "post", breath * settings.breath_attacks),
         hit,
         *[multiplied] * settings.criticals,
