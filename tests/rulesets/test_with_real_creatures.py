@@ -24,6 +24,14 @@ def test_a_splintered_shield_is_as_good_as_none(system):
     assert whole < chance(splintered) == pytest.approx(chance(bare))
 
 
+@pytest.mark.parametrize("shield", [2, 4])
+def test_a_splintered_shield_leaves_no_combat_penalty_and_no_magic(shield):
+    splintered = Scripted(pikeman(), hero("B", **KNIGHT | {"shield": shield}), "percentile+splintered-shields")
+    splintered.b.counters[0].left = 0
+    bare = Scripted(pikeman(), hero("B", **KNIGHT | {"shield": 0}), "percentile")
+    assert 0 < chance(splintered) == pytest.approx(chance(bare))
+
+
 @pytest.mark.parametrize("system", SYSTEM_NAMES)
 def test_nobody_blocks_with_a_splintered_shield(system):
     for seed in range(8):

@@ -192,3 +192,16 @@ def test_a_users_charts_replace_ours_and_the_caveat():
     assert duel.attack(MISS, "damage 1d10 5", by=duel.b, on=duel.a) == 2
     assert "reconstruction" in load_rules("percentile").caveat
     assert load_rules("percentile", charts).caveat == ""
+
+
+@pytest.mark.parametrize(("edition", "plain"), [("5e", 2), ("3.5", 2), ("old-school", 1)])
+def test_a_magic_shield_lowers_the_chance_by_five_a_point(edition, plain):
+    duels = [Scripted(creature(hp=80), creature("B", edition=edition, shield=plain + n), "percentile") for n in (0, 2)]
+    assert [chance(duel, duel.a, duel.b) for duel in duels] == [50, 40]
+
+
+@pytest.mark.parametrize(("ward", "lost"), [({}, 8), ({"immune": "fire"}, 4), ({"immune": "slashing"}, 4)])
+def test_a_ward_takes_only_what_its_kind_of_damage_added_on_the_chart(ward, lost):
+    flaming = creature(attack=SWORD | {"damage": "1d10", "rider": {"damage": "2d6", "damage_type": "fire"}})
+    duel = Scripted(flaming, creature("B", percentile={"ac": 4}, **ward), "percentile")
+    assert duel.attack(HIT, "extra damage 2d6 10", "damage 1d10 5") == lost  # the sword alone does 4

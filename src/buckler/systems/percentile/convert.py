@@ -65,6 +65,15 @@ def shield_name(creature: Creature, settings: PercentileSettings) -> str | None:
     return "small steel" if creature.edition == "3.5" and creature.shield == 1 else "medium steel"
 
 
+def plain_shield(edition: str) -> int:
+    return 1 if edition == "old-school" else 2
+
+
+def _shield_magic(creature: Creature, settings: PercentileSettings) -> int:
+    """What its bonus has beyond a plain shield's, which the table of shields stands for."""
+    return max(0, creature.shield - plain_shield(creature.edition)) if shield_name(creature, settings) else 0
+
+
 def _pieces(creature: Creature, settings: PercentileSettings) -> list[Piece]:
     return [
         settings.pieces[_known(creature, "pieces", name, settings.pieces)]
@@ -128,7 +137,9 @@ def stats_for(creature: Creature, settings: PercentileSettings) -> PercentileSta
         rating=FROM_HIT_POINTS if own.combat_rating is None else own.combat_rating,
         penalty=penalty,
         dex_bonus=dex_bonus,
-        cover=creature.cover + creature.defence_bonus,
+        cover=creature.cover + creature.defence_bonus + _shield_magic(creature, settings),
+        shield_weight=shield.weight,
+        shield_magic=_shield_magic(creature, settings),
         stance=STANCE.options.index(stance),
         parry=parry,
         usual_stance=STANCE.options.index(stance),
@@ -185,8 +196,8 @@ def describe(creature: Creature, settings: PercentileSettings) -> list[Line]:
         Line("AC", str(ac), why_ac, "percentile.ac"),
         Line("Stance", f"{STANCE.options[stats.stance]}, DEX bonus {stats.dex_bonus}", "", "percentile.stance"),
     ]
-    if creature.defence_bonus:
-        less = creature.defence_bonus * settings.points_per_modifier
+    if defence := creature.defence_bonus + stats.shield_magic:
+        less = defence * settings.points_per_modifier
         lines.append(Line("Defence", f"-{less} to be hit", "AC from training or magic, as cover", "defence_bonus"))
     if stats.parry != NO_PARRY:
         parrying = rating[0] * settings.parry_rating_percent // 100

@@ -10,9 +10,8 @@ from buckler.systems.presentation import Asked, Choice, Need, Offer, Presentatio
 
 
 def defences(fight: Fight, fighter: Fighter) -> str:
-    return (
-        f"CR {combat_rating(fight, fighter)} · CP {combat_penalty(fight, fighter)} · AC {stats_of(fighter).column.ac}"
-    )
+    penalty = combat_penalty(fight, fighter, False)
+    return f"CR {combat_rating(fight, fighter)} · CP {penalty} · AC {stats_of(fighter).column.ac}"
 
 
 def attack_text(attack: Attack) -> str:

@@ -5,7 +5,7 @@ from buckler.core.driver import Question, ask_roll, choose, note, often
 from buckler.core.fields import Room
 from buckler.core.flags import HELPLESS, UNSHIELDED
 from buckler.core.rolls import better_of, blow_dice, react
-from buckler.core.state import Fight, Fighter
+from buckler.core.state import Event, Fight, Fighter
 from buckler.systems.percentile.stats import (
     ATTACK,
     DODGE,
@@ -83,14 +83,16 @@ def stun_bonus(fight: Fight, stats: PercentileStats, target: Fighter) -> int:
 
 
 @often
-def combat_penalty(fight: Fight, target: Fighter) -> int:
+def combat_penalty(fight: Fight, target: Fighter, unshielded: bool) -> int:
     stats, rules = stats_of(target), rules_of(fight)
-    penalty = stats.penalty
+    penalty, cover = stats.penalty, stats.cover
+    if unshielded:
+        penalty, cover = penalty - stats.shield_weight, cover - stats.shield_magic
     if stats.stance == DODGE and not target.conditions & rules.no_guard:
         penalty = max(0, penalty - stats.dex_bonus)
     if target.flags & HELPLESS:
         penalty += rules.helpless_penalty
-    return penalty - (stats.cover + target.ac_bonus) * rules.points
+    return penalty - (cover + target.ac_bonus) * rules.points
 
 
 @often
@@ -119,7 +121,8 @@ def contest(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, ed
     rating, hand, stance = combat_rating(fight, attacker), stats.hand_penalty[stats.parry], stance_bonus(stats)
     shift += blow_of(attack).adjustment
     stunned, effects = stun_bonus(fight, stats, target), edge * rules.advantage + shift * rules.points
-    penalty, parried = combat_penalty(fight, target), parry_rating(fight, target, parry)
+    penalty = combat_penalty(fight, target, fight.event.harm & UNSHIELDED != 0)
+    parried = parry_rating(fight, target, parry)
     whole = rules.base_chance + rating - hand + stance + stunned + effects + penalty - parried
     chance = min(max(whole, 0), rules.most_chance)
     watched = fight.event.watched and rules.points > 0
@@ -159,7 +162,7 @@ def chart(column: ChartColumn, total: int) -> int:
 def usual_share(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack) -> int:
     stats, total = stats_of(attacker), max(1, DAMAGE_DIE // 2 + blow_of(attack).damage_mod)
     rating = combat_rating(fight, attacker) - stats.hand_penalty[stats.parry] + stance_bonus(stats)
-    chance = min(rules_of(fight).base_chance + rating + combat_penalty(fight, target), 100)
+    chance = min(rules_of(fight).base_chance + rating + combat_penalty(fight, target, False), 100)
     return min(max(chance * chart(stats_of(target).column, total) // total, 1), 200)
 
 
@@ -197,9 +200,20 @@ def damage(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, res
         total,
         stats.column.ac,
     )
+    if extra:
+        chart_parts(fight.event, stats.column, total)
     if die >= rules_of(fight).stun_roll:
         stun(fight, attacker, target)
     return amount
+
+
+def chart_parts(blow: Event, column: ChartColumn, total: int) -> None:
+    """Damage of another kind becomes what it added on the chart, so that a ward against it takes no more than that."""
+    for number in range(len(blow.parts)):
+        if blow.part_effects[number].harm:
+            rest = total - blow.parts[number]
+            blow.parts[number] = max(0, chart(column, total) - chart(column, rest))
+            total = rest
 
 
 @often

@@ -34,7 +34,8 @@ def _figures(settings: PercentileSettings, edition: str) -> list[Step]:
         Step(
             "Figures", "ours",
             f"Armor and weapons count. The allowance is {settings.allowance_per_str} × STR score, and pounds add at "
-            f"most {settings.limit_per_str} × STR score. An unnamed shield is {usual}.",
+            f"most {settings.limit_per_str} × STR score. An unnamed shield is {usual}. "
+            f"Its bonus above {convert.plain_shield(edition):+} counts as cover.",
         ),
         Step(
             "Figures", "ours",
