@@ -205,3 +205,9 @@ def test_a_ward_takes_only_what_its_kind_of_damage_added_on_the_chart(ward, lost
     flaming = creature(attack=SWORD | {"damage": "1d10", "rider": {"damage": "2d6", "damage_type": "fire"}})
     duel = Scripted(flaming, creature("B", percentile={"ac": 4}, **ward), "percentile")
     assert duel.attack(HIT, "extra damage 2d6 10", "damage 1d10 5") == lost  # the sword alone does 4
+
+
+def test_a_rider_drains_what_it_added_on_the_chart():
+    bite = SWORD | {"damage": "1d10", "rider": {"damage": "2d6", "damage_type": "necrotic", "drain": True}}
+    duel = Scripted(creature(attack=bite), creature("B", percentile={"ac": 4}), "percentile")
+    assert (duel.attack(HIT, "extra damage 2d6 10", "damage 1d10 5"), duel.b.max_hp) == (8, 26)

@@ -2,8 +2,9 @@
 
 from buckler.core.actions import GLANCING, HIT, MISS, Attack
 from buckler.core.driver import Question, ask_roll, choose, note, often
+from buckler.core.events import ON_AFTER_HIT
 from buckler.core.fields import Room
-from buckler.core.flags import HELPLESS, UNSHIELDED
+from buckler.core.flags import HELPLESS, UNSHIELDED, WARDED
 from buckler.core.rolls import better_of, blow_dice, react
 from buckler.core.state import Event, Fight, Fighter
 from buckler.systems.percentile.stats import (
@@ -200,7 +201,8 @@ def damage(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, res
         total,
         stats.column.ac,
     )
-    if extra:
+    # Only wards and draining riders read the parts, and charting them multiplies the solver's states.
+    if extra and target.flags & WARDED | attack.listens & ON_AFTER_HIT:
         chart_parts(fight.event, stats.column, total)
     if die >= rules_of(fight).stun_roll:
         stun(fight, attacker, target)
