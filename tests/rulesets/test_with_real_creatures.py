@@ -1,9 +1,10 @@
 """The bundled house rules, where they meet touch attacks, immunities, last stands and the other systems."""
 
 import pytest
-from scripted import Scripted, creature, hero, left, pikeman, state
+from scripted import Scripted, afflict, creature, hero, left, pikeman, state
 
 import buckler
+from buckler.creatures.derived import can_parry
 from buckler.fight.dying import heal
 from buckler.fight.harm import deal
 from buckler.rulesets import SYSTEM_NAMES
@@ -24,12 +25,27 @@ def test_a_splintered_shield_is_as_good_as_none(system):
     assert whole < chance(splintered) == pytest.approx(chance(bare))
 
 
-@pytest.mark.parametrize("shield", [2, 4])
-def test_a_splintered_shield_leaves_no_combat_penalty_and_no_magic(shield):
-    splintered = Scripted(pikeman(), hero("B", **KNIGHT | {"shield": shield}), "percentile+splintered-shields")
+def test_a_splintered_shield_gives_no_parry_and_no_magic():
+    splintered = Scripted(pikeman(), hero("B", **KNIGHT | {"shield": 4}), "percentile+splintered-shields")
     splintered.b.counters[0].left = 0
-    bare = Scripted(pikeman(), hero("B", **KNIGHT | {"shield": 0}), "percentile")
-    assert 0 < chance(splintered) == pytest.approx(chance(bare))
+    idle = Scripted(pikeman(), hero("B", **KNIGHT, percentile={"parry": "none"}), "percentile")
+    assert 0 < chance(splintered) == pytest.approx(chance(idle))
+
+
+@pytest.mark.parametrize("system", ["classic", "weapon-class"])
+def test_a_shield_makes_no_difference_to_a_backstab(system):
+    thief, chances = creature(edition="old-school", traits=["backstab"], level=1, **{"class": "thief"}), []
+    for shield in (0, 1):
+        melee = Scripted(thief, hero("B", edition="old-school", armor="plate", shield=shield), system)
+        afflict(melee.b, "surprised")
+        melee.a.acting = True
+        chances.append(chance(melee))
+    assert chances[0] == pytest.approx(chances[1])
+
+
+def test_a_monk_parries_with_its_fists_and_a_druid_not_with_a_bears_claws():
+    monk, druid = (buckler.creature(name, edition="3.5") for name in ("monk-9", "druid-9"))
+    assert can_parry(monk)[0] and druid.forms and not any(can_parry(form)[0] for form in druid.forms)
 
 
 @pytest.mark.parametrize("system", SYSTEM_NAMES)

@@ -126,7 +126,7 @@ _HELD: list[tuple[str, str, DamageTypeName, int]] = [
 _NATURAL: list[tuple[str, str, DamageTypeName, bool]] = [
     ("tail spike|quill|spit|web", "spit", "piercing", False),
     ("breath", "breath", "fire", False),
-    ("unarmed|punch", "unarmed", "bludgeoning", False),
+    ("unarmed|punch", "unarmed", "bludgeoning", True),
     ("claw|pincer", "claw", "slashing", True),
     ("talon|rake|rend", "talon", "slashing", False),
     ("fist|slam", "fist", "bludgeoning", True),

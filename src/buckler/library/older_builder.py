@@ -226,4 +226,4 @@ def _form(
     """The beast's body, with the character's mind, training and spells, and none of its gear."""
     kept = ("edition", "class", "level", "hp", "int", "wis", "cha", "rank", "spells", "slots", "spell_dc", "immune")
     beast = {key: own[key] for key in kept if key in own} | next(each for each in shared.beasts if each["name"] == name)
-    return beast | {"saves": _saves(Creature.read(beast), table, shared, gains, {})}
+    return beast | {"can_parry": False, "saves": _saves(Creature.read(beast), table, shared, gains, {})}

@@ -138,7 +138,6 @@ def stats_for(creature: Creature, settings: PercentileSettings) -> PercentileSta
         penalty=penalty,
         dex_bonus=dex_bonus,
         cover=creature.cover + creature.defence_bonus + _shield_magic(creature, settings),
-        shield_weight=shield.weight,
         shield_magic=_shield_magic(creature, settings),
         stance=STANCE.options.index(stance),
         parry=parry,

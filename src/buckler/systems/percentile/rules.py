@@ -86,9 +86,7 @@ def stun_bonus(fight: Fight, stats: PercentileStats, target: Fighter) -> int:
 @often
 def combat_penalty(fight: Fight, target: Fighter, unshielded: bool) -> int:
     stats, rules = stats_of(target), rules_of(fight)
-    penalty, cover = stats.penalty, stats.cover
-    if unshielded:
-        penalty, cover = penalty - stats.shield_weight, cover - stats.shield_magic
+    penalty, cover = stats.penalty, stats.cover - stats.shield_magic * unshielded
     if stats.stance == DODGE and not target.conditions & rules.no_guard:
         penalty = max(0, penalty - stats.dex_bonus)
     if target.flags & HELPLESS:

@@ -42,8 +42,7 @@ class PercentileStats:
     penalty: Constant[int]
     dex_bonus: Constant[int]
     cover: Constant[int]
-    shield_weight: Constant[int]  # its part of `penalty`
-    shield_magic: Constant[int]  # and of `cover`
+    shield_magic: Constant[int]  # its part of `cover`
     stance: int
     parry: int
     usual_stance: Constant[int]
