@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from buckler.api import Side, load_rules, several, with_plain_keywords
+from buckler.creatures import Creature
 from buckler.errors import BucklerError
 from buckler.lab import usual
 from buckler.lab.audit import Audit
@@ -63,7 +64,8 @@ def _axes(lab: Lab, vary: Vary) -> list[str]:
 
     if not isinstance(vary, Mapping):
         return _listed(vary)
-    values = {k: v if isinstance(v, Iterable) and not isinstance(v, str) else [v] for k, v in vary.items()}
+    single = str, Mapping, Creature  # these can be iterated, but are one value
+    values = {k: v if isinstance(v, Iterable) and not isinstance(v, single) else [v] for k, v in vary.items()}
     return [f"{key}={','.join(typed(key, each) for each in some)}" for key, some in values.items()]
 
 

@@ -25,6 +25,11 @@ Record = dict[str, Any]
 Tables = Mapping[str, Callable[[], list[Record] | Record]]  # each makes its rows, or else its columns
 SIDES = ("first", "second")
 _OF_A_SIDE = ("dealt", "hp_lost", "hp_left", "armor_lost", "dropped", "dead", "slots_left")
+_IF_EMPTY = {  # the columns of tables that may have no rows, so that code which picks some still runs
+    "findings": "grade kind severity headline detail figure value baseline point command reconstructed cause fix",
+    "rulings": "setting origin value instead win_change length_change command",
+    "aims": "aim baseline before after met",
+}
 
 
 def _summary(result: Simulation) -> Record:
@@ -165,4 +170,5 @@ def frame_of(result: object, table: str | None) -> "pandas.DataFrame":
     tables = _TABLES[type(result)](result)
     if table is not None and table not in tables:
         raise BucklerError(f"This result has no table {quoted(table)}. It has: {', '.join(tables)}.")
-    return pandas.DataFrame(tables[table or next(iter(tables))]())
+    rows = tables[table := table or next(iter(tables))]()
+    return pandas.DataFrame(rows, columns=None if rows else _IF_EMPTY.get(table, "").split())
