@@ -46,6 +46,27 @@ def test_each_result_has_its_tables_and_shows_names_as_text(call):
     assert 20 < len(repr(result)) < 30_000  # a notebook saves it beside the HTML
 
 
+@pytest.mark.slow
+def test_a_table_with_no_rows_keeps_its_columns_and_a_clean_audit_says_so():
+    clean, faulty = buckler.audit("classic", **QUICK), RESULTS["audit"]()
+    aimless, aimed = buckler.tune(THIN, vary={"armor_percent": [10, 90]}, **QUICK), RESULTS["tune"]()
+    for empty, full, name in ((clean, faulty, "findings"), (clean, faulty, "rulings"), (aimless, aimed, "aims")):
+        assert empty.to_frame(name).empty and list(empty.to_frame(name)) == list(full.to_frame(name))
+    assert "No check found" in str(clean) and "No check found" in clean._repr_html_()
+
+
+@pytest.mark.parametrize("made", [dict, buckler.creature])
+def test_one_creature_is_one_value_to_vary(made):
+    rows = buckler.sweep("orc", "ogre", "classic", vary={"second": made(GUARD)}, n=200).to_frame()
+    assert list(rows.win) == [buckler.simulate("orc", GUARD, n=200, seed=1).wins[0]]
+
+
+def test_a_formula_with_a_comma_is_one_value_to_vary():
+    rule = {"setting": {"luck": "1d4"}, "feature": {"on": "attack", "do": "bonus += luck"}}
+    rows = buckler.sweep("orc", "ogre", rule, vary={"luck": ["max(min(1, 2), 3)", 3, 0]}, show="hit").to_frame()
+    assert list(rows.hit[1::2]) == pytest.approx([0.9, 0.9, 0.75])  # +5 against AC 11
+
+
 def test_the_rows_of_fights_are_those_that_are_narrated_and_summed():
     given = "party-3", ["3 ogre", "2 goblin"], "orc-balanced"
     found, summed = buckler.fights(*given, n=300, seed=4), buckler.simulate(*given, n=300, seed=4)

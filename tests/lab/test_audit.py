@@ -137,6 +137,29 @@ def test_a_rule_that_favours_one_class_is_said_to(cli, tmp_path):
     assert found["days"]["overall"]["cleared"] > found["days"]["baseline"]["cleared"]
 
 
+def audited_rule(lab, tmp_path, feature, fights_each=200):
+    rule = f"setting.extra = {{ default = 9, range = [0, 9] }}\nfeature = {{ {feature} }}"
+    (path := tmp_path / "rule.toml").write_text(rule)
+    return audit(lab, str(path), encounters=4, fights_each=fights_each, party=["monk-4", "party-5"], days=0)
+
+
+def test_a_clean_audit_says_if_the_rule_never_came_into_play(lab, tmp_path):
+    found = audited_rule(lab, tmp_path, 'for = "old_school", on = "attack", do = "bonus += extra"')
+    assert found.verdict.startswith("No check found") and "never have come into play" in found.verdict
+    assert found.verdict in audit_report([found])
+
+
+def test_a_clean_audit_names_who_gains_or_loses(lab, tmp_path):
+    found = audited_rule(lab, tmp_path, 'for = "monk", on = "damage roll", do = "damage += extra / 3"')
+    assert not found.findings and found.verdict.endswith("see who gains and who loses: Monk 4.")
+
+
+def test_a_fix_that_switches_the_rule_off_says_so_and_few_runs_are_warned_of(lab, tmp_path):
+    found = audited_rule(lab, tmp_path, 'on = "struck", do = "amount -= 9 * extra * armor"', 25)
+    assert found.causes[0].changes == {"extra": 0} and "switch the house rule off" in found.causes[0].effect
+    assert found.verdict == "At 25 runs each, luck alone can give a gap of 11 points."
+
+
 def test_the_report_is_one_file_with_every_finding_and_chart(audited):
     page = audit_report([audited("weapon-class")])
     assert all(finding.command.replace('"', "&#34;") in page for finding in audited("weapon-class").findings)

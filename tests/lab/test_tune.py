@@ -65,6 +65,16 @@ def test_a_small_win_shift_is_met_or_said_to_be_missed():
     assert out_of_reach.found == {"most_escalation": 0} and "the win rate" in out_of_reach.misses[0]
 
 
+def test_a_rule_that_never_comes_into_play_is_said_to_and_misses_a_small_change_of_length(tmp_path):
+    rule = 'setting.grit = { default = 4, range = [0, 6] }\n[[feature]]\nfor = "old_school"\non = "attack"\n'
+    (path := tmp_path / "grim.toml").write_text(rule + 'do = "bonus += grit"')
+    with open_bench() as bench:
+        tuned = tune(Tuning(str(path), length=0.8, encounters=4, fights=20, days=0), bench)
+    assert tuned.misses == ["the fight length is 1.00×, not 0.80×"]
+    assert "never have come into play" in tuned.switched_off
+    assert tomllib.loads(tuned.house_rules("mine"))["description"] == "grim, tuned against classic"
+
+
 def test_an_aim_overrules_the_gap_and_one_out_of_reach_is_said_to_be(cli, tmp_path):
     def tuned(*aims):
         words = [word for aim in aims for word in ("--aim", aim)]

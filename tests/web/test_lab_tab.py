@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from playwright.sync_api import expect
-from web.using import box, button, download
+from web.using import box, button, download, drop
 
 import buckler
 
@@ -52,3 +52,15 @@ def test_a_sweep_has_the_figures_of_python_and_a_tuning_stops_or_gives_its_rules
     expect(results).to_contain_text("the best of 2 trials")
     download(page, "Save these rules").save_as(file := tmp_path / "tuned.toml")
     assert buckler.load_rules(file).changes() == {"armor_percent": 20}
+
+
+def test_an_audit_says_when_a_rule_never_came_into_play(visit, tmp_path):
+    (rule := tmp_path / "grim.toml").write_text('feature = { for = "old_school", on = "attack", do = "bonus += 4" }')
+    page = visit("/?tab=Lab")
+    page.get_by_role("tab", name="Audit").click()
+    expect(button(page, "Audit")).to_be_visible()
+    button(page, "Settings").click()
+    drop(page.locator(".sheet"), rule)
+    expect(page.locator(".sheet")).to_have_count(0)
+    button(page, "Audit").click()
+    expect(page.locator(".lab-results:visible")).to_contain_text("never have come into play", timeout=COMPILING)

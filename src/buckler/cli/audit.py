@@ -102,8 +102,8 @@ def _print(audit: "Audit") -> None:
             file = f"As a house-rule file, which --fixes FOLDER writes:\n\n{indent(cause.file.strip(), '    ')}"
             told = f"{cause.effect} {file if short else '--fixes FOLDER writes it as a house-rule file.'}"
             screen.print(Padding(told, (0, 0, 0, 4), expand=False))
-    if not audit.findings:
-        screen.print(f"\nNo check found a difference from {BASELINE} that matters.")
+    if audit.verdict:
+        screen.print("", audit.verdict, sep="\n")
     screen.print("\nWho gains and who loses", style="bold underline")
     screen.print("", audit.who_gains, sep="\n")
     for rows in audit.fortune_tables():

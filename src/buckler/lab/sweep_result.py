@@ -15,11 +15,17 @@ from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
 from buckler.rulesets import RuleSet
 from buckler.shown import Tabulated
 from buckler.solver.lineup import drawn_up, left_out_of_attack
+from buckler.systems import BASELINE
 from buckler.words import counted
 
 ALL = "all"
 MOST_NAMED = 4
 RULES_ACROSS = 6  # more would not fit a terminal side by side
+SWITCHED_OFF = f"These values switch the house rule off: every fight goes as under {BASELINE}."
+UNTOUCHED = (
+    f"Every fight went exactly as under {BASELINE}, so the rules may never have come into play. "
+    "If they are for another edition or for certain characters, choose that edition or party."
+)
 
 Point = dict[str, str]
 
@@ -204,6 +210,10 @@ class Pair(NamedTuple):
     @property
     def outcome(self) -> str:
         return "cleared" if self.sweep_result.sweep.days else "win"
+
+    @property
+    def unchanged(self) -> bool:
+        return self.ours.each == self.usual.each
 
     def ratio(self, figure: str) -> float:
         usual = self.usual.figures[figure]

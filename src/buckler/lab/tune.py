@@ -20,7 +20,7 @@ from buckler.lab.figures import FIGURES, written
 from buckler.lab.jobs import outcome, overall
 from buckler.lab.search import Choice, Search, Table
 from buckler.lab.sweep import SIDES, Lab
-from buckler.lab.sweep_result import Pair, measured_again
+from buckler.lab.sweep_result import SWITCHED_OFF, UNTOUCHED, Pair, measured_again
 from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, TUNING_TRIALS, usual_days
 from buckler.play import checked_seed
 from buckler.play.seeded import SEEDS
@@ -35,8 +35,9 @@ FEWER = 8  # times fewer runs in a trial, since the search pools them all
 FINALISTS = 5
 HELD_OUT = 3  # one monster in so many is kept for the check
 
-NEAR_LENGTH = 1.25  # a result within this factor of the target has met it
-NEAR_WIN = 0.1  # or half of the shift that was asked for, if that is less
+# A result this near the target has met it, unless that is over half of the change that was asked for.
+NEAR_LENGTH = 1.25
+NEAR_WIN = 0.1
 
 # What a trial loses, against a mean gap in win rate of 1.
 LENGTH_WEIGHT = 0.4
@@ -134,7 +135,8 @@ class Tuned(Tabulated):
         """Where it falls well short of the target, on the monsters that it was not tuned on."""
         target, missed = self.tuning, []
         near_win = min(NEAR_WIN, abs(target.win_shift) / 100 / 2) or NEAR_WIN
-        if abs(log((length := self.held_out.after["length"]) / target.length)) > log(NEAR_LENGTH):
+        near_length = min(log(NEAR_LENGTH), abs(log(target.length)) / 2) or log(NEAR_LENGTH)
+        if abs(log((length := self.held_out.after["length"]) / target.length)) > near_length:
             missed.append(f"the fight length is {written('length', length)}, not {written('length', target.length)}")
         for what, fit in (("the win rate", self.held_out), ("the share of days cleared", self.days and self.days[1])):
             if (
@@ -147,11 +149,12 @@ class Tuned(Tabulated):
     @property
     def switched_off(self) -> str:
         """Nothing is as near the baseline as a house rule that does nothing."""
-        fit = self.held_out
-        if self.rules.house and fit.after == fit.baseline != fit.before:
-            advice = "Vary only values that you would play with, or set a length, a win shift or an aim."
-            return f"These values switch the house rule off: every fight goes as under {BASELINE}. {advice}"
-        return ""
+        fits = [self.tuned_on, self.held_out, *(self.days or ())]
+        if not self.rules.house or any(fit.after != fit.baseline for fit in fits):
+            return ""
+        if all(fit.before == fit.baseline for fit in fits):
+            return UNTOUCHED
+        return f"{SWITCHED_OFF} Vary only values that you would play with, or set a length, a win shift or an aim."
 
     def as_json(self) -> dict[str, Any]:
         figures = {"tuned_on": asdict(self.tuned_on), "held_out": asdict(self.held_out)}
@@ -171,7 +174,10 @@ class Tuned(Tabulated):
         ]
         if self.days:
             notes.append(f"In {self.tuning.day_count} days, the gap is {written('gap', self.days[1].after['gap'])}.")
-        about = description or f"{self.rules.system.title}, tuned against {BASELINE}"
+        about = (
+            description
+            or f"{self.rules.name if self.rules.house else self.rules.system.title}, tuned against {BASELINE}"
+        )
         document = whole_document(self.rules, name=name, description=about)
         return "".join(f"# {one_line(note)}\n" for note in notes) + "\n" + toml_text(document)
 

@@ -96,7 +96,9 @@ def _audit(audit: Audit) -> Display:
     tables += [Table(rows, 2) for rows in audit.fortune_tables()]
     tables += [Table(audit.ruling_rows(), 3)] * bool(audit.rulings)
     notes = [audit.who_gains, *audit.notes()]
-    return Display(f"An audit of {audit.rules.name}", tables, audit_charts(audit), (), notes)
+    return Display(
+        f"An audit of {audit.rules.name}", tables, audit_charts(audit), [*filter(None, [audit.verdict])], notes
+    )
 
 
 _DISPLAYS: dict[type, Callable[[Any], Display]] = {

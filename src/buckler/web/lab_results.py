@@ -226,8 +226,8 @@ def audit(rules: RuleSet, edition: str, progress: Progress) -> Draw:
                     ui.label(finding.headline).classes("name")
                     ui.label(f"{finding.text} {outcome}")
                     ui.label(finding.command).classes("command")
-        if not found.findings:
-            ui.label(f"No check found a difference from {BASELINE} that matters.")
+        if found.verdict:
+            ui.label(found.verdict)
         ui.label(found.who_gains)
         for rows in found.fortune_tables():
             figure_table(rows, 2)

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 from buckler.lab.audit import blows, choices, fights, ladders, members, rulings
-from buckler.lab.audit.finding import Exhibit, Finding, Pair, Probe
+from buckler.lab.audit.finding import Exhibit, Finding, Pair, Probe, listed
 from buckler.lab.audit.fixes import Cause, causes
 from buckler.lab.commands import days_words, repeated, rules_words, typed
 from buckler.lab.figures import FIGURES
 from buckler.lab.jobs import FIGHTS_A_DAY
 from buckler.lab.sweep import Lab
+from buckler.lab.sweep_result import UNTOUCHED
 from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, usual_days
 from buckler.rulesets import RuleSet
 from buckler.shown import Tabulated
@@ -19,6 +21,7 @@ from buckler.words import counted
 
 __all__ = ["Audit", "Cause", "Finding", "audit"]
 
+LUCK = 0.55  # the mean gap between two samples of a close fight, times the root of their runs
 CHECKS = (
     fights.stalemates,
     fights.length,
@@ -74,6 +77,24 @@ class Audit(Tabulated):
         rest = [(each, "") for each in self.findings if each not in mended]
         return [*groups, (None, rest)] if rest else groups
 
+    @property
+    def verdict(self) -> str:
+        """What the findings, or the lack of them, do not say for themselves."""
+        whole = self.overall["win"]
+        if all(pair.unchanged for pair in self.wholes.values()):
+            remark = UNTOUCHED * (not self.rules.is_baseline)
+        elif (runs := whole.sweep_result.sweep.fights_each) < FIGHTS_AN_ENCOUNTER:
+            remark = (
+                f"At {counted(runs, 'run')} each, luck alone can give a gap of {100 * LUCK / sqrt(runs):.0f} points."
+            )
+        else:
+            remark = ""
+        if self.findings:
+            return remark
+        moved = [each.who for each in next(iter(self.fortunes.values())) if each.verdict]
+        but = f" to the whole party, but see who gains and who loses: {listed(moved)}" if moved else ""
+        return f"No check found a difference from {BASELINE} that matters{but}. {remark}".strip()
+
     def heading(self, cause: Cause | None) -> str:
         return f"Cause: {cause.title}" if cause else "Other findings" if self.causes else "Findings"
 
@@ -127,6 +148,7 @@ class Audit(Tabulated):
             "rules": self.rules.name,
             "command": self.command,
             "method": self.method,
+            "verdict": self.verdict,
             "findings": [finding.as_json() for finding in self.findings],
             "overall": {name: pair.ours.figures[name] for name, pair in self.overall.items()},
             "baseline": {name: pair.usual.figures[name] for name, pair in self.overall.items()},

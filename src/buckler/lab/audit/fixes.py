@@ -16,7 +16,7 @@ from buckler.lab.audit.finding import Check, Finding, Pair, Probe, in_json
 from buckler.lab.audit.rulings import values_of
 from buckler.lab.commands import leaves, rules_words, typed
 from buckler.lab.figures import FIGURES, written
-from buckler.lab.sweep_result import measured_again
+from buckler.lab.sweep_result import SWITCHED_OFF, measured_again
 from buckler.rulesets import RuleSet, whole_document
 from buckler.schema import key_of
 from buckler.systems import BASELINE
@@ -94,7 +94,8 @@ class Cause:
             f"{after.told('length')}."
             for before, after in self.effects
         )
-        return " ".join(told)
+        off = bool(self.rules.house) and all(after.unchanged for _, after in self.effects)
+        return " ".join([*told, *[SWITCHED_OFF] * off])
 
     def as_json(self) -> dict[str, Any]:
         findings = [
