@@ -11,12 +11,16 @@ from buckler.table.views import master_view, players_view
 SAMPLE = Path(__file__).with_name("mid-fight-1.buckler")  # never rewrite it
 
 
-@pytest.fixture
-def table():
+def opened(sample):
     table = Seated.__new__(Seated)
-    table.campaign, damage = open_campaign(import_campaign(SAMPLE.read_bytes(), SAMPLE.name))
+    table.campaign, damage = open_campaign(import_campaign(sample.read_bytes(), sample.name))
     assert not damage
     return table
+
+
+@pytest.fixture
+def table():
+    return opened(SAMPLE)
 
 
 def seats(table):
@@ -69,3 +73,20 @@ def test_every_moment_of_it_can_be_gone_back_to(table):
     there_and_back(table.campaign)
     table.campaign.cancel()
     assert (seats(table)["Rook"]["moves"][0]["left"], seats(table)["Toad"]["hp"]) == (1, 186)
+
+
+@pytest.mark.parametrize("undone", range(3))
+def test_an_action_that_now_goes_another_way_starts_again_and_gives_nobody_anothers_roll(undone):
+    """Ann is dead, and that version asked her too. She rolled 3 and Bob 17, and it is waiting for Cy."""
+    table = opened(SAMPLE.with_name("mid-initiative-1.buckler"))
+    for _ in range(undone):
+        table.campaign.undo()
+    table.campaign.answer("11")
+    assert "so it starts again" in table.text
+    for name, roll in (("Bob", "17"), ("Cy", "11"), ("Orc", "5")):
+        assert table.asked == f"{name}, initiative 1d20"
+        table.campaign.answer(roll)
+    rolled = {name: seat["initiative"] for name, seat in seats(table).items()}
+    assert rolled == {"Bob": 17, "Cy": 11, "Orc": 5, "Ann": None}
+    assert table.text.count("has initiative") == 3
+    there_and_back(table.campaign)

@@ -17,7 +17,7 @@ from buckler.schema import Name, checked
 from buckler.table.asking import Asker, Waiting
 from buckler.table.backups import Backups
 from buckler.table.calls import read_roll, take_calls
-from buckler.table.commands import Command, read_command
+from buckler.table.commands import Command, Remark, read_command
 from buckler.table.format_1 import read_scene
 from buckler.table.handlers import perform
 from buckler.table.live import Cast, LiveScene
@@ -160,6 +160,11 @@ class Campaign:
         pending = self.scene.pending
         if not pending or not (prompt := pending.prompt if who is None else pending.open.get(who)):
             raise BucklerError("Nothing is waiting for an answer.")
+        if not pending.prompt.number and not self._can_resume(pending):  # only earlier releases left it unnumbered
+            self.cancel()
+            self.do(Remark(text="The rules have changed since this action was begun, so it starts again"))
+            self.do(read_command(pending.action))
+            return
         text, action = take_calls(text, pending, prompt) if rules else (text, pending.action)
         before, answer = pending.before, read_answer(prompt, text)
         if always and prompt.options:
@@ -184,6 +189,17 @@ class Campaign:
             left.setdefault(prompt.purpose, 1)
         label = f"{self.scene.seat(prompt.who).name}: {prompt.purpose}"
         self._run(read_command(action), before, left, so_far, label, spared)
+
+    def _can_resume(self, pending: Pending) -> bool:
+        """Whether today's rules tell the same story up to the same question. If not, its dice would go to others."""
+        asker = Asker(pending.before.model_copy(deep=True), Random(0), list(pending.answers))
+        try:
+            perform(LiveScene(self.cast, asker), read_command(pending.action))
+        except Waiting as waiting:
+            told = self.log(pending.entries)[::-1][: pending.lines]
+            same_question = (waiting.prompt.who, waiting.prompt.key) == (pending.prompt.who, pending.prompt.key)
+            return same_question and [line.text for line in told] == [line.text for line in reversed(asker.lines)]
+        return False
 
     def _run(
         self,
