@@ -55,6 +55,17 @@ def test_drain_lowers_the_maximum_and_a_leech_feeds(under):
 
 
 @pytest.mark.parametrize(
+    ("change", "lost", "drained"),
+    [("amount /= 2", 4, 3), ("amount = 0", 0, 0), ("diverted = amount; amount = 0", 0, 6)],
+)
+def test_drain_shrinks_with_the_blow(under, change, lost, drained):
+    bite = {"damage": "1d6", "damage_type": "necrotic", "drain": True}
+    duel = under(pikeman(pike={"rider": bite}), pikeman("B", feature={"on": "about to be hurt", "do": change}))
+    duel.attack(*under.hit(2, "extra damage 1d6 6"))
+    assert (duel.b.hp, duel.b.max_hp) == (30 - max(lost, drained), 30 - drained)
+
+
+@pytest.mark.parametrize(
     ("defence", "pike", "lost"),
     [
         ({"resist": "piercing"}, {}, 4),

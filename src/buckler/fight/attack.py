@@ -210,8 +210,11 @@ def blow_past_wards(fight: Fight, attacker: Fighter, target: Fighter, amount: in
     for number in range(len(blow.parts)):
         if not blow.part_effects[number].harm:
             blow.parts[number] = min(amount, blow.parts[number])
-    blow.harm = every
-    return last_word_on(fight, attacker, target, total + amount)
+    blow.harm, whole = every, total + amount
+    amount = last_word_on(fight, attacker, target, whole)
+    for number in range(len(blow.parts) if amount < whole else 0):  # drain goes by what its part has done
+        blow.parts[number] = blow.parts[number] * min(amount + blow.diverted, whole) // whole
+    return amount
 
 
 @often
