@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from playwright.sync_api import expect
-from web.using import box, button, download, drop
+from web.using import box, button, download, drop, enter
 
 import buckler
 
@@ -64,3 +64,18 @@ def test_an_audit_says_when_a_rule_never_came_into_play(visit, tmp_path):
     expect(page.locator(".sheet")).to_have_count(0)
     button(page, "Audit").click()
     expect(page.locator(".lab-results:visible")).to_contain_text("never have come into play", timeout=COMPILING)
+
+
+def test_an_audit_and_a_tuning_take_your_own_party(visit):
+    page = visit("/?tab=Lab")
+    results = page.locator(".lab-results:visible")
+    for study in ("Audit", "Tune"):
+        page.get_by_role("tab", name=study).click()
+        expect(button(page, study)).to_be_visible()
+        page.get_by_text("Add creatures").locator("visible=true").click()
+        enter(page, "Search the library", "3 monk-4")
+        expect(page.get_by_text("3 × Monk 4").locator("visible=true")).to_be_visible()
+        if study == "Tune":
+            box(page, "Settings to search").fill("armor_percent=20,100")
+        button(page, study).click()
+        expect(results).to_contain_text("3 monk 4", timeout=COMPILING)

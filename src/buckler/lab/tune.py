@@ -115,7 +115,8 @@ class Tuned(Tabulated):
 
     @property
     def title(self) -> str:
-        return f"{self.rules.name}: the best of {counted(self.trials, 'trial')}{', stopped early' * self.stopped}"
+        what = f"{self.rules.name}, for {', '.join(self.tuning.party)}" if self.tuning.party else self.rules.name
+        return f"{what}: the best of {counted(self.trials, 'trial')}{', stopped early' * self.stopped}"
 
     def found_rows(self) -> list[list[str]]:
         edge = "the end of its range: try a wider one"

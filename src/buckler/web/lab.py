@@ -60,7 +60,8 @@ class _Form:
         for title, names in usual.items():
             ui.label(title).classes("part-title")
             with reporting():
-                self.values[title] = self.values[title] if title in self.values else library.read_side(names)
+                if names and title not in self.values:
+                    self.values[title] = library.read_side(names)
             pickers.append(SidePicker(self.values.get(title, []), partial(keep, title)))
             keep(title, pickers[-1].creatures)
         return pickers
@@ -103,6 +104,10 @@ def _numbers(form: _Form, usual: dict[str, object]) -> list[ui.input]:
 
 def _edition(form: _Form) -> ui.select:
     return form.kept("edition", ui.select(list(EDITIONS), value=EDITIONS[0], label="Edition")).props(FIELD)
+
+
+def _party(form: _Form) -> SidePicker:
+    return form.sides({"Your party, or none for mixed ones": []})[0]
 
 
 def _decimal(box: ui.input) -> float:
@@ -155,8 +160,8 @@ def _odds(form: _Form) -> None:
 def _audit(form: _Form) -> None:
     with panel("Audit", "Find what is broken in a rule set, against your library's monsters."):
         rules = form.rules(SYSTEM_NAMES[1])
-        edition = _edition(form)
-        form.task.controls("Audit", lambda: partial(lab_results.audit, rules.rules, edition.value))
+        edition, party = _edition(form), _party(form)
+        form.task.controls("Audit", lambda: partial(lab_results.audit, rules.rules, edition.value, [*party.creatures]))
 
 
 def _sweep(form: _Form) -> None:
@@ -188,7 +193,7 @@ def _sweep(form: _Form) -> None:
 
 def _tune(form: _Form) -> None:
     with panel("Tune", f"Search a rule set's settings for fights as long and as hard as {BASELINE}'s."):
-        rules, edition = form.rules(SYSTEM_NAMES[1]), _edition(form)
+        rules, edition, party = form.rules(SYSTEM_NAMES[1]), _edition(form), _party(form)
         hints = {
             "Settings to search": "Its usual ones, or one a line: KEY=0..100/5",
             "Aims": "None, or one a line: armor_worn 25..50",
@@ -207,7 +212,7 @@ def _tune(form: _Form) -> None:
                 rules.rules.name, _lines(vary), length=_decimal(length), win_shift=_decimal(shift),
                 trials=_whole(trials), seed=_whole(seed), edition=edition.value, aims=_lines(aims),
             )  # fmt: skip
-            return partial(lab_results.tune, tuning, rules.rules)
+            return partial(lab_results.tune, tuning, rules.rules, [*party.creatures])
 
         form.task.controls("Tune", plan)
 

@@ -178,14 +178,14 @@ def sweep(plan: "Sweep", sides: Sequence[list[Creature]], rules: RuleSet, progre
     return _displayed(of_sweep(found), progress, saves)
 
 
-def tune(tuning: "Tuning", rules: RuleSet, progress: Progress) -> Draw:
+def tune(tuning: "Tuning", rules: RuleSet, party: list[Creature], progress: Progress) -> Draw:
     from buckler.lab.displays import of_tuning
     from buckler.lab.sweep import Lab
     from buckler.lab.tune import tune
 
     with open_bench(progress=progress) as bench:
         lab = Lab(bench, tuning.edition)
-        tuned = tune(replace(tuning, rules=word_for(lab, rules)), bench, lab)
+        tuned = tune(replace(tuning, rules=word_for(lab, rules), party=words_for(lab, party)), bench, lab)
     name = f"{file_stem(own_name(rules))}-tuned"
 
     def saves() -> None:
@@ -197,14 +197,14 @@ def tune(tuning: "Tuning", rules: RuleSet, progress: Progress) -> Draw:
     return _displayed(of_tuning(tuned), progress, saves)
 
 
-def audit(rules: RuleSet, edition: str, progress: Progress) -> Draw:
+def audit(rules: RuleSet, edition: str, party: list[Creature], progress: Progress) -> Draw:
     from buckler.lab.audit import audit
     from buckler.lab.report import audit_charts, audit_report
     from buckler.lab.sweep import Lab
 
     with open_bench(progress=progress) as bench:
         lab = Lab(bench, edition)
-        found = audit(lab, word_for(lab, rules))
+        found = audit(lab, word_for(lab, rules), party=words_for(lab, party))
     stem = f"audit-{file_stem(found.rules.name)}-{file_stem(edition)}"
     with progress("Drawing charts", 1):
         pictures = _pictures(audit_charts(found))
