@@ -78,7 +78,7 @@ def test_all_start_flat_footed_but_for_uncanny_dodge():
         assert bonus_and_ac(duel)[1] == later
 
 
-def test_being_flat_footed_or_touched_changes_no_other_systems_defence(under):
+def test_which_systems_defences_change_when_flat_footed_or_touched(under):
     def told(pike, acted):
         duel = under(pikeman(pike=pike, **THIRD), idle(dex=18, shield=2, **THIRD))
         duel.b.last_turn = acted
@@ -86,7 +86,8 @@ def test_being_flat_footed_or_touched_changes_no_other_systems_defence(under):
         return duel.text
 
     glance = ["damage 1d10 1"] * (under.name == "percentile")
-    assert (len({told({}, 1), told({}, 0), told({"touch": True}, 1)}) == 1) == (under.name != "classic")
+    assert (told({}, 0) != told({}, 1)) == (under.name == "classic")
+    assert (told({"touch": True}, 1) != told({}, 1)) == (under.name in ("classic", "weapon-class"))
 
 
 def test_a_touch_ignores_armor_shield_and_hide():

@@ -10,7 +10,6 @@ import typer
 
 from buckler.cli.options import Json
 from buckler.cli.output import first_few, print_json, say
-from buckler.creatures.doubts import doubts_of
 from buckler.errors import BucklerError
 from buckler.words import counted, one_line
 
@@ -161,4 +160,6 @@ def _report(outcomes: list["Imported"], readings: list["Reading"], skipped: list
 
 
 def _doubted(reading: "Reading") -> list[str]:
+    from buckler.creatures.doubts import doubts_of
+
     return [creature.name for creature in reading.creatures if doubts_of(creature)]
