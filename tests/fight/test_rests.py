@@ -57,6 +57,23 @@ def test_a_nights_sleep_heals_by_edition_and_undoes_drain(under, edition, rolls,
     assert (duel.a.hp, duel.a.max_hp) == (hp, 30)
 
 
+def test_aids_hit_points_go_with_it_overnight():
+    duel = Scripted(hero(spells=["aid"], slots=[0, 1]), pikeman("B"))
+    duel.use("aid", on=duel.a)
+    take(duel, SHORT)
+    assert (duel.a.hp, duel.a.max_hp) == (35, 35)
+    take(duel, LONG)
+    assert (duel.a.hp, duel.a.max_hp) == (30, 30)
+
+
+@pytest.mark.parametrize(("edition", "kept"), [("5e", 6), ("3.5", 0)])
+def test_temporary_hit_points_outlast_a_fight_in_5e_but_not_in_3_5(edition, kept):
+    duel = Scripted(hero(edition=edition, action={"name": "vigour", "temp_hp": "6"}), pikeman("B"))
+    duel.use("vigour", on=duel.a)
+    take(duel, NO_REST)
+    assert duel.a.temp_hp == kept
+
+
 def test_at_a_short_rest_healers_tend_those_at_half_even_after_giving_up_an_attack(under):
     duel = under(hero(edition="3.5", action=CURE, slots=[3]), pikeman("B"))
     duel.a.hp, duel.a.given_up = 10, 1

@@ -37,6 +37,8 @@ def recover(fight: Fight, side: Side) -> None:
                 drop_effect(fighter, borne)
             kept += borne.lasting.ac_bonus if borne.active else 0
         fighter.ac_bonus = kept
+        if fighter.edition == THIRD:  # they go with the rage or the spell that gave them
+            fighter.temp_hp = 0
         fighter.acting = fighter.reacted = False
         if fighter.status & FALLEN:
             fighter.hp = 1
@@ -89,7 +91,7 @@ def sleep(fight: Fight, fighter: Fighter) -> None:
         if borne.active:
             end_effect(fight, fighter, borne)
     fighter.max_hp = fighter.full_hp
-    fighter.temp_hp = 0
+    fighter.hp, fighter.temp_hp = min(fighter.hp, fighter.max_hp), 0
     fighter.hit_dice = min(fighter.level, fighter.hit_dice + max(1, fighter.level // 2))
     if fighter.hp < fighter.max_hp:
         note(fight, "* {0} sleeps", fighter)
