@@ -106,6 +106,15 @@ def test_uncanny_dodge_halves_one_blow_between_turns(under):
 
 
 @pytest.mark.parametrize(
+    ("defence", "lost", "drained"), [({}, 7, 3), ({"immune": "necrotic"}, 4, 0), ({"resist": "piercing"}, 5, 3)]
+)
+def test_uncanny_dodge_halves_each_type_of_a_blow(defence, lost, drained):
+    bite = {"damage_type": "piercing", "rider": {"damage": "6", "damage_type": "necrotic", "drain": True}}
+    duel = Scripted(pikeman(pike=bite), creature("B", traits="uncanny dodge", **defence))
+    assert (duel.attack("attack 1d20 15", "damage 1d10 8"), duel.b.max_hp) == (lost, 30 - drained)
+
+
+@pytest.mark.parametrize(
     ("attacker", "target", "melee", "ranged"),
     [
         *(([name], [], -1, -1) for name in ("prone", "poisoned", "frightened", "restrained", "blinded")),

@@ -69,6 +69,7 @@ _BEFORE = events_of("attack", "attacked", "foe saves", "save", "initiative", "ch
 _AGAIN = events_of("would fail save")  # for the save that `roll_again` makes
 _EDGE = _BEFORE | _AGAIN | events_of("attack die")
 _SIZED = events_of("damage", "struck", "damaged", "about to be hurt", "heals", "harms")
+_SHARED = events_of("struck", "after save")
 _DICE = events_of("damage roll", "hit")
 _MARGIN = _TURNING | events_of("would fail save")
 _STOPS = events_of("action", "targeted", "would drop", "would fail save")
@@ -121,9 +122,7 @@ VARIABLES = {
     "half": Variable("Whether a passed save takes half.", _SAVE, events_of("foe saves"), 0, 1),
     "lasts": Variable("Whether the save is against something that lasts.", _SAVE),
     "escaping": Variable("Whether the save is to end an effect.", _SAVE),
-    "share": Variable(
-        "The percent of the damage that it takes.", events_of("after save"), events_of("after save"), 0, 1_000, 75
-    ),
+    "share": Variable("The percent of the damage that it takes, of each type alike.", _SHARED, _SHARED, 0, 1_000, 75),
     "cancelled": Variable("", _STOPS, _STOPS, 0, 1),
     "hostile": Variable("Whether the action is aimed at foes.", _ACTION),
     "spell_level": Variable("The level at which it is cast, even with no slot.", _ACTION | IN_ACTION, typical=1),

@@ -196,7 +196,11 @@ def is_shielded(fight: Fight, target: Fighter) -> bool:
 def blow_past_wards(fight: Fight, attacker: Fighter, target: Fighter, amount: int) -> int:
     """Armor has taken from the weapon's own damage first. Each kind that is left meets the wards alone."""
     blow, total = fight.event, 0
-    amount = amount_after(fight, ON_STRUCK, target, attacker, amount)
+    if target.listens & ON_STRUCK:
+        blow.share = 100
+        amount = amount_after(fight, ON_STRUCK, target, attacker, amount) * blow.share // 100
+        for number in range(len(blow.parts)):
+            blow.parts[number] = blow.parts[number] * blow.share // 100
     own = every = blow.harm
     for number in range(len(blow.parts)):
         harm = blow.part_effects[number].harm
