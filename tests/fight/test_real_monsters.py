@@ -4,8 +4,10 @@ import re
 from functools import cache
 
 import pytest
+from scripted import Scripted, hero, state
 
 import buckler
+from buckler.fight.harm import deal
 from buckler.library import read_side
 from buckler.readers.formats import read_file
 from buckler.rulesets import SYSTEM_NAMES
@@ -23,6 +25,11 @@ load = cache(buckler.load)
 @pytest.fixture
 def srd(data):
     return {monster.name: monster for monster in load(data / SRD)}
+
+
+@pytest.fixture
+def srd52(data):
+    return {monster.name: monster for monster in load(data / "spreadsheet-srd52/monsters-DERIVED.csv")}
 
 
 def stories(party, foes, rules, fights=8):
@@ -107,3 +114,17 @@ def test_the_creatures_of_every_other_source_fight(data, source):
     monsters = [monster for path in sorted(data.glob(source)) for monster in read_file(path).creatures]
     for rules in SYSTEM_NAMES:
         fight_them_all(monsters, rules, at_once=40)
+
+
+@pytest.mark.parametrize("name", ["Kraken", "Purple Worm", "Remorhaz", "Tarrasque"])
+def test_a_2024_monster_swallows_one_at_a_go_however_many_it_can_hold(srd52, name):
+    assert [action.targets for action in srd52[name].actions if action.name == "Swallow"] == [1]
+
+
+def test_a_2024_cube_lets_go_as_it_dies(srd52):
+    melee = Scripted(srd52["Gelatinous Cube"], [hero("Slow"), hero("Quick")])
+    heroes = melee.fight.second.members
+    melee.use("Engulf", "damage 3d6 10", "save 1d20 1", "save 1d20 20", on=heroes)
+    assert [(each.hp, state(each)) for each in heroes] == [(20, {"restrained"}), (25, set())]
+    deal(melee.fight, melee.b, melee.a, melee.a.hp, 0)
+    assert state(melee.b) == set()

@@ -132,8 +132,9 @@ def read_power(entry: Entry, draft: Draft) -> bool:
 
 
 def _targets(lead: str, outcome: Outcome) -> int:
+    up_to = "(?<!can have )up to"  # not how many its stomach holds
     if found := re.search(
-        rf"\b(?:up to|creates|targets) ({NUMBER}) (?!feet|ft|or more)(?:\w+ )?(?:creature|target|bolt|all)", lead
+        rf"\b(?:{up_to}|creates|targets) ({NUMBER}) (?!feet|ft|or more)(?:\w+ )?(?:creature|target|bolt|all)", lead
     ):
         return max(1, number(found[1]))
     for pattern, shape in _AREAS:
