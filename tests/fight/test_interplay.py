@@ -1,7 +1,7 @@
 """Features of built characters that meet one another's effects."""
 
 import pytest
-from scripted import Scripted, action_of, creature, hero, pikeman, state
+from scripted import Scripted, action_of, afflict, creature, hero, left, pikeman, state
 
 import buckler
 from buckler.features.names import key_of_text
@@ -174,3 +174,18 @@ def test_damage_that_follows_a_hit_is_of_the_weapons_kind_and_not_its_riders():
     pike = {"damage_type": "piercing", "rider": {"damage": "4", "damage_type": "fire"}}
     melee = Scripted(pikeman(pike=pike, feature={"on": "after hit", "do": {"damage": "10"}}), creature(resist="fire"))
     assert melee.attack("attack 1d20 15", "damage 1d10 5") == 5 + 2 + 10
+
+
+@pytest.mark.parametrize(("edition", "points"), [("5e", "ki"), ("2024", "focus points")])
+def test_a_monk_spends_nothing_on_stunning_the_immune(edition, points):
+    melee = Scripted(hero(edition=edition, traits=["stunning strike"]), creature("B", condition_immune="stunned"))
+    melee.attack("attack 1d20 15", "damage 1d10 1")
+    assert left(melee.a, points) == 3
+
+
+def test_a_barbarian_who_cannot_act_starts_no_frenzy():
+    melee = Scripted(buckler.creature("barbarian-3"), creature("B"))
+    melee.use("rage", on=melee.a)
+    afflict(melee.a, "stunned")
+    melee.turn(melee.a)
+    assert left(melee.a, "exhaustion") == 0
