@@ -6,7 +6,7 @@ import pytest
 from scripted import creature
 
 import buckler
-from buckler.solver import TooLarge, duels
+from buckler.solver import TooLarge, duels, explorer
 from buckler.solver.forecast import SAMPLE
 from buckler.solver.rounds import Round
 
@@ -125,3 +125,12 @@ def test_a_chain_that_needs_fumble_upon_fumble_is_no_endless_one(rules):
     assert exact == pytest.approx(simulated, abs=0.002)
     with pytest.raises(buckler.BucklerError, match="without end"):
         buckler.odds(first, second, rules("endless"))
+
+
+@pytest.mark.parametrize(("die", "refusal"), [("1d20", "without end"), ("1d100", "too many ways")])
+def test_an_endless_chain_is_refused_though_each_way_through_it_is_a_freak(rules, monkeypatch, die, refusal):
+    monkeypatch.setattr(explorer, "MOST_RUNS", 1_000)
+    chain = f'feature = {{ on = "attack", do = ["let x = {die}", {{ attack = "weapon" }}] }}'
+    monkeypatch.setitem(RULES, "chain", chain)
+    with pytest.raises(buckler.BucklerError, match=refusal):
+        buckler.odds(*fighters(5), rules("chain"))

@@ -69,22 +69,18 @@ class Explorer:
         """The chance of each result of a stage, which must leave the fight as it found it."""
         found: dict[End, float] = {}
         pending = self._pending = [((), 1.0)]
-        self._ways, runs, event = 1, 0, self.fight.event
+        self._ways, runs, dropped, event = 1, 0, 0.0, self.fight.event
         while pending:
             self._script, self._chance = pending.pop()
             self._asked = 0
             try:
                 end = stage()
-            except Runaway:
-                if self._chance > NEGLIGIBLE:
+                found[end] = found.get(end, 0.0) + self._chance
+            except Runaway:  # no fault if only freak dice keep it going, such as fumble upon fumble
+                if (dropped := dropped + self._chance) > NEGLIGIBLE:
                     raise
-                self.fight.event, self._ways = (
-                    event,
-                    1,
-                )  # a chain that only freak dice keep going, such as fumble upon fumble
+                self.fight.event, self._ways = event, 1
                 self.cells.undo()
-                continue
-            found[end] = found.get(end, 0.0) + self._chance
             runs += 1
             if runs == 1 or not runs & 0x3FFF:
                 self.afford(max(runs, self._ways))
