@@ -43,6 +43,17 @@ def test_any_effect_names_its_source_while_another_looks_like_it():
     assert "rounds poisoned by Toad" in figures_of(table.campaign.live, table["Aldric"])
 
 
+def test_like_effects_from_one_source_end_one_at_a_time():
+    moves = [{"name": move, "conditions": "poisoned", "rounds": 3} for move in ("spit", "slime")]
+    table = Seated([hero()], [creature("Toad", action=moves)])
+    table.do("begin")
+    for move in moves:
+        table.attack("Toad", "Aldric", move=move["name"])
+    assert borne(table, "Aldric") == ["poisoned by Toad (spit)", "poisoned by Toad (slime)"]
+    table.do("cure", who="Aldric", name="poisoned by Toad (spit)")
+    assert borne(table, "Aldric") == ["poisoned"]
+
+
 @pytest.mark.parametrize("ruling", DOWNINGS, ids=str)
 def test_one_who_is_ruled_down_stops_raging(ruling):
     table = Seated([hero("Bea"), library.find("barbarian 3")[0].edited(name="Ulf")], [CRAB])

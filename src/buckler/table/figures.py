@@ -40,12 +40,12 @@ def rounds_left(bearer: Fighter, borne: Borne) -> Figure:
 
 
 def label_of(bearer: Fighter, borne: Borne) -> str:
-    """With its source, if each source keeps its own or another effect looks the same."""
-    effect = borne.lasting
-    alike = any(each.active and each is not borne and each.lasting.label == effect.label for each in bearer.borne)
-    if borne.source is bearer or not (effect.personal or alike):
-        return effect.label
-    return f"{effect.label} {'by' if effect.conditions else 'from'} {borne.source}"
+    """With its source, if each source keeps its own or another effect looks the same; and if need be, its name."""
+    effect, label = borne.lasting, borne.lasting.label
+    alike = [each.source for each in bearer.borne if each.active and each is not borne and each.lasting.label == label]
+    if borne.source is not bearer and (effect.personal or alike):
+        label += f" {'by' if effect.conditions else 'from'} {borne.source}"
+    return label + f" ({effect.name})" * (borne.source in alike and effect.name != effect.label)
 
 
 def _of_its_system(live: LiveScene, fighter: Fighter) -> dict[str, Figure]:
