@@ -180,6 +180,11 @@ def test_what_is_conditional_stays_out_of_the_figures(rules):
         ("attack", '["bonus += 1", { if = "bloodied", do = "stop" }, "bonus += 9"]', "+6", "1d6+4"),
         ("attack", '"bonus += 1 if other.undead else 2"', "+5", "1d6+4"),
         ("attack", '{ if = "1d6 > 3", do = "bonus += 9" }', "+5", "1d6+4"),
+        ("attack", '[{ if = "bloodied", do = "bonus += 5" }, "bonus += 1"]', "+6", "1d6+4"),
+        ("attack", '[{ if = "bloodied", do = "bonus += 5" }, { if = "bonus < 8", do = "bonus += 2" }]', "+5", "1d6+4"),
+        ("attack", '"bonus -= round; let own = bonus + 1; bonus = own * 2"', "+5", "1d6+4"),
+        ("attack", '"bonus -= round; bonus = 3; bonus = bonus * 2"', "+6", "1d6+4"),
+        ("attack die", '"natural = 10"', "15", "1d6+4"),
         ("damage roll", '"damage += weapon_sides / 2; multiplier = 2"', "+5", "2d6+7"),
         ("damage roll", '{ if = "critical", do = "damage += 9" }', "+5", "1d6+4"),
         ("damage", '"amount -= 1"', "+5", "1d6+3"),
@@ -199,3 +204,27 @@ def test_a_bonus_that_no_column_holds_is_said(tmp_path):
     assert "+1d4 to hit, as on a d20" in card(who, f"percentile+{dice}")
     assert re.search(r"To CR Damage.* \+10 d10", card(who, f"percentile+{path}"))
     assert int(printed(who, f"weapon-class+{path}")[1]["Plate"]) == int(printed(who, "weapon-class")[1]["Plate"]) - 2
+
+
+@pytest.mark.parametrize(
+    ("on", "do", "system", "said"),
+    [
+        ("attack", '"bonus += 2"', "classic", ["counts +2 to hit"]),
+        ("attack", '"bonus += 1d4 + 2"', "percentile", ["counts +2 to hit"]),
+        ("damage roll", '"damage += 2"', "classic", ["base damage 1d6+4"]),
+        ("attacked", '"ac += 2"', "classic", ["base 17"]),
+        ("attacked", '"ac += 2"', "orc", ["counts +2"]),
+        ("attack", '"ac -= 2"', "classic", []),
+        ("hit", '{ damage = "1d6" }', "classic", []),
+        ("damage", '"amount = amount * 2"', "classic", []),
+    ],
+)
+def test_a_card_says_what_it_counts_since_the_rest_is_the_players(tmp_path, on, do, system, said):
+    (path := tmp_path / "mine.toml").write_text(f'[[feature]]\non = "{on}"\ndo = {do}\n')
+    text = card(soldier("5e"), f"{system}+{path}")
+    assert re.findall(r"counts \+\d(?: to hit)?|base (?:damage )?\d[\dd+]*", text) == said
+
+
+def test_a_conditional_rule_leaves_anothers_figures_alone():
+    who = soldier("5e")
+    assert printed(who, "flanking+weapon-vs-armor+bell-curve+target-20") == printed(who, "bell-curve+target-20")

@@ -113,8 +113,8 @@ def signed(dice: Dice) -> str:
     return f"+{dice}".replace("+-", "-")
 
 
-def _cells(attack: Attack, swing: Swing, creature: Creature, rules: RuleSet) -> tuple[dict[str, str], str]:
-    """The system's, with what house rules always do; and in words, a bonus that no cell can hold."""
+def _cells(attack: Attack, swing: Swing, creature: Creature, rules: RuleSet) -> tuple[dict[str, str], Sequence[str]]:
+    """The system's, with what house rules always do; and in words, what they count and what they cannot hold."""
     columns, shift = rules.system.sheet.attack or _ordinary, swing.shift
     bonus, plain = attack_bonus(creature, attack), columns(creature, attack, rules.settings)
     moved = {"bonus": bonus + shift.modifier, "adjustment": attack.adjustment + shift.modifier}
@@ -122,10 +122,15 @@ def _cells(attack: Attack, swing: Swing, creature: Creature, rules: RuleSet) -> 
     left = shift if cells == plain else Dice(shift.pools)
     if columns is _ordinary:
         roll, left = swing.die + shift + Dice(modifier=bonus), Dice()
-        cells["To hit"] = str(roll) if swing.die.pools else signed(roll)
+        cells["To hit"] = signed(roll) if swing.die == Dice() else str(roll)
     if swing.result != UNDECIDED:
         cells |= {name: _SETTLED[swing.result] for name in cells if name != "Damage"}
-    return cells | {"Damage": swing.damage(cells["Damage"])}, f"{signed(left)} to hit, as on a d20" * (left != Dice())
+    damage = swing.damage(cells["Damage"])
+    return cells | {"Damage": damage}, [
+        f"counts {signed(shift if left == Dice() else Dice(modifier=shift.modifier))} to hit" * (left != shift),
+        f"{signed(left)} to hit, as on a d20" * (left != Dice()),
+        f"base damage {cells['Damage']}" * (damage != cells["Damage"]),
+    ]
 
 
 def _is_a_round(action: Action, creature: Creature) -> bool:
@@ -154,7 +159,7 @@ def attack_table(fighter: Fighter, rules: RuleSet) -> Grid:
         bare = attack.model_copy(update={"riders": (), "features": (), "mastery": None})
         swing = Swing(fighter, armory.attack(bare)[0])
         cells, more = _cells(attack, swing, creature, rules)
-        notes = ", ".join(filter(None, (more, _attack_notes(attack, swing, creature, rules))))
+        notes = ", ".join(filter(None, (*more, _attack_notes(attack, swing, creature, rules))))
         row = [name, *map(_spoken, cells.values()), notes, _riders(attack, creature)]
         rows += [row] * (name[:3] != "or " or row not in rows)
     return [["Each round", *cells, "", ""], *rows] if rows else []

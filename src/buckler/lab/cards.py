@@ -53,8 +53,8 @@ _BASICS: dict[BaseEdition, Lines] = {
 }  # fmt: skip
 _ARMOR_CLASSES = {"AC": 0, "Touch AC": TOUCH, "Flat-footed": UNAWARES}  # with the kind of attack that each meets
 _COUNTED = (
-    "Each box and each attack already counts what a house rule always does to it, so do not apply that again. "
-    "What goes by the foe, the round or a choice is yours to add."
+    "A figure that gives its base or says what it counts has a house rule in it already, as has a box for damage "
+    "taken or defence, so do not add that again. Apply the rest of the house rules yourself."
 )
 _MORALE = "After a side's first death, and again once half are out, those with morale flee if 2d6 is over it."
 
@@ -105,11 +105,11 @@ def _armor_class(base: Figure, fighter: Fighter, rules: RuleSet) -> Figure:
     own = Dice(modifier=int(base.value))
     if bonus != Dice():  # as where AC is descending, and is added to the roll
         lost = Dice(modifier=fighter.form.ac - own.modifier)
-        return Figure(base.label, signed(bonus + lost), f"added to attacks, which need {ac + own + lost}")
+        return Figure(base.label, signed(bonus + lost), f"added to attacks, which need {ac + own + lost}; base {own}")
     if ac.pools:
         return Figure(base.label, str(ac + own), f"base {own}")
     now = next(f for f in _system_card(fighter.form.creature, rules, ac.modifier).figures if f.label == base.label)
-    return now._replace(note=now.note or f"base {own}")
+    return now._replace(note=f"{now.note}, base {own}".removeprefix(", "))
 
 
 def _system_part(fighter: Fighter, rules: RuleSet) -> Card:
@@ -125,6 +125,7 @@ def _system_part(fighter: Fighter, rules: RuleSet) -> Card:
         card = _system_card(fighter.form.creature, rules, ac.modifier)
         rest = {"Defence": Dice(ac.pools), "Attacks on it": bonus}
         figures = [*card.figures, *(Figure(name, signed(n), "as on a d20") for name, n in rest.items() if n != Dice())]
+        figures += [Figure("Defence counts", f"{ac.modifier:+}", "as on a d20")] * bool(ac.modifier)
     return card._replace(figures=figures + [Figure("Damage taken", signed(taken), "each hit")] * (taken != Dice()))
 
 

@@ -24,6 +24,7 @@ from buckler.setup.blanks import NO_ATTACK, blank_events
 _NAMES = {word_number(Event, name): name for name in (*VARIABLES, "harm")}
 _JUMPS = (op.JUMP_UNLESS, op.JUMP_IF, op.JUMP_IF_SILENT, op.NEXT_MEMBER)
 _OF_THE_DICE = ("full_dice", "explodes", "reroll", "least_face", "twice")
+_EDGES = ("advantage", "disadvantage")
 _UNROLLED = Dice(modifier=UNDECIDED)
 _ANY = Pool(1, 0)  # stands for a figure that could be anything, so that what is added to it can be told
 
@@ -37,6 +38,7 @@ class _Known:
     harm: int = 0
     harms: int = 0  # the bits of `harm` that are known
     attack: Attack | None = None
+    rough: frozenset[str] = frozenset()  # a change to these was passed over, so they are fit only to be added up
 
     def fire(self, *events: str) -> None:
         for on in map(events_of, events):
@@ -46,27 +48,33 @@ class _Known:
 
     def _follow(self, steps: Sequence[Step]) -> None:
         registers: dict[int, Dice | None] = {}
+        rough: dict[int, bool] = {}
         at = unsure_until = 0
         while at < len(steps):
             step, sure, at = steps[at], at >= unsure_until, at + 1
             a, b = (registers.get(number) if number else Dice() for number in (step.a, step.b))
             b = b and b + Dice(modifier=step.n)
+            is_rough = any(number and rough.get(number) for number in (step.a, step.b))
             if step.op == op.WRITE_EVENT:
-                if sure and b:
-                    self._write(step, b)
+                self._write(step, b if sure else None, is_rough)
             elif step.op not in _JUMPS:
+                sure &= not is_rough or step.op in (op.ADD, op.SUBTRACT)
                 registers[step.to] = self._value(step, a, b) if sure else None
+                rough[step.to] = is_rough or (step.op == op.READ_EVENT and _NAMES.get(step.field) in self.rough)
             elif step.op == op.JUMP_IF_SILENT:
                 at = step.to
-            elif not (sure and a) or a.pools or step.op == op.NEXT_MEMBER:
+            elif not (sure and a) or a.pools or is_rough or step.op == op.NEXT_MEMBER:
                 unsure_until = max(unsure_until, step.to)
             elif bool(a.modifier) == (step.op == op.JUMP_IF):
                 at = step.to
 
-    def _write(self, step: Step, value: Dice) -> None:
+    def _write(self, step: Step, value: Dice | None, is_rough: bool) -> None:
         name = _NAMES[step.field]
-        if name in self.figures and (_ANY in value.pools) == (_ANY in self.figures[name].pools):
+        if value and name in self.figures and (_ANY in value.pools) == (_ANY in self.figures[name].pools):
             self.figures[name] = value if value.pools else Dice(modifier=min(max(value.modifier, step.low), step.high))
+        else:
+            is_rough = name not in _EDGES  # a card is for an attack with neither
+        self.rough = self.rough | {name} if is_rough else self.rough - {name}
 
     def _value(self, step: Step, a: Dice | None, b: Dice | None) -> Dice | None:
         if step.op == op.READ_EVENT and step.n:
@@ -133,7 +141,7 @@ class Swing:
         figures["amount"] = Dice((_ANY,))
         known = _Known(fighter.form.powers.features, figures, attack.harm, ~(UNAWARES | UNSHIELDED), attack)
         known.fire("attack", "attack die")
-        self.result = figures["result"].modifier
+        self.result, known.rough = figures["result"].modifier, known.rough - {"result"}
         critical = replace(known, figures=figures | _numbers(result=CRITICAL, multiplier=attack.crit_multiplier))
         figures |= _numbers(result=HIT)
         for each in (known, critical):
