@@ -1,4 +1,6 @@
+import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -11,6 +13,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_configure(config):
+    """Some tests look creatures up as they are collected, which must not find the user's own."""
+    config.add_cleanup((empty := TemporaryDirectory()).cleanup)
+    os.environ["BUCKLER_HOME"] = empty.name
 
 
 def pytest_sessionfinish(session):

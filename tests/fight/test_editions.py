@@ -358,3 +358,9 @@ def test_every_rule_has_its_words_and_the_command_lists_what_is_not_modelled(cli
     assert all(texts)
     assert "coup de grace" in cli("rules", "classic")[1]
     assert json.loads(cli("rules", "classic", "--json")[1])["not_modelled"] == rulebook("not-modelled")
+
+
+@pytest.mark.parametrize(("touch", "lost"), [(False, 0), (True, 4)])
+def test_damage_reduction_does_not_stop_a_touch(touch, lost):
+    duel = Scripted(pikeman(pike={"touch": touch}, **THIRD), idle(damage_reduction={"amount": 5}, **THIRD))
+    assert duel.attack("attack 1d20 18", "damage 1d10 4") == lost

@@ -90,3 +90,13 @@ def test_a_foe_is_seen_to_stand_up_and_to_flee():
     assert "Imp stands up" in told_of(creature("Imp"), "prone")[1]
     coward = creature("Imp", feature=[{"name": "nerves", "on": "before acting", "do": "flee"}])
     assert "Imp leaves the fight" in told_of(coward)[1]
+
+
+def test_players_see_that_a_foes_disrupted_spell_did_nothing():
+    mage = creature("Mage", edition="old-school", slots=[2], spells=["sleep"], hit_dice=3)
+    table = Seated([hero("A", edition="old-school")], [mage])
+    table.do("begin")
+    table.attack("A", "Mage", hit_for=1)
+    table.do("next")
+    table.attack("Mage", "A", move="sleep")
+    assert players_view(table.campaign)["log"][-1][1] == "Nothing comes of it"

@@ -33,9 +33,10 @@ def pay(fight: Fight, fighter: Fighter, action: Action) -> bool:
         )  # fmt: skip
     if action.concentration and fighter.concentrating:
         release(fight, fighter, False, 0)
-    return not (
-        action.verb and fighter.listens & ON_ACTION and is_cancelled(fight, ON_ACTION, fighter, fighter, action)
-    )
+    if action.verb and fighter.listens & ON_ACTION and is_cancelled(fight, ON_ACTION, fighter, fighter, action):
+        note(fight, "Nothing comes of it")
+        return False
+    return True
 
 
 def is_cancelled(fight: Fight, on: int, me: Fighter, other: Fighter, action: Action) -> bool:

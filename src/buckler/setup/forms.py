@@ -9,7 +9,7 @@ from buckler import creatures
 from buckler.core import operations as op
 from buckler.core.actions import BONUS, FOES, ROUND, SELF, TURN, Action, Attack, Feature, Form, Ward
 from buckler.core.events import ON_DAMAGE_ROLL, ON_HIT, ON_WOULD_FAIL_SAVE, events_of
-from buckler.core.flags import BUSY, MAGIC, SPELL, VERSATILE, WARDED, flags_of, harm_of
+from buckler.core.flags import BUSY, MAGIC, SPELL, TOUCH, VERSATILE, WARDED, flags_of, harm_of
 from buckler.core.state import Counter
 from buckler.creatures import Creature
 from buckler.creatures.actions import Per
@@ -66,7 +66,7 @@ def wards_of(creature: Creature, immune: Sequence[str]) -> tuple[Ward, ...]:
             cut.needs_all and bool(cut.unless),
             cut.amount,
             2,
-            spares=SPELL if set(cut.against) <= set(WEAPON_DAMAGE) else 0,
+            spares=SPELL | TOUCH if set(cut.against) <= set(WEAPON_DAMAGE) else 0,
         )
         for cut in sorted(creature.damage_reduction, key=lambda cut: -cut.amount)
     ]
