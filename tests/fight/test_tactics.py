@@ -5,8 +5,9 @@ from scripted import Scripted, afflict, creature, hero, pikeman, state
 
 from buckler.core.actions import ACTION, FREE
 from buckler.fight.budget import BOTH, legal_moves
+from buckler.fight.harm import deal
 from buckler.fight.order import order_by_initiative
-from buckler.fight.tactics.choosing import act, best_now, gather_targets, next_move
+from buckler.fight.tactics.choosing import act, best_now, gather_targets, next_move, perform
 from buckler.fight.tactics.situation import size_up
 from buckler.fight.tactics.targets import pick_target
 from buckler.fight.tactics.values import gain_of
@@ -319,3 +320,20 @@ def test_damage_that_a_feature_is_sure_to_add_counts(under, test, weapon):
 def test_a_foe_with_a_fireball_for_every_round_is_felled_before_one_with_a_club(under, slots, name):
     foes = [brute(hp=40), pikeman("Mage", {"damage": "1d4"}, hp=80, action=FIREBALL, slots=[0, 0, slots])]
     assert target(under(hero(), foes)) == name
+
+
+def test_focus_goes_for_a_foe_who_is_concentrating(under):
+    melee = under(hero(), [brute(hp=30), brute("Chanter", hp=40, action=BLESS, slots=[1])])
+    assert target(melee) == "Brute"
+    chanter = melee.fight.second.members[1]
+    perform(melee.fight, chanter, chanter.form.actions[-1])
+    assert target(melee) == "Chanter"
+
+
+@pytest.mark.parametrize(("hp", "tried"), [(-6, True), (-9, False)])
+def test_a_cure_is_tried_on_the_dying_if_a_high_roll_would_get_them_up(hp, tried):
+    healer = mage(CURE | {"heal": "1d8"}, edition="3.5")
+    melee = Scripted([healer, hero(hp=20, edition="3.5")], brute(hp=300))
+    deal(melee.fight, melee.b, melee.fight.listed[1], 20 - hp, 0)
+    size_up(melee.fight, melee.a)
+    assert (gain_of(melee.fight, melee.a, melee.a.form.actions[-1]) > 100) == tried

@@ -84,6 +84,7 @@ def perform(fight: Fight, fighter: Fighter, action: Action) -> None:
         carry_out(fight, fighter, action)
         upsets = action.aim == FOES and (len(fight.targets) > 1 or action.estimate.flags & CANNOT_ACT != 0)
         fighter.side.unsorted |= upsets and fighter.foes.size <= FEW  # a host is too long to sort so often
+        fighter.foes.unsorted |= action.concentration and fighter.side.size <= FEW
 
 
 @often

@@ -27,7 +27,7 @@ def cure_worth(fight: Fight, healer: Fighter, patient: Fighter, action: Action) 
     if not patient.flags & FALLEN:
         each_round = (patient.form.threat + now.sparing * now.foe_threat) * is_freed(patient, action)
         return relief(fight, patient, healed) + weights.CURING * now.rounds * each_round
-    healed += 100 * patient.hp
+    healed = max(healed + 100 * patient.hp, (2 * healed + 100 * patient.hp) // 4)  # a high roll may be enough
     if healed <= 0:
         return 0.0
     rounds = min(now.rounds, weights.STAYS_UP + weights.STAYS_UP_HP * healed / blows_on(fight, patient))

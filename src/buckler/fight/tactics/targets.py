@@ -70,6 +70,7 @@ def line_up(side: Side) -> None:
 def urgency(foe: Fighter, felt: int) -> int:
     """Its damage in a round for each hit point that it has left, if `felt` percent of a blow gets through."""
     percent = weights.FOCUS_STOPPED if foe.flags & (CANNOT_ACT | HELPLESS) == CANNOT_ACT else 100
+    percent += weights.FOCUS_CONCENTRATING * (foe.concentrating > 0)
     return foe.form.threat * (felt + 5) * percent // (20 * max(foe.hp, 0) + foe.max_hp + 20)
 
 

@@ -13,7 +13,8 @@ IN_MELEE = 0.82  # the share of the foes' melee damage that only the front rank 
 
 # A foe's threat is its damage at will, and these shares of what else it can do.
 LIMITED, BESIDES, HINDERING = 0.33, 0.7, 0.08  # with uses or slots; for free or as a legend; by riders that hinder
-FOCUS_STOPPED = 70  # the percent of that threat that counts in choosing a target, if it cannot act just now
+FOCUS_STOPPED = 70  # the percent of that threat that counts in choosing a target, if it cannot act just now,
+FOCUS_CONCENTRATING = 100  # and what is added if a blow might end its spell
 
 # A row of four goes by the kind of fight: a percent, and what tough foes, a safe side and a lone foe add to it.
 KILL = 119, 35, 145, 105  # the rounds of a foe's damage that felling it saves
