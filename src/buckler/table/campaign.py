@@ -226,7 +226,7 @@ class Campaign:
             look_ahead(live, command, pending, is_new)
         live.save()
         known = {seat.id: seat.identity for seat in self.scene.seats}  # an unfinished action seats its newcomers again
-        for seat in live.scene.seats:
+        for seat in live.scene.side("party"):  # only phones need it, and it is stored with every entry
             if seat.id > before.last_id:
                 seat.identity = known.get(seat.id) or secrets.token_hex(4)
         lines, scene = asker.lines[told:], live.scene.model_dump_json(exclude_defaults=True)

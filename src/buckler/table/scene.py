@@ -57,7 +57,7 @@ class State(BaseModel):
 
 class Seat(BaseModel):
     id: int  # which an undo frees for the next newcomer
-    identity: str = ""  # with `id`, it tells the seat from any other in any line of play. Older campaigns have none
+    identity: str = ""  # with `id`, it tells one of the party from any other in any line of play, unless it is old
     name: str
     side: SideName
     creature: str  # the key of its record in the campaign
