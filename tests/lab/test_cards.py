@@ -228,3 +228,10 @@ def test_a_card_says_what_it_counts_since_the_rest_is_the_players(tmp_path, on, 
 def test_a_conditional_rule_leaves_anothers_figures_alone():
     who = soldier("5e")
     assert printed(who, "flanking+weapon-vs-armor+bell-curve+target-20") == printed(who, "bell-curve+target-20")
+
+
+@pytest.mark.parametrize("option", ["--out", "--output", "-o"])
+@pytest.mark.parametrize("command", [("rules", "orc"), ("show", "ogre")])
+def test_a_file_to_write_is_named_in_the_same_ways(cli, tmp_path, command, option):
+    code, _, _ = cli(*command, "--sheet", option, path := tmp_path / "sheet.html")
+    assert code == 0 and "<html" in path.read_text(encoding="utf-8")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Toml = Annotated[bool, typer.Option("--toml", help="Print Buckler's own format, to edit.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print a spreadsheet, with a row for each creature.")]
 Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a .toml, .json or .csv file.")
+    Path | None, typer.Option("--output", "--out", "-o", metavar="FILE", help="Write to a .toml, .json or .csv file.")
 ]
 
 

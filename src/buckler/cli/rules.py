@@ -26,7 +26,7 @@ def rules(
     settings: options.Settings = None,
     sheet: Annotated[bool, typer.Option("--sheet", help="Write a one-page reference to print, as HTML.")] = False,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="Where --sheet writes. Default: NAME-sheet.html.")
+        Path | None, typer.Option("--out", "--output", "-o", help="Where --sheet writes. Default: NAME-sheet.html.")
     ] = None,
     replace: options.Replace = False,
     edition: options.Edition = "5e",

@@ -38,7 +38,8 @@ def tune(
     length: Annotated[float, typer.Option(help="The fight length to aim for, as a multiple of classic's.")] = 1,
     win_shift: Annotated[float, typer.Option(help="Points to add to the party's win rate under classic.")] = 0,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", metavar="FILE.toml", help="Default: RULES-tuned.toml, here.")
+        Path | None,
+        typer.Option("--out", "--output", "-o", metavar="FILE.toml", help="Default: RULES-tuned.toml, here."),
     ] = None,
     description: Annotated[str, typer.Option(help="A line about the new rules, for the file.")] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file if there is one.")] = False,
