@@ -33,6 +33,10 @@ class ArmorParts:
     natural: int
     other: int
 
+    @property
+    def passed_by_touch(self) -> int:
+        return self.armor + self.magic + self.shield + self.natural
+
     def __str__(self) -> str:
         return " ".join(["10", *(f"{bonus:+} {part}" for part, bonus in vars(self).items() if bonus)])
 

@@ -89,11 +89,15 @@ def knowing_only(creature: Creature, among: Sequence[str]) -> Creature:
 
 
 def not_modelled(creature: Creature) -> list[str]:
-    """Everything on its record that a fight leaves out, unknown spells included."""
+    """Everything on its record that a fight leaves out, unknown spells included, after any doubts about it."""
+    return [*dict.fromkeys(f"in doubt: {doubt}" for doubt in doubts_of(creature)), *gaps_in(creature)]
+
+
+def gaps_in(creature: Creature) -> list[str]:
+    """What is not modelled, without the doubts."""
     names = [*(each.name or "" for each in creature.features), *(each.name for each in creature.actions)]
     own = set(map(folded, names)) if creature.class_ else ()
-    open_ = (each for each in creature.not_modelled if folded(each.partition(": ")[2]) not in own)  # not filled in
-    missing = [*(f"in doubt: {doubt}" for doubt in doubts_of(creature)), *open_]
+    missing = [each for each in creature.not_modelled if folded(each.partition(": ")[2]) not in own]  # not filled in
     for name in traits_in(creature.traits, creature.edition):
         trait = bundled_trait(name, creature.edition)
         if any(action.form == ANY_FORM for action in trait.actions) and not creature.forms:

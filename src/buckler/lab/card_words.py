@@ -11,9 +11,8 @@ from buckler.core.state import Fighter
 from buckler.creatures import Action, Attack, Creature, Effect
 from buckler.creatures.actions import Feature, Operation
 from buckler.creatures.derived import attack_bonus, attacks_in, attacks_of, damage_type_of, is_missile, rank_of, routine
-from buckler.creatures.doubts import doubts_of
 from buckler.creatures.spellbooks import spell_in_words
-from buckler.creatures.spells import not_modelled, spell_actions, spell_features
+from buckler.creatures.spells import gaps_in, spell_actions, spell_features
 from buckler.creatures.terms import CLASS_FEATURES, SAVES
 from buckler.dice import DICE_WORD, Dice, Pool, parse_dice
 from buckler.errors import BucklerError
@@ -338,7 +337,7 @@ def abilities_of(creature: Creature, rules: RuleSet) -> Lines:
     lines += [(_title(name), c.words_for(name) or _SEE) for name in named]
     lines += _spells(c, rules)
     told = {folded(bare_name(name)) for name, _ in lines}
-    gaps = [gap for gap in not_modelled(c)[len(doubts_of(c)) :] if not gap.startswith("spell")]
+    gaps = [gap for gap in gaps_in(c) if not gap.startswith("spell")]
     lines += [(bare_name(gap.partition(": ")[2]), c.words_for(gap)) for gap in gaps if c.words_for(gap)]
     bare = [re.sub(r"^(?!feats)[a-z ]+: ", "", gap) for gap in gaps if not c.words_for(gap)]
     if also := [each for each in bare if folded(bare_name(each)) not in told]:

@@ -7,7 +7,7 @@ from buckler.creatures import Action, Attack, Creature, Effect, Rider, derived
 from buckler.creatures.definitions import bundled_mastery, bundled_trait
 from buckler.creatures.doubts import doubts_of
 from buckler.creatures.model import UNARMORED_SUM, DamageReduction, Regeneration
-from buckler.creatures.spells import not_modelled
+from buckler.creatures.spells import gaps_in
 from buckler.creatures.terms import ABILITY_NAMES, CLASS_FEATURES, trait_parts
 from buckler.words import counted
 
@@ -77,7 +77,7 @@ def stat_block(creature: Creature) -> list[Line]:
             c.rank == "back" and "back rank",
         ),
         "Inferred": _inferred(c),
-        "Not modelled": not_modelled(c)[len(doubts_of(c)) :],
+        "Not modelled": gaps_in(c),
         "No effect here": _joined(*c.no_effect, by="; "),
         "Its text": [f"{name}: {words}" for name, words in c.text.items()],
         "Source": c.source,

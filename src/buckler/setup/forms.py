@@ -286,10 +286,8 @@ class Repertoire:
             for step in each.steps
             if step.op == op.WRITE_COUNTER
         }
-        wants, (threat, steady) = (
-            0,
-            threat_of(options, creature.hp, () if self.creature.is_character else creature.slots),
-        )
+        threat, steady = threat_of(options, creature.hp, () if self.creature.is_character else creature.slots)
+        wants = 0
         for action in options:
             wants |= action.needs & self.book.personal
         return Form(

@@ -12,7 +12,7 @@ from buckler.creatures.doubts import doubts_of
 from buckler.creatures.experience import usual_edition
 from buckler.creatures.omissions import modelled_in_part
 from buckler.creatures.revising import with_fill_ins
-from buckler.creatures.spells import not_modelled
+from buckler.creatures.spells import gaps_in
 from buckler.creatures.terms import EDITIONS, EditionName
 from buckler.errors import BucklerError, quoted
 from buckler.library.levelling import with_features
@@ -178,7 +178,7 @@ def creature_lines(creature: Creature, name: str) -> None:
     ui.label(summary_of(replace(entry, type=creature.class_ or entry.type))).classes("muted")
     if doubts := doubts_of(creature):
         ui.label(f"In doubt: {'; '.join(doubts)}").classes("trouble brief")
-    gaps = not_modelled(creature)[len(doubts) :]
+    gaps = gaps_in(creature)
     slight = modelled_in_part(creature)
     if missing := [gap for gap in gaps if gap not in slight]:
         ui.label(f"Not modelled, so yours to run ({'; '.join(missing)})").classes("muted caveat brief")

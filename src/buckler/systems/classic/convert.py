@@ -9,9 +9,11 @@ from buckler.systems.system import Line
 
 def stats_for(creature: Creature, settings: Settings) -> ClassicStats:
     parts, third = armor_parts(creature), creature.edition == "3.5"
-    worn = parts.armor + parts.magic + parts.shield + parts.natural
     return ClassicStats(
-        off_guard=max(0, parts.dex) * third, helpless=(parts.dex + 5) * third, touch=worn, shield=parts.shield
+        off_guard=max(0, parts.dex) * third,
+        helpless=(parts.dex + 5) * third,
+        touch=parts.passed_by_touch,
+        shield=parts.shield,
     )
 
 

@@ -101,7 +101,7 @@ def stats_for(creature: Creature, settings: OrcSettings) -> OrcStats:
     return OrcStats(
         keeps_ac=keeps_ac(creature, settings),
         shield=creature.shield,
-        touch=parts.armor + parts.magic + parts.shield + parts.natural,
+        touch=parts.passed_by_touch,
         dodge=dex + other + settings.dodge_bonus,
         block=creature.modifier(creature.strength) + creature.shield + other + settings.block_bonus,
         parry=parry if own.parry_bonus is None else own.parry_bonus,

@@ -133,12 +133,13 @@ def stats_for(creature: Creature, settings: PercentileSettings) -> PercentileSta
     main_hand, off_hand = TWO_WEAPONS[own.two_weapon_fighting, own.light_second_weapon]
     shield_hand = settings.shield_hand_penalty if own.shield_proficiency else settings.unskilled_shield_penalty
     most_stunned = _most_attacks(creature)
+    shield_magic = _shield_magic(creature, settings)
     return PercentileStats(
         rating=FROM_HIT_POINTS if own.combat_rating is None else own.combat_rating,
         penalty=penalty,
         dex_bonus=dex_bonus,
-        cover=creature.cover + creature.defence_bonus + _shield_magic(creature, settings),
-        shield_magic=_shield_magic(creature, settings),
+        cover=creature.cover + creature.defence_bonus + shield_magic,
+        shield_magic=shield_magic,
         stance=STANCE.options.index(stance),
         parry=parry,
         usual_stance=STANCE.options.index(stance),
