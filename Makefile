@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 OLDEST := $(BIN:.venv/%=.venv/oldest/%)
-OLDEST_NUMBA = $(shell sed -n 's/.*"numba>=\([0-9.]*\).*/\1/p' pyproject.toml)
+OLDEST_LLVMLITE = $(shell sed -n 's/.*"llvmlite>=\([0-9.]*\).*/\1/p' pyproject.toml)
 APP := $(BIN:.venv/%=.venv/app/%)
 READY := .venv/ready
 BIOME := npx --yes @biomejs/biome@2.6.12
 PYTEST := python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: app run demo docs test test-all test-oldest-numba lint
+.PHONY: app run demo docs test test-all test-oldest-llvm lint
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -37,10 +37,10 @@ test: $(READY)
 test-all: $(READY)
 	$(BIN)/$(PYTEST)
 
-# The compiler uses Numba's extension interface, so its tests also run on the oldest that pyproject.toml allows.
-test-oldest-numba:
+# LLVM changes, so the compiler's tests also run on the oldest that pyproject.toml allows.
+test-oldest-llvm:
 	$(PYTHON) -m venv .venv/oldest
-	$(OLDEST)/python -m pip install --quiet --editable . "numba==$(OLDEST_NUMBA)" hypothesis pytest pytest-xdist
+	$(OLDEST)/python -m pip install --quiet --editable . "llvmlite==$(OLDEST_LLVMLITE)" hypothesis pytest pytest-xdist
 	$(OLDEST)/$(PYTEST) --exitfirst tests/simulator tests/subset tests/systems/test_conformance.py
 
 lint: $(READY)

@@ -157,4 +157,4 @@ def test_nothing_is_loaded_before_it_is_used():
         set(each.split()) for each in subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     )
     assert {name for name in bare if "buckler" in name} == {"buckler"}
-    assert not used & {"pandas", "matplotlib", "jinja2", "numba", "buckler.lab.sweep"}
+    assert not used & {"pandas", "matplotlib", "jinja2", "llvmlite", "buckler.lab.sweep"}

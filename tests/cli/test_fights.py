@@ -130,14 +130,14 @@ def test_rules_lists_each_setting_and_whose_it_is(cli, as_json, name):
     assert "ours" in origins and ("post" in origins) == (name != "classic")
 
 
-def test_commands_that_do_not_simulate_do_not_import_numba():
+def test_commands_that_do_not_simulate_do_not_import_llvmlite():
     commands = [["fight", *SIDES], ["day", str(DAY), "--narrate"], ["rules", "orc"], ["show", "ogre"]]
     script = f"""
 import sys
 from buckler.cli.app import app
 for command in {commands!r}:
     app(command, standalone_mode=False)
-sys.exit("numba" in sys.modules)
+sys.exit("llvmlite" in sys.modules)
 """
     subprocess.run([sys.executable, "-X", "utf8", "-c", script], check=True, stdout=subprocess.DEVNULL)
 

@@ -68,7 +68,7 @@ def test_bounds_checks_catch_an_index_out_of_range(monkeypatch):
     day = set_up_fight(read_side("ogre"), read_side("orc"), buckler.load_rules())
     day.encounters[0].lengths.clear()
     memory = (image := Image(day)).copy()
-    with pytest.raises(IndexError, match=r"outside a list\[int\]"):
+    with pytest.raises(kernel.FailedCheck, match=r"outside a list\[int\]"):
         kernel.kernel()(*image.addresses(memory), 1, 0, 1)
 
 
@@ -92,30 +92,27 @@ def test_ctrl_c_stops_an_endless_fight_at_once(again_after):
     assert "Traceback" not in said
 
 
-def test_a_change_to_any_rule_changes_the_cache_key(tmp_path, monkeypatch):
+def test_a_change_to_any_rule_or_of_processor_changes_the_cache_key(tmp_path, monkeypatch):
     shutil.copytree(Path(buckler.__file__).parent, tmp_path / "buckler", ignore=shutil.ignore_patterns("*.pyc"))
     monkeypatch.setattr(kernel, "_PACKAGE", tmp_path / "buckler")
-    keys = {kernel.rules_digest(kernel.Build())}
+    keys = {kernel.cache_file(kernel.Build())}
     files = ["core/rolls.py", "fight/dying.py", "systems/orc/stats.py", "simulator/layout.py", "creatures/terms.py"]
     for name in files:
         with open(tmp_path / "buckler" / name, "a") as file:
             file.write("# changed\n")
-        keys.add(kernel.rules_digest(kernel.Build()))
-    assert len(keys) == len(files) + 1
+        keys.add(kernel.cache_file(kernel.Build()))
+    monkeypatch.setattr(kernel, "processor", lambda: ("another machine", "with the same home folder", ""))
+    assert len(keys | {kernel.cache_file(kernel.Build())}) == len(files) + 2
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache with XDG_CACHE_HOME")
-def test_a_damaged_cache_is_compiled_again_and_then_used(tmp_path):
+@pytest.mark.parametrize("damaged", [lambda code: code[:4096] + bytes(4096) + code[8192:], lambda code: code[:20]])
+def test_a_damaged_cache_is_compiled_again_and_then_used(tmp_path, damaged):
     expected = buckler.simulate("ogre", "3 orc", seed=1)
-    folder = shutil.copytree(
-        kernel.cache_folder(kernel.Build.of(None)),
-        tmp_path / "buckler" / kernel.cache_folder(kernel.Build.of(None)).name,
-    )
-    for file in folder.rglob("*.nbc"):
-        code = bytearray(file.read_bytes())
-        code[len(code) // 8 : len(code) // 8 + 4096] = bytes(4096)  # it still unpickles
-        file.write_bytes(code)
+    file = kernel.cache_file(kernel.Build.of(None))
+    (tmp_path / "buckler").mkdir()
+    (tmp_path / "buckler" / file.name).write_bytes(damaged(file.read_bytes()))
     for message in ("Compiling the rules", ""):
         result, said = python(*SIM, XDG_CACHE_HOME=str(tmp_path))
         assert said.startswith(message) if message else not said

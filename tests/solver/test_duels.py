@@ -288,6 +288,6 @@ def test_sides_may_be_lists_of_one_but_no_more():
         buckler.odds([a, a], b)
 
 
-def test_solving_never_imports_numba():
-    code = "import sys, buckler; buckler.odds('ogre', 'goblin'); assert 'numba' not in sys.modules"
+def test_solving_never_imports_llvmlite():
+    code = "import sys, buckler; buckler.odds('ogre', 'goblin'); assert 'llvmlite' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)

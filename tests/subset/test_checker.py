@@ -251,6 +251,8 @@ def test_the_engines_own_rules_pass():
     assert len(checker.done) > 150
 
 
-def test_checking_needs_no_numba():
-    program = f"import sys, buckler; buckler.narrate('ogre', 'orc', {str(EXAMPLE)!r}); sys.exit('numba' in sys.modules)"
+def test_checking_needs_no_llvmlite():
+    program = (
+        f"import sys, buckler; buckler.narrate('ogre', 'orc', {str(EXAMPLE)!r}); sys.exit('llvmlite' in sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -94,7 +94,7 @@ def _browse(link: str) -> None:
 
 def main() -> None:
     """With arguments, it is the `buckler` command."""
-    multiprocessing.freeze_support()  # Numba's locks start a helper process, which is this program again
+    multiprocessing.freeze_support()  # the table's chances are worked out by this program again
     if sys.argv[1:] == [AS_TABLE]:
         if isinstance(sys.stderr, io.TextIOWrapper):
             sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # as the log is read

@@ -131,7 +131,7 @@ class _Prepared:
 
     def run(self, memory: Numbers, rules: RuleSet, runs: int, seed: int, progress: Callable[[int], None]) -> bool:
         """Whether all went well."""
-        from buckler.simulator.kernel import kernel  # a process that only solves attacks does without Numba
+        from buckler.simulator.kernel import FailedCheck, kernel  # one that only solves attacks does without LLVM
 
         run, addresses = kernel(rules.outside), self.image.addresses(memory)
         halted = self.image.field(memory, self.fights[0].halt, "now")
@@ -141,7 +141,7 @@ class _Prepared:
             started, count = perf_counter(), min(chunk, runs - done)
             try:
                 run(*addresses, seed, done, count)
-            except (IndexError, ValueError, ZeroDivisionError):
+            except FailedCheck:
                 return False
             done, chunk = done + count, 1 + int(count * min(8, CHUNK_SECONDS / (perf_counter() - started + 1e-9)))
         return not halted[0]

@@ -1,4 +1,4 @@
-"""The driver that runs the rules compiled, many times over. Numba is imported only when a run starts."""
+"""The driver that runs the rules compiled, many times over. LLVM is loaded only when a run starts."""
 
 from buckler.simulator.results import CreatureResult, DayResult, Simulation
 from buckler.simulator.runs import FIGHTS, Progress, simulate_day, simulate_fight

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from buckler.core import driver, events, fields
 from buckler.core.actions import Feature
@@ -11,9 +10,9 @@ from buckler.core.driver import often
 from buckler.core.state import Fight, Fighter
 from buckler.core.stream import high_word, seeded_pick, seeded_pool, seeded_roll
 from buckler.fight.features import MOST_WORK, run_all
-from buckler.simulator.days import copy_block
-from buckler.simulator.instructions import INT, POINTER, UNSEEN, Builder, Value, number
-from buckler.simulator.layout import WORD
+from buckler.simulator.days import copy_line
+from buckler.simulator.instructions import INT, UNSEEN, Builder, Value, number
+from buckler.simulator.layout import LINE, WORD
 from buckler.subset.source import Rule
 
 
@@ -45,8 +44,10 @@ def _write_word(builder: Builder, record: Value, at: Value, value: Value) -> Val
     return UNSEEN
 
 
-def _copy_block(builder: Builder, to: Value, source: Value, size: Value) -> Value:
-    cgutils.raw_memcpy(builder, *(builder.inttoptr(each.ir, POINTER) for each in (to, source)), size.ir, 1)
+def _copy_line(builder: Builder, to: Value, source: Value) -> Value:
+    line = ir.VectorType(INT, LINE // WORD).as_pointer()
+    words = builder.load(builder.inttoptr(source.ir, line), align=WORD)
+    builder.store(words, builder.inttoptr(to.ir, line), align=WORD)
     return UNSEEN
 
 
@@ -71,6 +72,6 @@ PRIMITIVES: dict[Rule, Callable[..., Value]] = {
     driver.is_halted: _is_halted,
     fields.read_word: lambda builder, record, at: Value(int, builder.load(builder.word(record, at.ir))),
     fields.write_word: _write_word,
-    copy_block: _copy_block,
+    copy_line: _copy_line,
     high_word: _high_word,
 }

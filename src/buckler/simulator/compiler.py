@@ -1,7 +1,7 @@
 """The rules, compiled.
 
-Each rule that the entry leads to becomes a function in one LLVM module, which Numba optimises, caches and calls. The
-driver's questions become `ANSWERS`, and a hook becomes a choice among every system's.
+Each rule that the entry leads to becomes a function in one LLVM module. The driver's questions become `ANSWERS`, and a
+hook becomes a choice among every system's.
 """
 
 import ast
@@ -11,15 +11,16 @@ from functools import cache, partial
 from typing import Any, get_type_hints
 
 from llvmlite import ir
-from numba.core import cgutils, types
 
 from buckler.core import hooks
 from buckler.core.driver import BY_SYSTEM, COMMON, KNOWN, OFTEN
 from buckler.core.fields import is_laid_out
 from buckler.core.state import Fight
 from buckler.simulator.answers import ANSWERS, PRIMITIVES
-from buckler.simulator.instructions import INT, POINTER, UNSEEN, Builder, Failure, Known, Value, number, type_of
-from buckler.simulator.kernel import BUILDING, Build
+from buckler.simulator.days import run_days
+from buckler.simulator.instructions import INT, POINTER, UNSEEN, Builder, Known, Value, number, type_of
+from buckler.simulator.kernel import Build
+from buckler.simulator.machine import ENTRY, machine_code
 from buckler.simulator.rehearsal import weigh_branches
 from buckler.simulator.translation import Translation
 from buckler.subset.guards import RESULTS
@@ -38,13 +39,12 @@ def _kinds_of(rule: Rule) -> list[Any]:
 
 
 class _Compiler:
-    def __init__(self, module: Any, build: Build) -> None:
-        self.module, self.build = module, build
+    def __init__(self, build: Build) -> None:
+        self.module, self.build = ir.Module(), build
         self.systems: Sequence[Any] = [build.outside] if build.outside else BUNDLED
         self.in_line = OFTEN.union(*(vars(system.hooks).values() for system in self.systems))
         self.functions: dict[tuple[Rule, Known], Any] = {}
         self.unwritten: list[tuple[Rule, Known]] = []
-        self.failures: list[Failure] = []
         self.names_in = cache(self._names_in)
 
     def _names_in(self, rule: Rule) -> set[str]:
@@ -84,20 +84,26 @@ class _Compiler:
             self.unwritten.append(key)
         return self.functions[key]
 
-    def write_from(self, rule: Rule) -> Any:
-        """Its function, with all that it leads to."""
-        entry = self.function_of(rule, frozenset())
-        entry.attributes.add("noinline")
+    def write_module(self) -> Any:
+        """An entry that takes an address for the day of `run_days`, and all that it leads to."""
+        days = self.function_of(run_days, frozenset())
+        days.attributes.add("noinline")
+        entry = ir.Function(self.module, ir.FunctionType(INT, [INT] * (len(_kinds_of(run_days)) - 1)), ENTRY)
+        entry.attributes.add("nounwind")
+        builder, (day, *rest) = ir.IRBuilder(entry.append_basic_block()), entry.args
+        builder.store(INT(0), failure := builder.alloca(INT))
+        builder.call(days, [builder.inttoptr(day, POINTER), *rest, *[failure] * self.build.checked])
+        builder.ret(builder.load(failure))
         while self.unwritten:
             self.write(*self.unwritten.pop())
-        return entry
+        return self.module
 
     def write(self, rule: Rule, known: Known) -> None:
         function, kinds = self.functions[rule, known], dict[str, Any]()
         arguments = iter(function.args)
         given = [Value(kind, next(arguments)) if is_laid_out(kind) else UNSEEN for kind in _kinds_of(rule)[:-1]]
         while True:
-            builder = Builder(function, self.build, self.failures, known)
+            builder = Builder(function, self.build, known)
             if Translation(builder, rule, kinds, partial(self.call, builder, rule)).write(given):
                 return
             function.blocks.clear()
@@ -131,21 +137,8 @@ class _Compiler:
         return rule in self.in_line or rule in COMMON
 
 
-def call_at_address(rule: Rule, given: tuple[Any, ...]) -> Any:
-    """An intrinsic that takes `rule`'s arguments, with an address for the first."""
-
-    def call(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        build = BUILDING.get()  # only now, as Numba makes this intrinsic once for all builds
-        compiler = _Compiler(builder.module, build)
-        entry = compiler.write_from(rule)
-        if not build.checked:
-            weigh_branches(entry, _Compiler(ir.Module(), build).write_from(rule))
-        address, *rest = cgutils.unpack_tuple(builder, values[0])
-        failed = cgutils.alloca_once_value(builder, INT(0))
-        builder.call(entry, [builder.inttoptr(address, POINTER), *rest, *[failed] * build.checked])
-        for each, (error, message) in enumerate(compiler.failures, 1):
-            with builder.if_then(builder.icmp_unsigned("==", builder.load(failed), INT(each))):
-                context.call_conv.return_user_exc(builder, error, (message,))
-        return context.get_dummy_value()
-
-    return types.none(types.StarArgTuple.from_types(given)), call
+def compile_rules(build: Build) -> bytes:
+    module = _Compiler(build).write_module()
+    if not build.checked:
+        weigh_branches(module, _Compiler(build).write_module())
+    return machine_code(module, optimised=True)

@@ -24,7 +24,6 @@ _OF_BITS: dict[type, str] = {ast.BitAnd: "and_", ast.BitOr: "or_", ast.BitXor: "
 _OF_INTS: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr"}
 _OF_FLOATS: dict[type, str] = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
 
-Failure = tuple[type[Exception], str]
 Known = frozenset[tuple[type, str, int]]  # the values of some fields
 
 
@@ -60,11 +59,11 @@ def number(value: float) -> Value:
 
 
 class Builder(ir.IRBuilder):
-    """Writes one function. If it is checked, its last argument is where to put the number of a failure."""
+    """Writes one function. If it is checked, its last argument is where to put the address of a failure's words."""
 
-    def __init__(self, function: Any, build: Build, failures: list[Failure], known: Known) -> None:
+    def __init__(self, function: Any, build: Build, known: Known) -> None:
         super().__init__(function.append_basic_block())
-        self.build, self.failures, self.known = build, failures, known
+        self.build, self.known = build, known
 
     def variable(self, kind: Any) -> Any:
         first = ir.IRBuilder(self.function.entry_basic_block)
@@ -111,19 +110,19 @@ class Builder(ir.IRBuilder):
         result = self.function.ftype.return_type
         self.ret_void() if result == ir.VoidType() else self.ret(result(None))
 
-    def fail_if(self, test: Callable[[], Any], failure: Failure) -> None:
+    def fail_if(self, test: Callable[[], Any], failure: str) -> None:
         if self.build.checked:
-            if failure not in self.failures:
-                self.failures.append(failure)
+            text = bytearray(failure.encode() + b"\0")
+            words = self.module.globals.get(failure) or self._kept(
+                ir.ArrayType(ir.IntType(8), len(text))(text), failure
+            )
             with self.if_then(test(), likely=False):
-                self.store(INT(self.failures.index(failure) + 1), self.function.args[-1])
+                self.store(self.ptrtoint(words, INT), self.function.args[-1])
                 self.leave()
 
     def check_range(self, result: Value, low: int, high: int) -> None:
         over = self.sub(result.ir, INT(low))
-        self.fail_if(
-            lambda: self.icmp_unsigned(">", over, INT(high - low)), (ValueError, "a hook's result is out of range")
-        )
+        self.fail_if(lambda: self.icmp_unsigned(">", over, INT(high - low)), "a hook's result is out of range")
 
     def call_rule(self, function: Any, given: list[Any]) -> Any:
         if not self.build.checked:
@@ -166,7 +165,7 @@ class Builder(ir.IRBuilder):
 
     def divide(self, a: Any, b: Any) -> tuple[Any, Any]:
         """As `divmod`. Unchecked, a division by 0 gives 0."""
-        self.fail_if(lambda: self.icmp_signed("==", b, INT(0)), (ZeroDivisionError, "division by zero"))
+        self.fail_if(lambda: self.icmp_signed("==", b, INT(0)), "division by zero")
         if isinstance(b, ir.Constant) and b.constant > 0 and b.constant.bit_count() == 1:
             return self.ashr(a, INT(b.constant.bit_length() - 1)), self.and_(a, INT(b.constant - 1))
         traps = self.icmp_unsigned("<", self.add(b, INT(1)), INT(2))  # 0 does, and -1 may
@@ -200,8 +199,7 @@ class Builder(ir.IRBuilder):
         return Place(kind, self.word(row, self.add(at, INT(1))), f"item {kind}", get_origin(row.kind) is tuple)
 
     def check_index(self, row: Value, at: Any, bound: Any) -> None:
-        failure = IndexError, f"an index is outside a {written(row.kind)}"
-        self.fail_if(lambda: self.icmp_unsigned(">=", at, bound), failure)
+        self.fail_if(lambda: self.icmp_unsigned(">=", at, bound), f"an index is outside a {written(row.kind)}")
 
     def read(self, place: Place) -> Value:
         kind = int if place.kind is bool else place.kind
@@ -224,9 +222,13 @@ class Builder(ir.IRBuilder):
 
     def constants(self, numbers: tuple[int, ...]) -> Value:
         words = ir.Constant.literal_array([number(each).ir for each in (len(numbers), *numbers)])
-        row = ir.GlobalVariable(self.module, words.type, self.module.get_unique_name("constants"))
-        row.initializer, row.global_constant, row.linkage = words, True, "internal"
+        row = self._kept(words, self.module.get_unique_name("constants"))
         return Value(tuple[int, ...], self.bitcast(row, POINTER))
+
+    def _kept(self, constant: Any, name: str) -> Any:
+        kept = ir.GlobalVariable(self.module, constant.type, name)
+        kept.initializer, kept.global_constant, kept.linkage = constant, True, "internal"
+        return kept
 
     # The methods of a `Room`.
 

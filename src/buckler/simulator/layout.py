@@ -17,7 +17,7 @@ from buckler.core.state import Event
 from buckler.setup.blanks import blank_events
 from buckler.simulator.quicken import quickened
 
-WORD = 8
+WORD, LINE = 8, 128  # bytes. The block that changes is copied in whole lines
 _SHARED = (Form, Condition)  # large, constant and in many fights, so each is laid out once
 
 
@@ -60,6 +60,7 @@ class Image:
         words, links = list[Any](), list[int]()
         for holder in holders_of_state(root):
             self._add(holder, words, links)
+        words += [0] * (-len(words) % (LINE // WORD))
         self.changing = len(words)
         self.root = self._starts[id(root)] if id(root) in self._starts else self._add(root, words, links)
         starts, own, to_events = self._starts, array("q"), list[int]()

@@ -64,7 +64,7 @@ class Lookahead:
 
     def outlook(self, runs: int, seed: int = 0, move: int = AS_USUAL, target: int = AS_USUAL) -> Outlook:
         """`move` is the place among the mover's actions of one to take first, and `target` one in the fight's list."""
-        from buckler.simulator.kernel import kernel
+        from buckler.simulator.kernel import FailedCheck, kernel
 
         image, memory, fight = self._image, self._memory, self._encounter.fight
         endings, deaths = image.numbers(memory, self._encounter.endings), image.numbers(memory, self._encounter.deaths)
@@ -75,7 +75,7 @@ class Lookahead:
             each[0] = 0
         try:
             kernel(self._outside)(*image.addresses(memory), seed, self._runs, runs)
-        except (IndexError, ValueError, ZeroDivisionError) as error:
+        except FailedCheck as error:
             raise BucklerError(f"The rules fail as the fight goes on: {error}. `buckler sim` says where.") from None
         if (culprit := image.record_at(memory, int(image.field(memory, fight.halt, "culprit")[0]))) is not NOTHING:
             give_up(fight, culprit)

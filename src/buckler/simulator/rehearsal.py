@@ -7,7 +7,6 @@ import ctypes
 from collections.abc import Iterator
 from typing import Any
 
-import llvmlite.binding as llvm
 from llvmlite import ir
 
 from buckler.fight.day import Day
@@ -16,6 +15,7 @@ from buckler.rulesets import SYSTEM_NAMES, load_rules
 from buckler.setup import set_up_fight
 from buckler.simulator.instructions import INT
 from buckler.simulator.layout import Image
+from buckler.simulator.machine import loaded, machine_code
 
 RUNS = 60
 HOUSE_RULE = "weapon-vs-armor"  # it looks up a table
@@ -40,14 +40,13 @@ def _days() -> Iterator[Day]:
             yield day
 
 
-def _branches(entry: Any) -> list[Any]:
-    rules = (function for function in entry.module.functions if function.linkage == "internal")
-    ends = (block.terminator for rule in rules for block in rule.blocks)
+def _branches(module: Any) -> list[Any]:
+    ends = (block.terminator for rule in module.functions for block in rule.blocks)
     return [end for end in ends if isinstance(end, ir.ConditionalBranch)]
 
 
-def weigh_branches(entry: Any, rough: Any) -> None:
-    """Both are `run_days`, written alike, in modules of their own. The `rough` one is spoilt."""
+def weigh_branches(module: Any, rough: Any) -> None:
+    """The two modules are written alike. The `rough` one is spoilt."""
     branches = _branches(rough)
     counts = (ctypes.c_int64 * (2 * len(branches)))()
     for number, branch in enumerate(branches):
@@ -56,13 +55,10 @@ def weigh_branches(entry: Any, rough: Any) -> None:
         pair = INT(ctypes.addressof(counts) + 16 * number).inttoptr(INT.as_pointer())
         count = builder.gep(pair, [builder.zext(branch.operands[0], INT)])
         builder.store(builder.add(builder.load(count), INT(1)), count)
-    rough.linkage = "external"
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=0, jit=True)
-    with llvm.create_mcjit_compiler(llvm.parse_assembly(str(rough.module)), machine) as engine:
-        run = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * len(rough.args))(engine.get_function_address(rough.name))
-        for image in map(Image, _days()):
-            memory = image.copy()
-            run(*image.addresses(memory), 1, 0, RUNS)
-    for branch, untaken, taken in zip(_branches(entry), counts[::2], counts[1::2], strict=True):
+    run = loaded(machine_code(rough, optimised=False))
+    for image in map(Image, _days()):
+        memory = image.copy()
+        run(*image.addresses(memory), 1, 0, RUNS)
+    for branch, untaken, taken in zip(_branches(module), counts[::2], counts[1::2], strict=True):
         if taken or untaken:
             branch.set_weights([taken + 1, untaken + 1])

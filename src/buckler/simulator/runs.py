@@ -80,7 +80,7 @@ def _check(what: str, number: int, most: int) -> None:
 
 def _run(day: Day, rules: RuleSet, seed: int, runs: int, threads: int, progress: Progress | None) -> None:
     """Leave the totals of all the runs in the day's own tallies."""
-    from buckler.simulator.kernel import kernel
+    from buckler.simulator.kernel import FailedCheck, kernel
     from buckler.simulator.layout import Image
 
     for encounter in day.encounters:
@@ -103,7 +103,7 @@ def _run(day: Day, rules: RuleSet, seed: int, runs: int, threads: int, progress:
             started = time.perf_counter()
             try:
                 run(*addresses, seed, first, count)
-            except (IndexError, ValueError, ZeroDivisionError) as error:
+            except FailedCheck as error:
                 raise _Failed(int(image.field(memory, day, "number")[0])) from error
             chunk = max(1, min(8 * chunk, int(count * CHUNK_SECONDS / (time.perf_counter() - started + 1e-9))))
 

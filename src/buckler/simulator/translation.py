@@ -109,7 +109,7 @@ class Translation:
         if isinstance(over, ast.Call) and ast.unparse(over.func) == "range":
             given = [builder.cast(self.value(each), int) for each in over.args]
             start, stop, step = [start, *given, step] if len(given) == 1 else [*given, step][:3]
-            builder.fail_if(lambda: builder.icmp_signed("==", step, INT(0)), (ValueError, "a range has a step of 0"))
+            builder.fail_if(lambda: builder.icmp_signed("==", step, INT(0)), "a range has a step of 0")
         else:
             row = self.value(over)
         builder.store(start, counter := builder.variable(int))
