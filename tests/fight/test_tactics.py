@@ -337,3 +337,11 @@ def test_a_cure_is_tried_on_the_dying_if_a_high_roll_would_get_them_up(hp, tried
     deal(melee.fight, melee.b, melee.fight.listed[1], 20 - hp, 0)
     size_up(melee.fight, melee.a)
     assert (gain_of(melee.fight, melee.a, melee.a.form.actions[-1]) > 100) == tried
+
+
+def test_nobody_is_blessed_while_every_foe_is_cut_off(under):
+    banish = {"name": "banish", "aim": "foes", "flags": "cut off", "rounds": 10, "worth": "0"}
+    melee = under([mage(banish, BLESS, attack=[]), brute("Ally", hp=200), brute("Other", hp=200)], brute(hp=200))
+    assert choice(melee) == "bless"
+    melee.use("banish")
+    assert choice(melee) is None

@@ -45,7 +45,7 @@ def harm_done(fight: Fight, fighter: Fighter, action: Action) -> float:
         target = likely_target(fighter, action.ranged)
         if action.calls_for & CLOSE_QUARTERS:
             if target.flags & HELPLESS:
-                keen = weights.AT_MERCY
+                keen = weights.EASIER if fighter.edition == THIRD else weights.AT_MERCY
             elif fighter.side.front:
                 return 0.0
         fight.targets.clear()

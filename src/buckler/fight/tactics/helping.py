@@ -2,9 +2,10 @@
 
 from buckler.core.actions import Action
 from buckler.core.driver import ANY_TOTAL, often
-from buckler.core.flags import FALLEN, WARDED
+from buckler.core.flags import CUT_OFF, FALLEN, WARDED
 from buckler.core.state import FIFTH, NEVER_HEAL, Fight, Fighter
 from buckler.fight.effects import works_on
+from buckler.fight.ranks import count_with
 from buckler.fight.tactics import weights
 from buckler.fight.tactics.situation import blows_between, blows_on, is_needy, rounds_of, suited
 from buckler.fight.tactics.targets import is_past_help
@@ -52,6 +53,8 @@ def is_patient(member: Fighter, action: Action) -> bool:
 
 def help_to(fight: Fight, ally: Fighter, action: Action) -> float:
     now, estimate = fight.situation, action.estimate
+    if ally.foes.standing[0].flags & CUT_OFF and count_with(ally.foes, CUT_OFF) >= ally.foes.up:
+        return 0.0  # there is nobody to fight
     boost = weights.BOOST * estimate.help * (1 - estimate.guards)
     if estimate.enchants and ally.foes.standing[0].flags & WARDED:
         boost += weights.ENCHANTING * (1 - ally.side.getting_through)

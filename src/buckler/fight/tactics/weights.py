@@ -25,7 +25,7 @@ SPREAD, FEW_FOES = 0.71, 0.26  # a wound from an area counts for the first, less
 AREA = 1.5  # harming several at once
 REGROWING = 0.49  # a stray wound on one who regenerates
 ON_SLEEPER = 0.23  # a blow that rouses
-AT_MERCY = 3.6  # a melee weapon on the helpless, for one who would otherwise shoot
+AT_MERCY, EASIER = 3.6, 1.3  # a melee weapon on the helpless, for one who would shoot; in 3.5 it only hits more often
 BURNING = 1.8  # the rounds of a fallen troll's damage that keeping it down saves
 LINGERING = 283, 480, 280, 75  # damage in later rounds, which costs no action
 
