@@ -147,7 +147,11 @@ def test_its_routine_has_as_many_attacks_as_the_srds(monster, book):
 @each_monster
 def test_no_ability_is_dropped_in_silence(monster, book):
     riders = [rider.name for attack in monster.attacks for rider in attack.riders]
-    modelled = {*(part.name for part in (*monster.attacks, *monster.actions)), *riders, *monster.traits}
+    modelled = {
+        *(part.name for part in (*monster.attacks, *monster.actions, *monster.features)),
+        *riders,
+        *monster.traits,
+    }
     modelled |= {key.replace("_", " ") for key in ("regeneration", "legendary_resistance") if getattr(monster, key)}
     modelled |= {"parry"} if monster.parry_reaction else set()
     owned_up = {plain(entry.partition(": ")[2]) for entry in (*monster.not_modelled, *monster.no_effect)}

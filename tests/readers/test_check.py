@@ -48,8 +48,8 @@ def test_the_words_are_kept_and_found_by_the_name_that_is_listed():
         "action: Engulf": "It flows over a foe.",
         "legendary: Engulf": "It oozes about.",
         "trait: Flight (fly 60 ft.)": "",
-        "trait: Blindsight (10 ft.)": "",
     }
+    assert creature.traits == ("blindsight 10",)
     assert Creature.read(creature.written()) == creature
 
 

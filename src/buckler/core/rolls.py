@@ -227,7 +227,8 @@ def roll_against(
 def weapon_damage(fight: Fight, attacker: Fighter, target: Fighter, attack: Attack, result: int, extra: int) -> int:
     """A critical multiplies the dice, and in 3.5 the modifier too."""
     times = fight.event.multiplier
-    modifier = (attack.modifier + fight.event.damage) * (times if attacker.edition == THIRD else 1)
+    added = fight.event.damage if attack.count | attack.modifier else 0  # a grab or a bare touch has no damage roll
+    modifier = (attack.modifier + added) * (times if attacker.edition == THIRD else 1)
     if attack.odd_dice | has_odd_dice(fight.event):
         rolled = blow_pools(fight, fight.event, attacker, "damage", attack.damage, times, fight.event.full_dice)
         if fight.event.twice:

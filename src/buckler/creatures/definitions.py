@@ -98,6 +98,8 @@ class TraitDefinition(Definitions):
     includes: Annotated[tuple[Name, ...], COMMAS] = ()  # other traits, with their tables and formulas
     features: Features = Field((), alias="feature")
     flags: Flags = ()
+    immune: DamageTypes = ()
+    condition_immune: Conditions = ()
     counters: Counters = Field((), alias="counter")
     actions: Annotated[tuple[Action, ...], COMMAS] = Field((), alias="action")
 
@@ -154,8 +156,6 @@ class EditionRule(TraitDefinition):
 
     name: Name
     if_: Formula = Field(alias="if")
-    immune: DamageTypes = ()
-    condition_immune: Conditions = ()
 
 
 @cache

@@ -183,7 +183,6 @@ def kinds_of(creature: Creature) -> set[str]:
         "mindless": "vermin" in words or nature in ("undead", "construct", "ooze", "plant"),
         "elf": "elf" in words,
         "charm immune": "charmed" in creature.condition_immune,
-        "stun immune": "stunned" in creature.condition_immune,
         "4+1 hit dice": dice == (4, 1),
         "over 4+1 hit dice": dice > (4, 1),
         **{people: not names.isdisjoint(called) for people, called in PEOPLES.items()},

@@ -159,7 +159,7 @@ PEOPLES: dict[str, list[str]] = rulebook("peoples")
 # What else an effect may go by. `buckler.creatures.derived.kinds_of` says who is in each.
 KINDS = (
     *NATURES, "vermin", "mindless", "elf", "charm immune", "4+1 hit dice", "over 4+1 hit dice",
-    *PEOPLES, "evil aligned", "special attack", "stun immune",
+    *PEOPLES, "evil aligned", "special attack",
 )  # fmt: skip
 Kind = Annotated[str, one_of(KINDS)]
 

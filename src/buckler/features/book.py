@@ -13,7 +13,8 @@ from buckler.creatures.terms import BASE_EDITIONS, CONDITIONS, EditionName, rule
 from buckler.errors import BucklerError, quoted
 from buckler.features.scope import Scope
 
-MARKS = frozenset({"gaze", "hard_to_flank", "fights_unseen"})  # counters that bundled conditions and riders look for
+# Counters that bundled conditions, spells and riders look for.
+MARKS = frozenset({"gaze", "hard_to_flank", "fights_unseen", "feet_sensed"})
 _ALWAYS = condition_bits("down", "prone", "surprised")  # the rules give these
 
 

@@ -111,7 +111,7 @@ VARIABLES = {
         "The damage or healing.", _SIZED | _WOUND | _SAVE | events_of("after hit", "when hit"), _SIZED, 0, MOST, 8
     ),
     "diverted": Variable(
-        "Damage that came off something other than hit points. It still wakes sleepers and tests concentration.",
+        "Damage that came off something other than hit points. It still counts as dealt, wakes sleepers and tests concentration.",
         events_of("about to be hurt"),
         events_of("about to be hurt"),
         0,
@@ -170,6 +170,7 @@ SHORTHAND = {
     "reaction": "not (reacted or cannot_react)",
     "yet_to_act": "not (acting or last_turn)",
     "able_to_stand": "not (helpless or incapacitated or restrained or grappled or surprised)",
+    "sees_truly": "feet_sensed >= (1 if melee else 30)",
     "keeping_concentration": "con_save and concentrating and not (lasts or escaping or amount)",
     "breaking_free": "escaping and (str_save or dex_save)",
     **{name: f"{name}_modifier" for name in ("str", "dex", "con", "int", "wis", "cha")},
@@ -248,6 +249,7 @@ def figures_of(creature: Creature) -> dict[str, int]:
 
 TYPICAL = figures_of(Creature.model_construct(name="", hp=30, ac=14, hit_dice=5))
 FIGURES = tuple(TYPICAL)
+IMMUNITIES = len(FIGURES)  # the place after them in a form's `figures`: a bit for each condition
 
 ATTACK_FIGURES: dict[str, Callable[[Attack], int]] = {
     "weapon_name": lambda attack: key_of_text(labels.weapon_label(attack.name)),

@@ -41,7 +41,7 @@ _ROLES = {
 OF_AN_EFFECT = {"count": "count", "rounds_left": "rounds", "slot": "slot", "active": "active"}
 _KINDS = {as_name(kind): names.kind_bits([kind]) for kind in KINDS}
 USED_SLOTS = "used_slots"
-FUNCTIONS = ("min", "max", "abs", "edged", "has", "against", "when")
+FUNCTIONS = ("min", "max", "abs", "edged", "has", "immune", "against", "when")
 
 
 class _Misplaced(BucklerError):
@@ -205,6 +205,8 @@ class Scope:
                 return either(edge, either(combine(op.MORE, edge, 0), *twice), once)
             case "has", [ast.Constant(value=str(effect))]:
                 return Term(op.BEARS, (0, key_of_text(effect)), self._subject)
+            case "immune", [ast.Constant(value=str(word))] if folded(word) in self.conditions:
+                return Term(op.READ_FIGURE, (), self._subject, names.IMMUNITIES, self.bits([folded(word)]))
             case "against", [ast.Constant(value=str(word))] if folded(word) in self.conditions:
                 self.check_event(name, names.AGAINST_ON)
                 return Term(op.READ_EVENT, field=word_number(Event, "inflicts"), n=self.bits([folded(word)]))
@@ -214,7 +216,9 @@ class Scope:
             case _, [ast.Constant(value=str(text))] if name == DICE:
                 return self._dice(parse_dice(text))
         if name in FUNCTIONS:
-            examples = 'min(a, b), max(a, b), abs(a), edged(3d6), has("an effect") or against("poisoned")'
+            examples = (
+                'min(a, b), max(a, b), abs(a), edged(3d6), has("an effect"), immune("stunned") or against("poisoned")'
+            )
             raise BucklerError(f"{name} is not given what it needs. Write it like one of {examples}.")
         raise BucklerError(f"there is no function {quoted(name)}.{did_you_mean(name, FUNCTIONS)}")
 

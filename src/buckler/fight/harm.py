@@ -74,6 +74,7 @@ def last_word_on(fight: Fight, source: Fighter, target: Fighter, amount: int) ->
     fight.event.diverted = 0
     amount = amount_after(fight, ON_ABOUT_TO_BE_HURT, target, source, amount)
     if fight.event.diverted:
+        source.tally.dealt += fight.event.diverted
         after_wound(fight, source, target, fight.event.diverted)
     return amount
 

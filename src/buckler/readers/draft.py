@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from buckler import limits
 from buckler.creatures import Creature
-from buckler.readers.phrases import FEET_A_TARGET, FEWEST_TARGETS, clipped, singular, targets_in
+from buckler.readers.phrases import DICE, FEET_A_TARGET, FEWEST_TARGETS, clipped, singular, targets_in
 from buckler.readers.values import Table
 from buckler.words import bare_name, folded
 
@@ -83,6 +83,29 @@ class Draft:
     def doubt(self, label: str, words: str, why: str) -> None:
         if len(self.fields.get("doubts", ())) < MOST_DOUBTS:
             self.add("doubts", f'{label[:80]}: "{clipped(words, 160)}" {why}'.removeprefix(": "))
+
+    def add_senses(self, text: str) -> bool:
+        """Those that are traits. Says whether there were any."""
+        found = re.findall(r"\b(blindsight|truesight)\b[ :(]*(\d{1,4})?", text.lower())
+        if found and not any("sight" in trait for trait in self.fields.get("traits", ())):
+            self.add("traits", *(" ".join(each).strip() for each in found))
+        return bool(found)
+
+    def add_rend(self, name: str, text: str) -> bool:
+        """More damage when both claws hit, if that is what the text says."""
+        found = re.search(rf"hits? (?:with|by) both\b.{{0,160}}?(?:extra|additional) ({DICE})", text.lower())
+        claws = [each for each in self.attacks if re.search("claw|paw|talon", each["name"]) and each["count"] == 2]
+        if not (found and claws):
+            return False
+        dice = re.search(f"({DICE})", name) or found  # a description may be shared with a lesser kind
+        rend = {"if": "last_clawed == other.number + 1", "damage": dice[1]}
+        rend["otherwise"] = "last_clawed = other.number + 1"
+        claws[0]["feature"] = [{"name": re.sub(r" *\d.*", "", name), "on": "hit", "if": "acting", "do": [rend]}]
+        self.fields["counter"] = [
+            *self.fields.get("counter", ()),
+            {"name": "last clawed", "per": "turn", "shown": False},
+        ]
+        return True
 
     def add_routines(self, routines: Iterable[list[Table]]) -> None:
         """The first is its ordinary round, and the rest are what it may do instead."""

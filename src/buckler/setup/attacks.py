@@ -161,7 +161,7 @@ def _rider(lowering: Lowering, rider: Rider, counter: str) -> list[Lowering]:
         lowering,
         scope=lowering.scope.having(opening=Term(op.HAS_OPENING, (0, lowering.scope.bits(rider.needs)), op.OTHER)),
     )
-    if is_part(step):
+    if is_part(step) and "amount" not in tests[0]:  # one that goes by the wound must wait for it
         written.append(hit := lowering.new(ON_HIT))
         with hit.when(tests[0], likely=1) as first, first.when(" and ".join(["true", *tests[1:]]), likely=1) as inner:
             inner.steps(spend)

@@ -251,7 +251,7 @@ class Repertoire:
             creature,
             actions.with_recasts([with_extras(action, riding, adding) for action in made]),
             features,
-            flags_of(*(flag for part in parts for flag in part.given.flags)),
+            [part.given for part in parts],
         )
 
     def _action(self, part: Part, armory: Armory, given: creatures.Action, places: dict[str, int]) -> Action:
@@ -269,12 +269,15 @@ class Repertoire:
         self.book.take_in(book)
         return action
 
-    def _assembled(self, creature: Creature, made: list[Action], features: list[Feature], flags: int) -> Form:
+    def _assembled(
+        self, creature: Creature, made: list[Action], features: list[Feature], traits: list[TraitDefinition]
+    ) -> Form:
         chosen = [each for each in made if each.written.worth != NEVER or each.estimate.heal]  # as it may at a rest
         options, regrowth = worthwhile(chosen, creature.rank == "back"), creature.regeneration
-        inborn: tuple[Creature | EditionRule, ...] = (creature, *base_rules_for(creature, self.rules))
+        inborn: tuple[Creature | TraitDefinition, ...] = (creature, *traits)
         wards = wards_of(creature, [harm for each in inborn for harm in each.immune])
         scope, places = self.scope(creature), list(self.counters.values())
+        flags = flags_of(*(flag for each in traits for flag in each.flags))
         flags |= flags_of("lingers") * self.creature.is_character | WARDED * bool(wards or regrowth)
         weighed = [*options, *for_close_quarters(chosen, options)] if self.creature.is_character else options
         flags |= VERSATILE * any(action is not made[0] for action in weighed)
@@ -287,7 +290,7 @@ class Repertoire:
             if step.op == op.WRITE_COUNTER
         }
         threat, steady = threat_of(options, creature.hp, () if self.creature.is_character else creature.slots)
-        wants = 0
+        immune, wants = scope.bits(name for each in inborn for name in each.condition_immune), 0
         for action in options:
             wants |= action.needs & self.book.personal
         return Form(
@@ -300,14 +303,14 @@ class Repertoire:
             powers=powers_of(features, flags),
             saves=saves_of(creature),
             wards=wards,
-            immune=scope.bits(name for each in inborn for name in each.condition_immune),
+            immune=immune,
             nature=scope.figures["nature"],
             spell_resistance=creature.spell_resistance,
             caster_level=scope.figures["level"] if creature.caster_level is None else creature.caster_level,
             initiative_bonus=creature.modifier(creature.dexterity)
             if creature.initiative is None
             else creature.initiative,
-            figures=tuple(scope.figures.values()),
+            figures=(*scope.figures.values(), immune),
             creature=creature,
             threat=threat,
             steady=steady,

@@ -315,7 +315,7 @@ def read_routines(multiattacks: list[Entry], entries: list[Entry], names: Names,
         routines = [[min(draft.strikes, key=_preference).name]]
         if len(draft.strikes) > 1:
             draft.infer("attack", "with one attack a round, the hardest-hitting in melee is its usual one")
-    routines += [grab for routine in routines if (grab := _grabbing(routine, names))]
+    routines += [grab for routine in routines if (grab := _grabbing(routine, routines, names))]
     counted = list({frozenset(c.items()): c for c in (Counter(_gripped(r, names, draft)) for r in routines)}.values())
     attacks = [form for strike in draft.strikes for form in strike.forms]
     for attack in attacks:
@@ -327,12 +327,14 @@ def read_routines(multiattacks: list[Entry], entries: list[Entry], names: Names,
             draft.actions.append({"name": f"Multiattack: {name}", "attacks": list(routine.elements())})
 
 
-def _grabbing(routine: Routine, names: Names) -> Routine:
+def _grabbing(routine: Routine, routines: list[Routine], names: Names) -> Routine:
     """A vampire's other way with a bite and a blow: the blow grapples, and then it bites."""
     strikes = [strike for name in routine if (strike := names.strike(name))]
     grabber = next((strike for strike in strikes if strike.grab), None)
     if not (grabber and grabber.grab and any("grappled" in strike.attack.get("needs", ()) for strike in strikes)):
         return []
+    if [grabber.name] * len(routine) in routines:  # so if it misses, another blow can stand for the bite
+        grabber.grab["feature"] = [{"on": "miss", "do": [{"attack": grabber.name}]}]
     strikes.remove(grabber)
     return [grabber.grab["name"], *(strike.name for strike in strikes)]
 

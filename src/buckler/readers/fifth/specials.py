@@ -18,7 +18,9 @@ _GAZE = re.compile(
     r"starts its turn within .{1,160}? make a dc (?P<dc>\d\d?) constitution saving throw"
     r".{1,260}? begins to turn to stone and is restrained\..{1,260}? petrified.{1,260}? avert its eyes"
 )
-_ON_DYING = re.compile(r"When the [\w' -]{1,30} dies, it explodes(?: in a [\w ]{1,40}\.|, and) ")
+_ON_DYING = re.compile(
+    r"When the [\w' -]{1,30} dies, it explodes(?: in a [\w ]{1,40}\.|, and) |The [\w' -]{1,30} explodes when it dies\. "
+)
 _SETS_ALIGHT = re.compile(r" (?:Flammable objects|The explosion ignites flammable objects) [^.]*\.")
 
 

@@ -130,6 +130,8 @@ def _add(gives: Table, entry: Entry, draft: Draft) -> bool:
     """False if what it speaks of was not read."""
     made, strikes = list(_made_from(entry, draft)), {folded(strike.name) for strike in draft.strikes}
     named = {each for action in gives.get("action", ()) for each in action.get("attacks", ()) if isinstance(each, str)}
+    steps = [each["do"] for each in gives.get("creature", {}).get("feature", ()) if isinstance(each["do"], dict)]
+    named |= {step["attack"] for step in steps if "attack" in step}
     if not named <= strikes or (gives.keys() & {"rider", "feature", "about"} and not made):
         return False
     for part in made:

@@ -8,9 +8,9 @@ from buckler.readers.fifth.attacks import report, riders_from
 from buckler.readers.fifth.draft import Draft, Entry, Outcome, Strike
 from buckler.readers.fifth.effects import read_effects
 from buckler.readers.fifth.names import Names
-from buckler.readers.fifth.phrasing import reworded
+from buckler.readers.fifth.phrasing import CONDITION, reworded
 from buckler.readers.fifth.powers import limits_of, read_power
-from buckler.readers.fifth.prose import AMOUNT, HARM, roll_in
+from buckler.readers.fifth.prose import ABILITY, AMOUNT, HARM, roll_in
 from buckler.readers.phrases import sentences
 from buckler.readers.values import Table
 
@@ -32,6 +32,18 @@ _RULES = re.compile(
 _ONLY_MOVES = re.compile(r"\b(?:moves?|swims|jumps)\b|\([\w ]+\) checks?|\bcan breathe\b|\bcommunicate")
 _BONUS_ATTACK = re.compile(
     r"If the target is prone, the [\w' -]{1,24} can make (?:one|another) ([\w ]{1,40}) against it as a bonus action\."
+)
+_SAVE_ADVANTAGE = re.compile(
+    r"(?:the (?:[\w'-]+ ){0,2})?[\w'-]+ has advantage on (?:wisdom \(perception\) checks and (?:on )?)?"
+    rf"(?P<saves>(?:(?:{ABILITY}),? (?:and )?)*)saving throws (?:made )?against (?P<against>[a-z, ]{{1,160}}?)"
+    r"(?P<sleepless>, and magic can't put [\w' -]{1,40} to sleep)?\.?"
+)
+_PERILS = {
+    "poison": 'poison or against("poisoned")', "spells": "spell", "magic": "spell", "fear": 'against("frightened")',
+    "unconscious": 'against("asleep")', "paralyzed": 'against("paralysed")',
+}  # fmt: skip
+_BETWEEN_PERILS = frozenset(  # and perils that no fight has
+    "being or and as well to resist the condition effects that would knock knocked it deafened illusions".split()  # noqa: SIM905
 )
 _SAME_SHAPE = re.compile(r"statistics(?:, other than its (?:size|speed)[\w ]*,)? are the same in each form")
 
@@ -68,7 +80,8 @@ def read_trait(entry: Entry, names: Names, draft: Draft) -> bool:
     ):
         return "gaze" not in title and read_power(entry, draft)
     else:
-        return _read_regeneration(entry, draft) or _read_charge(entry, names, draft) or _read_extra_damage(entry, draft)
+        readers = _read_regeneration, _read_extra_damage, _read_save_advantage
+        return _read_charge(entry, names, draft) or any(read(entry, draft) for read in readers)
     return True
 
 
@@ -91,6 +104,22 @@ def _read_regeneration(entry: Entry, draft: Draft) -> bool:
     }
     if provisos := re.findall(r"sunlight|running water|holy water|silver\w*|if it is in [\w ]+", text):
         draft.omit(entry, [f"what stops it: {', '.join(provisos)}"])
+    return True
+
+
+def _read_save_advantage(entry: Entry, draft: Draft) -> bool:
+    """Brave, Two Heads and their like, if every word of what it is against is known."""
+    if not (found := _SAVE_ADVANTAGE.fullmatch(entry.text.lower())):
+        return False
+    words = set(re.findall("[a-z]+", found["against"])) - _BETWEEN_PERILS
+    perils = [_PERILS.get(word) or (re.fullmatch(CONDITION, word) and f'against("{word}")') for word in sorted(words)]
+    if not (perils and all(perils)):
+        return False
+    saves = " or ".join(f"{ability[:3]}_save" for ability in re.findall(ABILITY, found["saves"]))
+    test = f"({' or '.join(map(str, perils))}) and not breaking_free" + f" and ({saves})" * bool(saves)
+    feature = {"name": entry.title, "on": "save", "if": test, "do": "advantage"}
+    draft.fields["feature"] = [*draft.fields.get("feature", ()), feature]
+    draft.add("condition_immune", *["asleep"] * bool(found["sleepless"]))
     return True
 
 

@@ -70,7 +70,7 @@ def read_abilities(draft: Draft, fields: Mapping[str, str], notes: Sequence[Note
     done = {title for effect in effects for title in _read_effect(draft, effect, effects[effect], abilities, prose)}
     said = " ".join(text for _, text in abilities) + " " + prose
     for title, text in abilities:
-        if title in done or _read_defence(draft, title, text, said):
+        if title in done or _read_defence(draft, title, text, said) or draft.add_rend(title, text):
             continue
         if _NO_EFFECT.fullmatch(re.sub(r" ?[(\d].*", "", title)) or not (
             title == text or _BEARS_ON_A_FIGHT.search(f"{title} {text}")

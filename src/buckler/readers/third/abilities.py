@@ -75,6 +75,8 @@ def _model(draft: Draft, name: str, note: Note | None) -> bool:
         for attack in carriers:
             attack["rider"].append(rider)
         return bool(carriers)
+    if draft.add_senses(name) or (note and draft.add_rend(name, note.text)):
+        return True
     if name == "pounce":
         draft.infer("pounce", "with no map, everyone makes a full attack from the first round")
         if note and "rake" in note.text:
@@ -128,16 +130,17 @@ def _rider(draft: Draft, effect: str, note: Note | None) -> Table | None:
         return energy_drain(draft, note.text)
     if note is None or effect not in ("paralysis", "petrification", "stun", "poison", "blindness", "sleep"):
         return None
-    conditions = conditions_in(effect)
+    conditions, named = conditions_in(effect), {"name": effect}
     if effect == "poison":  # the secondary damage comes a minute later
+        named |= {"when": "wound"} if "injury" in note.text.lower() else {}
         initial = re.search(r"initial (?:and secondary )?damage (?:of )?([^,;.]*)", note.text)
         if initial and (save := _saving_throw(draft, effect, note)) and (harm := ability_damage(draft, initial[1])):
-            return save | harm | {"name": effect}
+            return save | harm | named
         conditions = conditions_in(initial[1]) if initial else []
         conditions = ["slain"] if initial and initial[1].startswith("death") else conditions
     if not conditions or not (save := _saving_throw(draft, effect, note)):
         return None
-    return save | {"name": effect, "conditions": conditions[:1], "rounds": _duration(draft, effect, note.text)}
+    return save | named | {"conditions": conditions[:1], "rounds": _duration(draft, effect, note.text)}
 
 
 def _area(draft: Draft, name: str, note: Note) -> bool:
