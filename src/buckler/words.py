@@ -36,6 +36,18 @@ def bare_name(name: str) -> str:
     return name.partition("(")[0].strip(" .:") or name
 
 
+def split_outside(text: str, separator: str) -> list[str]:
+    """Split at a pattern, but not inside brackets. A stray closing one counts for nothing, and no part is empty."""
+    parts, start, depth = [], 0, 0
+    for found in re.finditer(rf"([(\[])|([)\]])|{separator}", text):
+        if found[1] or found[2]:
+            depth = depth + 1 if found[1] else max(0, depth - 1)
+        elif not depth:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    return [part.strip(" ,;") for part in (*parts, text[start:]) if part.strip(" ,;")]
+
+
 def percent(share: float) -> str:
     """A share, never rounded to an impossible-looking 0% or 100%."""
     if 0 < share < 0.0005:

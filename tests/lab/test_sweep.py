@@ -35,6 +35,8 @@ def sweep_result(cli, *words):
         ("armor_percent=0..100/50", "armor_percent", "0 50 100"),
         ("level=3 to 1", "level", "3 2 1"),
         ("first.damage=2-12;1d8+3;", "first.damage", "2-12 1d8+3"),
+        ("extra=max(1,str),dice[1,2]", "extra", "max(1,str) dice[1,2]"),
+        ("first.name=a),b(1,2),c", "first.name", "a) b(1,2) c"),
     ],
 )
 def test_axes_as_people_type_them(text, key, values):

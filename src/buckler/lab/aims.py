@@ -11,7 +11,7 @@ from buckler.lab.sweep import measure_of
 from buckler.lab.sweep_result import Sweep
 from buckler.library import split_sides
 from buckler.systems import BASELINE
-from buckler.words import one_line, plain_dashes
+from buckler.words import one_line, plain_dashes, split_outside
 
 _NUMBER = r"([+-]?[0-9]{1,7}(?:\.[0-9]{1,6})?) ?%?"
 _BOUND = re.compile(rf"(?i)([a-z_ -]+?)[ =]+(?:within {_NUMBER}|{_NUMBER} ?(?:\.\.|to|-) ?{_NUMBER})")
@@ -61,7 +61,7 @@ HEADER = ["Aim", BASELINE, "before", "after", ""]
 
 def parse_aim(text: str) -> Aim:
     """Commas part the sides, any `KEY=VALUE` of a sweep, the word `days`, and last the figure with its bounds."""
-    *parts, last = (part.strip() for part in re.split("[,;]", one_line(plain_dashes(text))))
+    *parts, last = split_outside(one_line(plain_dashes(text)), "[,;]") or [""]
     if not (found := _BOUND.fullmatch(last)):
         raise BucklerError(f"--aim {quoted(text)} should end in a figure and its bounds, as in {EXAMPLES}.")
     try:
@@ -76,7 +76,7 @@ def parse_aim(text: str) -> Aim:
     if low == high:
         raise BucklerError(f"--aim {quoted(text)} leaves no room. Give it a range.")
     edits, days = [part for part in parts if "=" in part], figure in OF_DAYS or "days" in map(str.lower, parts)
-    names = [part for part in parts if part and "=" not in part and part.lower() != "days"]
+    names = [part for part in parts if "=" not in part and part.lower() != "days"]
     words = [word for name in names for word in re.split(r"(?i)\s(vs\.?|versus)\s", name)]
     first, second = split_sides(words) if words else ((), ())
     if not words and (edits or measure != "fights"):

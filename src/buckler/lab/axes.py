@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate
 
 from buckler.errors import BucklerError, quoted
 from buckler.rulesets import RuleSet
 from buckler.schema import key_of
-from buckler.words import one_line, plain_dashes
+from buckler.words import one_line, plain_dashes, split_outside
 
 MOST_VALUES = 10_000
 _RANGE = re.compile(
@@ -38,8 +37,7 @@ def parse_axis(text: str) -> Axis:
     if not equals or not name.strip():
         raise BucklerError(f"--vary {quoted(text)} should be KEY=VALUES, as in --vary second.count=1..8.")
     key = ".".join(map(key_of, name.split(".")))
-    parts = [part.strip() for part in _split(given) if part.strip()] or [""]
-    values = [value for part in parts for value in _spread(key, part)]
+    values = [value for part in split_outside(given, "[,;]") or [""] for value in _spread(key, part)]
     return Axis(key, tuple(dict.fromkeys(values)))
 
 
@@ -56,13 +54,6 @@ def with_values(rules: RuleSet, values: Mapping[str, str]) -> RuleSet:
     lists = {key for key in values if isinstance(getattr(rules.settings, key, None), tuple)}
     spelt = {key: "" if values[key].lower() == "none" else values[key].replace("+", ",") for key in lists}
     return rules.changed({**values, **spelt}, "--vary")
-
-
-def _split(given: str) -> list[str]:
-    """At commas and semicolons, but not those in brackets, as in `max(1, str)`."""
-    depths = accumulate((letter == "(") - (letter == ")") for letter in given)
-    marked = ("\n" if letter in ",;" and depth <= 0 else letter for letter, depth in zip(given, depths, strict=True))
-    return "".join(marked).split("\n")
 
 
 def _spread(key: str, part: str) -> list[str]:

@@ -55,18 +55,6 @@ def clipped(text: str, length: int = 110) -> str:
     return text if len(text) <= length else text[: length - 3].rsplit(" ", 1)[0] + "..."
 
 
-def split_outside(text: str, separator: str) -> list[str]:
-    """Split at a pattern, but not inside brackets."""
-    parts, start, depth = [], 0, 0
-    for found in re.finditer(rf"([(\[])|([)\]])|{separator}", text):
-        if found[1] or found[2]:
-            depth = depth + 1 if found[1] else max(0, depth - 1)
-        elif not depth:
-            parts.append(text[start : found.start()])
-            start = found.end()
-    return [part.strip(" ,;") for part in (*parts, text[start:]) if part.strip(" ,;")]
-
-
 def singular(name: str) -> str:
     if not name.endswith("s"):
         return name

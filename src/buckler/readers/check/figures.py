@@ -8,9 +8,9 @@ from buckler.creatures.terms import base_of
 from buckler.dice import parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft, Passage
-from buckler.readers.phrases import DICE, SENTENCE_END, split_outside
+from buckler.readers.phrases import DICE, SENTENCE_END
 from buckler.readers.values import Record
-from buckler.words import bare_name, folded
+from buckler.words import bare_name, folded, split_outside
 
 _FIGURE = re.compile(
     r"(?=[\dda+-])(?:\bdc:? ?(?P<dc>\d{1,3})|\battack(?: roll)?: ?(?P<rolled>[+-] ?\d\d?)(?![\dd])"

@@ -15,9 +15,9 @@ from buckler.readers.phrases import (
     conditions_in,
     energies_in,
     number,
-    split_outside,
 )
 from buckler.readers.values import Effects, Table
+from buckler.words import split_outside
 
 _NO_EFFECT = re.compile(
     r"infravision|darkvision|echolocation|size|hoard|treasure|lairs?|age|languages?|training|pets|variants|subduing"

@@ -10,8 +10,9 @@ from buckler.creatures.terms import WEAPON_DAMAGE, rulebook
 from buckler.dice import parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft
-from buckler.readers.phrases import DICE, NOTHING, energies_in, singular, split_outside
+from buckler.readers.phrases import DICE, NOTHING, energies_in, singular
 from buckler.readers.values import Effects, Table
+from buckler.words import split_outside
 
 _DICE = rf"{DICE}(?: ?x ?10+)?|\d+ ?- ?\d+(?: ?\+ ?\d+(?![\dd-]))?"
 _DAMAGE = re.compile(rf"(?<![\w+-])(?:{_DICE}|\d+(?=hp|\b)(?! ?['\"%]| (?:level|round|turn)))")

@@ -12,8 +12,9 @@ from buckler.readers.lines import plain_lines
 from buckler.readers.old_school.fields import creature_from
 from buckler.readers.old_school.labels import LABELS
 from buckler.readers.old_school.sentences import sentence_blocks
-from buckler.readers.phrases import DICE, split_outside
+from buckler.readers.phrases import DICE
 from buckler.readers.reading import Reading
+from buckler.words import split_outside
 
 _FIFTH_EDITION = re.compile(
     r"(?:weapon|spell) attack|attack roll:|\b(?:challenge|cr):? \d|proficiency|passive perception|\bspeed:? \d+ ?ft"

@@ -17,7 +17,6 @@ from buckler.readers.check import checked
 from buckler.readers.documents import OWN_KEYS
 from buckler.readers.draft import Draft, Passage
 from buckler.readers.markup import plain
-from buckler.readers.phrases import split_outside
 from buckler.readers.spreadsheets import blocks, cells
 from buckler.readers.spreadsheets.attacks import magic_in, read_attacks, with_base_attack
 from buckler.readers.spreadsheets.columns import SENTENCES, Column
@@ -25,7 +24,7 @@ from buckler.readers.spreadsheets.conventions import Conventions
 from buckler.readers.suits import suit_in
 from buckler.readers.values import SIZES, Table
 from buckler.schema import Record
-from buckler.words import folded, plain_dashes
+from buckler.words import folded, plain_dashes, split_outside
 
 _WORDS = ("name", "class", "type", "source")
 _AS_TYPED = {*_WORDS, *SENTENCES, "slots"}  # where 4,3 or 007 is no number

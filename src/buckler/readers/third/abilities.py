@@ -8,14 +8,14 @@ from buckler.creatures.terms import rulebook
 from buckler.dice import parse_dice
 from buckler.readers.draft import Draft
 from buckler.readers.labelled.notes import Note
-from buckler.readers.phrases import DICE, NOTHING, NUMBER, conditions_in, energies_in, number, split_outside, targets_in
+from buckler.readers.phrases import DICE, NOTHING, NUMBER, conditions_in, energies_in, number, targets_in
 from buckler.readers.third.afflictions import ability_damage, energy_drain
 from buckler.readers.third.defences import read_defences
 from buckler.readers.third.feats import give_trait, read_feats
 from buckler.readers.third.holds import read_holds
 from buckler.readers.third.spells import read_spells
 from buckler.readers.values import Effects, Table
-from buckler.words import folded
+from buckler.words import folded, split_outside
 
 _NAMES = rulebook("printed-names")
 NO_EFFECT = _NAMES["third_no_effect"]

@@ -8,8 +8,8 @@ from buckler.creatures.gear import SUITS, Armor
 from buckler.creatures.terms import rulebook
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft
-from buckler.readers.phrases import split_outside
 from buckler.readers.suits import suit_in
+from buckler.words import split_outside
 
 _USUAL_SUITS = {
     1: "padded", 2: "leather", 3: "studded leather", 4: "chain shirt", 5: "breastplate", 6: "banded mail",

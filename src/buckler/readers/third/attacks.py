@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from buckler.creatures.gear import weapon_named
 from buckler.errors import BucklerError, quoted
 from buckler.readers.draft import Draft
-from buckler.readers.phrases import DICE, NOTHING, energies_in, singular, split_outside
+from buckler.readers.phrases import DICE, NOTHING, energies_in, singular
 from buckler.readers.values import Effects, Table
+from buckler.words import split_outside
 
 _BONUSES = r"[+-] ?\d+(?: ?/ ?[+-] ?\d+){0,12}"
 _MODE = r"(?:(?:melee|ranged|missile(?: fire)?|touch|incorporeal|each|to hit)\b[ ,]*){0,3}"

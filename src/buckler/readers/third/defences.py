@@ -7,7 +7,8 @@ from buckler.creatures.gear import weapon_named
 from buckler.creatures.terms import QUALITIES, WEAPON_DAMAGE
 from buckler.readers.draft import Draft
 from buckler.readers.labelled.notes import Note
-from buckler.readers.phrases import ENERGY, MUNDANE_WEAPONS, conditions_in, energies_in, split_outside
+from buckler.readers.phrases import ENERGY, MUNDANE_WEAPONS, conditions_in, energies_in
+from buckler.words import split_outside
 
 _BYPASS = rf"(?:{'|'.join([*QUALITIES, *WEAPON_DAMAGE])})"
 _HARM = (

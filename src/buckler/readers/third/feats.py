@@ -8,8 +8,7 @@ from buckler.creatures.gear import weapon_named
 from buckler.creatures.terms import EDITION_FEATURES, rulebook
 from buckler.readers.draft import Draft
 from buckler.readers.labelled.notes import Note
-from buckler.readers.phrases import split_outside
-from buckler.words import folded
+from buckler.words import folded, split_outside
 
 LEAST_FOR_TWO_WEAPONS = 2  # the penalty with the feat and a light weapon
 _FIGURES = ("ac", "attack", "full attack", "melee", "ranged")

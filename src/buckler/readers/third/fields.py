@@ -13,12 +13,12 @@ from buckler.readers.check import checked
 from buckler.readers.draft import Draft, Role
 from buckler.readers.labelled.labels import check_lengths
 from buckler.readers.labelled.notes import Note, passages_of
-from buckler.readers.phrases import NOTHING, split_outside
+from buckler.readers.phrases import NOTHING
 from buckler.readers.third.abilities import read_abilities
 from buckler.readers.third.armor import read_armor_class
 from buckler.readers.third.attacks import read_attacks
 from buckler.readers.third.dragons import dragon_routine
-from buckler.words import folded
+from buckler.words import folded, split_outside
 
 KIND = re.compile(
     r"\b(fine|diminutive|tiny|small|medium|large|huge|gargantuan|colossal)(?:-size)? (aberration|animal|construct"

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from buckler.creatures.editions import ability_modifier
 from buckler.readers.draft import Draft
 from buckler.readers.labelled.notes import Note
-from buckler.readers.phrases import split_outside
-from buckler.words import bare_name, folded
+from buckler.words import bare_name, folded, split_outside
 
 _HOW_OFTEN = re.compile(r"\b(?:at will|constant|(\d)/(?:day|week))(?: each)? ?[-:] ?", re.I)
 _LEVEL = re.compile(r"(?<![\w/+])(\d)(?:st|nd|rd|th)?(?: level)?(?: \((?:(\d+)/day|at will)\))? ?[-:] ?(?!level)", re.I)
