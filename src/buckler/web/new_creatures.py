@@ -150,11 +150,11 @@ def _offer_features(readings: Readings, then: Callable[[], object]) -> None:
 
 
 def _to_review(readings: Readings, only_doubts: bool) -> list[tuple[Reading, Creature | Refusal]]:
-    read = [(reading, creature) for _, reading in readings for creature in reading.creatures]
+    read = [(reading, each, doubts_of(each)) for _, reading in readings for each in reading.creatures]
     return [
-        *(pair for pair in read if doubts_of(pair[1])),
+        *((reading, each) for reading, each, doubts in read if doubts),
         *((reading, refusal) for _, reading in readings for refusal in reading.refused),
-        *(pair for pair in read if not (doubts_of(pair[1]) or only_doubts)),
+        *((reading, each) for reading, each, doubts in read if not (doubts or only_doubts)),
     ]
 
 
