@@ -77,6 +77,7 @@ SAID = 4  # numbers in one sentence
     ATTACK,  # with `thing`, or if `field` is set, with the attack under way, or if `n` is, ME's routine
     SWAP_ATTACK,  # make the attack under way with `thing`
 ) = range(52)
+JUMPS = (JUMP_UNLESS, JUMP_IF, JUMP_IF_SILENT, NEXT_MEMBER)  # whose `to` is a step, not a register
 
 
 @often

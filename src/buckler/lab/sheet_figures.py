@@ -1,6 +1,7 @@
 """What house rules always do to a creature's figures, found by following the steps that its fights run.
 
 Whatever goes by the foe, the round, a choice or the state of the fight is passed over, and left to the rules sheet.
+`fight.features.run` cannot serve: it has only numbers, and here a figure may be unrolled dice, or unknown.
 """
 
 from collections.abc import Sequence
@@ -12,17 +13,16 @@ from typing import NamedTuple, cast
 from buckler.core import operations as op
 from buckler.core.actions import CRITICAL, HIT, UNDECIDED, Attack, Feature, Step
 from buckler.core.events import events_of
-from buckler.core.fields import altered, word_number, write_word
+from buckler.core.fields import altered, word_number
 from buckler.core.flags import TOUCH, UNAWARES, UNSHIELDED
 from buckler.core.rolls import blow_pools, weapon_damage
 from buckler.core.state import Event, Fight, Fighter
 from buckler.dice import Dice, Pool, parse_dice
 from buckler.errors import BucklerError
 from buckler.features.names import MOST, VARIABLES
-from buckler.setup.blanks import NO_ATTACK, blank_events
+from buckler.setup.blanks import NO_ATTACK
 
 _NAMES = {word_number(Event, name): name for name in (*VARIABLES, "harm")}
-_JUMPS = (op.JUMP_UNLESS, op.JUMP_IF, op.JUMP_IF_SILENT, op.NEXT_MEMBER)
 _OF_THE_DICE = ("full_dice", "explodes", "reroll", "least_face", "twice")
 _EDGES = ("advantage", "disadvantage")
 _UNROLLED = Dice(modifier=UNDECIDED)
@@ -57,7 +57,7 @@ class _Known:
             is_rough = any(number and rough.get(number) for number in (step.a, step.b))
             if step.op == op.WRITE_EVENT:
                 self._write(step, b if sure else None, is_rough)
-            elif step.op not in _JUMPS:
+            elif step.op not in op.JUMPS:
                 sure &= not is_rough or step.op in (op.ADD, op.SUBTRACT)
                 registers[step.to] = self._value(step, a, b) if sure else None
                 rough[step.to] = is_rough or (step.op == op.READ_EVENT and _NAMES.get(step.field) in self.rough)
@@ -161,9 +161,8 @@ class Swing:
         return text
 
     def _rolled(self, dice: Dice) -> Dice:
-        blow, heard, me = blank_events(), _Listener(), self._fighter
-        for name in ("damage", "multiplier", *_OF_THE_DICE):
-            write_word(blow, word_number(Event, name), self._figures[name].modifier)
+        figures = {name: self._figures[name].modifier for name in ("damage", "multiplier", *_OF_THE_DICE)}
+        blow, heard, me = cast(Event, SimpleNamespace(**figures)), _Listener(), self._fighter
         fight = cast(Fight, SimpleNamespace(event=blow, driver=heard))
         bare = altered(NO_ATTACK, modifier=dice.modifier, least=-MOST)
         modifier, pools = weapon_damage(fight, me, me, bare, UNDECIDED, 0), list[Pool]()
