@@ -280,3 +280,30 @@ def test_a_character_that_only_shares_a_bundled_ones_name_keeps_its_own_figures(
 def test_a_ready_made_party_is_made_again_at_its_new_level(edition):
     for old, new in ((3, 5), (2, 3)):
         assert edited_side(find(f"party-{old}", edition), "level", str(new)) == find(f"party-{new}", edition)
+
+
+def test_members_shares_are_those_of_the_same_fights_simulated():
+    rows = buckler.sweep("party-3", "4 ogre", "classic", show="damage_share", n=200).rows
+    party = [each for each in buckler.simulate("party-3", "4 ogre", n=200, seed=1).creatures if not each.side]
+    for figure, name in (("damage_share", "dealt"), ("drop_share", "dropped")):
+        whole = sum(getattr(each, name) for each in party)
+        shares = {each.name: getattr(each, name) / whole for each in party}
+        assert {row.point["member"]: row.figures[figure] for row in rows} == pytest.approx(shares)
+
+
+def test_a_member_is_followed_by_its_class_through_levels_and_drawn_parties():
+    levels = buckler.sweep("party-3", "ogre", "classic", vary={"level": [3, 5]}, show="drop_share", n=5)
+    assert levels.axes[1].values == ("cleric", "fighter", "rogue", "wizard") and not levels.unchanged
+    (row,) = buckler.sweep(rules="classic", vary={"member": "Monk"}, encounters=12, n=5).rows
+    assert len(row.bouts) == 4 and all("monk" in [each.class_ for each in bout.first] for bout in row.bouts)
+    with pytest.raises(buckler.BucklerError, match=r"no 'monk'.*only cleric, fighter, rogue, wizard"):
+        buckler.sweep("party-3", "ogre", vary={"member": "monk"})
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"),
+    [("level=5", r"has level '5'\. Levels are 3;.*vary first\.level"), ("second=ogre,troll", "needs two sides")],
+)
+def test_what_drawn_encounters_cannot_vary_is_explained(vary, message):
+    with pytest.raises(buckler.BucklerError, match=message):
+        buckler.sweep(rules="orc", party="party-3", vary=vary, encounters=4, n=5)

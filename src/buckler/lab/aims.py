@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from buckler.errors import BucklerError, quoted
-from buckler.lab.figures import FIGURES, OF_DAYS, written
+from buckler.lab.figures import FIGURES, OF_DAYS, SHARES, written
 from buckler.lab.sweep import measure_of
 from buckler.lab.sweep_result import Sweep
 from buckler.library import split_sides
@@ -79,7 +79,7 @@ def parse_aim(text: str) -> Aim:
     names = [part for part in parts if "=" not in part and part.lower() != "days"]
     words = [word for name in names for word in re.split(r"(?i)\s(vs\.?|versus)\s", name)]
     first, second = split_sides(words) if words else ((), ())
-    if not words and (edits or measure != "fights"):
+    if not words and (edits or measure != "fights" or figure in SHARES):
         raise BucklerError(f"--aim {quoted(text)} needs two sides first, as in {EXAMPLES}.")
     return Aim(
         text, figure, low, high, bool(found[2]), Sweep(first, second, edits, measure=measure, show=[figure], days=days)

@@ -9,6 +9,7 @@ from buckler.words import percent
 
 MeasureName = Literal["fights", "attack", "dice"]
 OF_DAYS = ("cleared", "armor_worn")
+SHARES = ("damage_share", "drop_share")  # of one member of the first side
 
 
 def number(value: float) -> str:
@@ -59,6 +60,8 @@ FIGURES = {
     "armor_lost": Figure("fights", "Armor lost", "Durability lost by the first side a fight", tenths),
     "cleared": Figure("fights", "Cleared", "Days on which the first side wins every fight", percent),
     "armor_worn": Figure("fights", "Armor worn", "Share of a front-rank suit's durability lost a day", percent),
+    "damage_share": Figure("fights", "Share of damage", "A member's share of the first side's damage", percent),
+    "drop_share": Figure("fights", "Share of drops", "A member's share of the first side's drops", percent),
     "hit": Figure("attack", "Hits", "Chance that an attack hits", percent),
     "hurts": Figure("attack", "Hurts", "Chance that an attack takes any hit points", percent),
     "damage": Figure("attack", "Damage", "Hit points lost an attack", number),

@@ -18,10 +18,10 @@ from buckler.lab.bench import Bench
 from buckler.lab.comparison import names_apart
 from buckler.lab.edits import NO_SECOND_WEAPON, STYLES, USUAL_WEAPONS, edited_side
 from buckler.lab.encounters import KINDS, Drawing, Encounter, Strengths, monsters
-from buckler.lab.figures import FIGURES, OF_DAYS, MeasureName
-from buckler.lab.jobs import FIGHTS_A_DAY, Bout, overall
+from buckler.lab.figures import FIGURES, OF_DAYS, SHARES, MeasureName
+from buckler.lab.jobs import FIGHTS_A_DAY, Bout
 from buckler.lab.parties import Party, mixed_parties, party_levels
-from buckler.lab.sweep_result import ALL, Point, Row, Sweep, SweepResult
+from buckler.lab.sweep_result import ALL, MEMBER, Point, Row, Sweep, SweepResult, seats_of
 from buckler.library import read_side
 from buckler.library.names import key_for
 from buckler.play import checked_seed
@@ -108,32 +108,30 @@ class Lab:
         """Have these words mean this side, unless they already mean another."""
         return self._sides.setdefault((tuple(words), (), None), list(side)) == list(side)
 
-    def _bouts(
-        self, sweep: Sweep, axes: list[Axis], rulesets: list[RuleSet]
-    ) -> tuple[list[Bout], list[tuple[Point, str, slice]]]:
-        """And which of them each row has."""
-        bouts: list[Bout] = []
-        spans: list[tuple[Point, str, slice]] = []
+    def _rows(self, sweep: Sweep, axes: list[Axis], rulesets: list[RuleSet]) -> list[Row]:
+        """Each with its bouts, which are yet to be run."""
+        rows: list[Row] = []
         drawn = [] if sweep.first else self._drawn_for(sweep)
         changed: dict[tuple[str, Edits], RuleSet] = {}
         for values in product(*(axis.values for axis in axes)):
             point = dict(zip((axis.key for axis in axes), values, strict=True))
             of_sides = {k: v for k, v in point.items() if not any(r.has(k) for r in rulesets)}
+            member = of_sides.get(MEMBER)
             for ruleset in rulesets:
                 pairs = self._matchups(sweep, drawn, of_sides, ruleset.system.study)
                 key = ruleset.name, tuple((k, v) for k, v in point.items() if ruleset.has(k))
                 if key not in changed:
                     changed[key] = with_values(ruleset, dict(key[1]))
                 shown = {axis.key: point[axis.key] for axis in axes if axis.varies}
-                spans.append((shown, ruleset.name, slice(len(bouts), len(bouts) + len(pairs))))
                 how = changed[key], sweep.measure, sweep.fights_each, sweep.seed
-                bouts += [Bout(first, second, *how, later, sweep.only_hit) for first, second, *later in pairs]
-        return bouts, spans
+                bouts = [Bout(first, second, *how, later, sweep.only_hit) for first, second, *later in pairs]
+                rows.append(Row(shown, ruleset.name, {}, [], _with_member(member, bouts), member or ""))
+        return rows
 
     def begin(self, sweep: Sweep, loaded: Sequence[RuleSet] = ()) -> None:
         """Have the bench start on a sweep that will be asked for later."""
         if self.bench.spare_cores:
-            self.bench.begin(self._bouts(sweep, *self._plan(sweep, loaded))[0])
+            self.bench.begin([bout for row in self._rows(sweep, *self._plan(sweep, loaded)) for bout in row.bouts])
 
     def sweep(self, sweep: Sweep, label: str = "Sweep", loaded: Sequence[RuleSet] = ()) -> SweepResult:
         """`loaded` is its `rulesets`, for a caller that makes many sweeps of them."""
@@ -141,18 +139,11 @@ class Lab:
         if sweep.fights_each < 1:
             raise BucklerError(f"The number of fights should be at least 1, not {sweep.fights}.")
         axes, rulesets = self._plan(sweep, loaded)
-        bouts, spans = self._bouts(sweep, axes, rulesets)
-        results = self.bench.run(bouts, label)
-        rows = [
-            Row(
-                point,
-                name,
-                overall(results[span], results[spans[n - n % len(rulesets)][2]]),
-                results[span],
-                bouts[span],
-            )
-            for n, (point, name, span) in enumerate(spans)
-        ]
+        rows = self._rows(sweep, axes, rulesets)
+        bouts = [bout for row in rows for bout in row.bouts]
+        results = iter(self.bench.run(bouts, label))
+        rows = [row._replace(each=[next(results) for _ in row.bouts]) for row in rows]
+        rows = [row.against(rows[n - n % len(rulesets)].each) for n, row in enumerate(rows)]
         every = {id(each): each for b in bouts for side in (b.first, b.second, *b.later) for each in side}.values()
         fought = every if sweep.measure != "attack" else ()
         self._not_modelled |= {id(each): not_modelled(each) for each in fought if id(each) not in self._not_modelled}
@@ -175,13 +166,22 @@ class Lab:
         if not sweep.days and (daily := [name for name in sweep.show if name in OF_DAYS]):
             raise BucklerError(f"--show: {daily[0]} is a figure of whole days. Add --days.")
         whole = [f"{name}={ALL}" for name in SIDES if [key_of(word) for word in getattr(sweep, name)] == [ALL]]
-        axes = [self._filled(axis, sweep) for axis in parse_axes([*whole, *sweep.vary])]
+        axes = parse_axes([*whole, *sweep.vary])
+        by_member = any(axis.key == MEMBER for axis in axes)
+        if by_member and sweep.measure != "fights":
+            raise BucklerError(f"--vary {MEMBER} is for whole fights, not {sweep.measure}. Leave one out.")
+        axes += [Axis(MEMBER, (ALL,))] * (not by_member and any(name in SHARES for name in sweep.show))
+        if Axis(MEMBER, (ALL,)) in axes and any(axis.key == "first" for axis in axes):
+            raise BucklerError(f"The first side varies, so say whose share to show: --vary {MEMBER}=CLASS.")
+        axes = [self._filled(axis, sweep) for axis in axes]
         rulesets = [*loaded] or self.rulesets(sweep.rules or SYSTEM_NAMES, sweep.settings)
         own = [axis.key for axis in axes if any(each.has(axis.key) for each in rulesets)]
         if not sweep.rules and (kept := [each for each in rulesets[1:] if all(map(each.has, own))]):
             rulesets = [rulesets[0], *kept]
-        special = ("level", *SIDES) if sweep.first else ("level", "kind")
+        special = ("level", MEMBER, *(SIDES if sweep.first else ["kind"]))
         for axis in axes:
+            if axis.key in SIDES and not sweep.first:
+                raise BucklerError(f"--vary {axis.key} needs two sides, as in: party-3 vs ogre")
             if axis.key not in (*own, *special) and not axis.key.startswith(("first.", "second.")):
                 settings = [name for each in rulesets for name in type(each.settings).model_fields]
                 of_sides = [f"{side}.{axis.key}" for side in SIDES if axis.key in _CREATURE_KEYS]
@@ -210,7 +210,13 @@ class Lab:
             able = {name: each for name, each in self.monsters.items() if not attacks or routine(each)}
             self._sides |= {((name,), (), None): [each] for name, each in able.items()}
             return Axis(axis.key, tuple(able))
-        drawn = () if sweep.first or axis.key not in ("level", "kind") else self._drawn_for(sweep)
+        drawn = () if sweep.first or axis.key not in ("level", "kind", MEMBER) else self._drawn_for(sweep)
+        if axis.key == MEMBER:
+            sides = [each.party.members for each in drawn] or [self.side(sweep.first)]
+            # A ready-made character's name has its level in it.
+            by_name = (sweep.first or sweep.party) and not any("level" in text.lower() for text in sweep.vary)
+            names = {each.name if by_name else each.class_ or each.name for side in sides for each in side}
+            return Axis(MEMBER, tuple(sorted(names)))
         levels = sorted({each.party.level for each in drawn}) or party_levels(self.edition)
         kinds = [kind for kind in KINDS if any(each.kind == kind for each in drawn)]
         every = {
@@ -227,12 +233,14 @@ class Lab:
             return tuple(sorted(given, key=lambda edit: edit[0] != "level"))  # a new level is a new creature
 
         if not sweep.first:
-            level, kind = point.get("level"), point.get("kind")
+            level, kind = point.get("level"), point.get("kind") and key_of(point["kind"])
             chosen = [each for each in drawn if level in (None, str(each.party.level)) and kind in (None, each.kind)]
             if not chosen:
                 levels = ",".join(map(str, sorted({each.party.level for each in drawn})))
+                wanted = " and ".join(f"{key} {quoted(point[key])}" for key in ("level", "kind") if key in point)
                 raise BucklerError(
-                    f"No encounter fits {quoted(point)}. Levels are {levels}; kinds are {','.join(KINDS)}."
+                    f"No encounter has {wanted}. Levels are {levels}; kinds are {','.join(KINDS)}."
+                    + " To change your party's level, vary first.level." * bool(sweep.party and level)
                 )
             ours, theirs = map(edits, SIDES)
             return [
@@ -252,6 +260,16 @@ class Lab:
         return [[first, *[second] * (FIGHTS_A_DAY if sweep.days else 1)]]
 
 
+def _with_member(member: str | None, bouts: list[Bout]) -> list[Bout]:
+    if chosen := [bout for bout in bouts if member is None or seats_of(member, bout.first)]:
+        return chosen
+    names = sorted({each.class_ or each.name for bout in bouts for each in bout.first})
+    raise BucklerError(
+        f"--vary {MEMBER}: the first side has no {quoted(member)} at some point, only {', '.join(names)}. "
+        "Name one of those, or if the parties are drawn, draw more encounters or days."
+    )
+
+
 def _unmoved_by(axis: Axis, rulesets: list[RuleSet], rows: list[Row]) -> list[str]:
     """The rule sets under which an axis changes no figure. The baseline is not expected to have a setting."""
     is_setting = any(each.has(axis.key) for each in rulesets)
@@ -260,7 +278,7 @@ def _unmoved_by(axis: Axis, rulesets: list[RuleSet], rows: list[Row]) -> list[st
     for place, ruleset in enumerate(rulesets):
         own = rows[place :: len(rulesets)]
         elsewhere = [tuple(value for key, value in row.point.items() if key != axis.key) for row in own]
-        outcomes = {(rest, repr(row.each)) for rest, row in zip(elsewhere, own, strict=True)}
+        outcomes = {(rest, repr(row.each), row.member) for rest, row in zip(elsewhere, own, strict=True)}
         if is_setting and not ruleset.has(axis.key):
             names += [ruleset.name] * bool(place)
         elif owner not in (None, ruleset.system_name) or (axis.varies and len(outcomes) == len(set(elsewhere))):

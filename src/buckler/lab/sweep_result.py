@@ -3,22 +3,25 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from math import isfinite
 from typing import Any, NamedTuple
 
+from buckler.creatures import Creature
 from buckler.lab.axes import Axis
 from buckler.lab.bench import Bench, Figures
 from buckler.lab.commands import days_words, repeated, rules_words, typed
-from buckler.lab.figures import FIGURES, MeasureName, written
+from buckler.lab.figures import FIGURES, SHARES, MeasureName, written
 from buckler.lab.jobs import FIGHTS_A_DAY, Bout, overall
 from buckler.lab.usual import ENCOUNTERS, SEED, usual_fights
 from buckler.rulesets import RuleSet
 from buckler.shown import Tabulated
 from buckler.solver.lineup import drawn_up, left_out_of_attack
 from buckler.systems import BASELINE
-from buckler.words import counted
+from buckler.words import counted, folded
 
 ALL = "all"
+MEMBER = "member"
 MOST_NAMED = 4
 RULES_ACROSS = 6  # more would not fit a terminal side by side
 SWITCHED_OFF = f"These values switch the house rule off: every fight goes as under {BASELINE}."
@@ -77,6 +80,30 @@ class Row(NamedTuple):
     figures: Figures
     each: list[Figures]  # by encounter
     bouts: Sequence[Bout] = ()  # the same
+    member: str = ""  # the class or character whose shares it has
+
+    @property
+    def parts(self) -> dict[str, tuple[float, float]]:
+        """For each share, the member's part and the rest of its side's, over all runs. A run's damage counts as 1."""
+        dealt, dropped = [0.0, 0.0], [0.0, 0.0]
+        for bout, each in zip(self.bouts, self.each, strict=True):
+            places = range(len(bout.first))
+            damage = sum(each[f"dealt {n}"] for n in places) or 1
+            for seat, n in product(seats_of(self.member, bout.first), places):
+                dealt[n != seat] += bout.fights * each[f"dealt {n}"] / damage
+                dropped[n != seat] += bout.fights * each[f"dropped {n}"]
+        return {name: (own, rest) for name, (own, rest) in zip(SHARES, (dealt, dropped), strict=True)}
+
+    def against(self, baseline: Sequence[Figures]) -> "Row":
+        """With its figures worked out from its encounters."""
+        parts = self.parts if self.member else {}
+        shares = {name: own / (own + rest or 1) for name, (own, rest) in parts.items()}
+        return self._replace(figures=overall(self.each, baseline) | shares)
+
+
+def seats_of(member: str, side: Sequence[Creature]) -> list[int]:
+    """The places of those with this class or name."""
+    return [n for n, each in enumerate(side) if folded(member) in (folded(each.name), folded(each.class_ or each.name))]
 
 
 @dataclass(frozen=True, repr=False)
@@ -150,6 +177,7 @@ class SweepResult(Tabulated):
             "attack": ["hit", "damage", "wear"],
             "dice": ["rolls", "dice"],
         }[self.sweep.measure]
+        usual = [won, *SHARES] if self.rows[0].member else usual
         return list(self.sweep.show) or [n for n in usual if n == usual[0] or any(r.figures[n] for r in self.rows)]
 
     def under(self, rules: int) -> list[Row]:
@@ -236,6 +264,6 @@ def measured_again(bench: Bench, pairs: Sequence[Pair], rules: RuleSet, fewer: i
     ]
     results, again = iter(bench.run([each for some in bouts for each in some])), []
     for pair, some in zip(pairs, bouts, strict=True):
-        each = [next(results) for _ in some]
-        again.append(pair._replace(ours=Row(pair.point, rules.name, overall(each, pair.usual.each), each, some)))
+        ours = pair.ours._replace(rules=rules.name, each=[next(results) for _ in some], bouts=some)
+        again.append(pair._replace(ours=ours.against(pair.usual.each)))
     return again
