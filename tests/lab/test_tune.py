@@ -8,6 +8,7 @@ from textwrap import dedent
 
 import pytest
 
+import buckler
 from buckler.creatures import Creature
 from buckler.lab.audit import blows, choices
 from buckler.lab.audit.finding import SERIOUS, Probe
@@ -184,3 +185,18 @@ def test_the_presets_duels_are_within_ten_points_of_classic(level, edits):
         simulate_fight(*sides, load_rules(rules), 60_000, 1).wins[0] for rules in ("classic", "orc-balanced")
     )
     assert ours == pytest.approx(usual, abs=0.1)
+
+
+@pytest.mark.parametrize(("least", "at_edge"), [(0, ["extra"]), (2, [])])
+def test_a_wider_range_is_advised_only_if_there_is_one_whatever_the_order_of_the_values(least, at_edge):
+    rule = {
+        "setting": {"extra": {"default": 6, "range": [least, 8]}},
+        "feature": {"for": "characters", "on": "damage roll", "do": "damage += extra"},
+    }
+    tuned = buckler.tune(rule, vary={"extra": [6, 2, 4, 8]}, party="party-3", encounters=4, days=0, n=100)
+    assert (tuned.found, tuned.at_edge) == ({"extra": 2}, at_edge)
+
+
+def test_a_creatures_key_is_sent_to_the_sweep():
+    with pytest.raises(buckler.BucklerError, match=r"To vary 'first\.hp', use sweep"):
+        buckler.tune("orc", vary={"first.hp": [8, 20]})

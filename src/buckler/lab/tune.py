@@ -20,7 +20,7 @@ from buckler.lab.figures import FIGURES, written
 from buckler.lab.jobs import outcome, overall
 from buckler.lab.search import Choice, Search, Table
 from buckler.lab.sweep import SIDES, Lab
-from buckler.lab.sweep_result import SWITCHED_OFF, UNTOUCHED, Pair, measured_again
+from buckler.lab.sweep_result import MEMBER, SWITCHED_OFF, UNTOUCHED, Pair, measured_again
 from buckler.lab.usual import ENCOUNTERS, FIGHTS_AN_ENCOUNTER, SEED, TUNING_TRIALS, usual_days
 from buckler.play import checked_seed
 from buckler.play.seeded import SEEDS
@@ -30,6 +30,7 @@ from buckler.systems import BASELINE
 from buckler.words import counted, one_line
 
 MEDIANS = "Lengths are medians over the encounters; the rest are means."
+_OF_SIDES = (*SIDES, "level", MEMBER)  # a sweep's keys that are not settings
 MOST_TRIALS = 100_000
 FEWER = 8  # times fewer runs in a trial, since the search pools them all
 FINALISTS = 5
@@ -276,12 +277,18 @@ class _Judge:
 
 def _checked_axes(tuning: Tuning, start: RuleSet) -> list[Axis]:
     usual = [knob for knob in start.knobs if knob.partition("=")[0] not in tuning.settings]
-    axes = parse_axes(tuning.vary or usual)
+    # The search takes neighbours in a list of numbers to be alike.
+    axes = [
+        Axis(axis.key, tuple(sorted(axis.values, key=int))) if axis.is_numeric else axis
+        for axis in parse_axes(tuning.vary or usual)
+    ]
     if not any(axis.varies for axis in axes):
         raise BucklerError(
             "say which settings to search, as in --vary parry_bonus=-6..0. `buckler rules NAME` lists them."
         )
     for axis in axes:
+        if axis.key.partition(".")[0] in _OF_SIDES and not start.has(axis.key):
+            raise BucklerError(f"--vary: tune searches only settings. To vary {quoted(axis.key)}, use sweep.")
         for value in axis.values:
             with_values(start, {axis.key: value})
     if not 1 <= tuning.fights <= limits.FIGHTS:
@@ -293,13 +300,25 @@ def _checked_axes(tuning: Tuning, start: RuleSet) -> list[Axis]:
     return axes
 
 
+def _could_go_further(rules: RuleSet, axis: Axis, place: int) -> bool:
+    """Whether this is the end of the values tried, but not of those that the setting may have."""
+    way = {0: -1, len(axis.values) - 1: 1}.get(place)
+    if not (way and axis.is_numeric and len(axis.values) > 3 and (value := int(axis.values[place]))):
+        return False
+    try:
+        with_values(rules, {axis.key: str(value + way)})
+    except BucklerError:
+        return False
+    return True
+
+
 def _with_matchup(aim: Aim, tuning: Tuning, lab: Lab) -> tuple[Aim, Pair | None]:
     if not aim.sweep.first:
         if aim.sweep.days and not tuning.day_count:
             raise BucklerError(f"--aim {quoted(aim.text)} is about days, and --days is 0.")
         return aim, None
     pairs = lab.sweep(aim.under(tuning.rules, tuning.settings, tuning.seed, tuning.edition), "").pairs()
-    if len(pairs) > 1 or any(not axis.key.startswith((*SIDES, "level")) for axis in pairs[0].sweep_result.axes):
+    if len(pairs) > 1 or any(not axis.key.startswith(_OF_SIDES) for axis in pairs[0].sweep_result.axes):
         raise BucklerError(f"--aim {quoted(aim.text)} should be one match-up, with each KEY of a side and one value.")
     return aim, pairs[0]
 
@@ -334,11 +353,7 @@ def tune(tuning: Tuning, bench: Bench, lab: Lab | None = None) -> Tuned:
         tuning=tuning,
         rules=rules,
         found={axis.key: int(axis.values[n]) if axis.is_numeric else axis.values[n] for axis, n in chosen},
-        at_edge=[
-            a.key
-            for a, n in chosen
-            if a.is_numeric and len(a.values) > 3 and n in (0, len(a.values) - 1) and int(a.values[n])
-        ],
+        at_edge=[axis.key for axis, n in chosen if _could_go_further(rules, axis, n)],
         trials=len(search.tried),
         stopped=stopped,
         tuned_on=judge.fit(rules, ours.fights),
