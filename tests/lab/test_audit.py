@@ -2,11 +2,12 @@ import base64
 import json
 import re
 import shlex
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from buckler.lab.audit import audit, blows, fights, ladders, rulings
+from buckler.lab.audit import audit, blows, fights, ladders, members, rulings
 from buckler.lab.audit.finding import Probe
 from buckler.lab.audit.fixes import Outcome, causes
 from buckler.lab.bench import open_bench
@@ -137,6 +138,49 @@ def test_a_rule_that_favours_one_class_is_said_to(cli, tmp_path):
     assert found["days"]["overall"]["cleared"] > found["days"]["baseline"]["cleared"]
 
 
+def unfair(lab, tmp_path, feature, encounters=48, runs=200, days=24, party=()):
+    (path := tmp_path / "rule.toml").write_text(f"feature = {{ {feature} }}")
+    probe = Probe(lab, str(path), {}, load_rules(path), encounters, runs, 1, days, party)
+    return [(each.headline.partition(":")[0], each.figure) for each in members.unfair_classes(probe)]
+
+
+@pytest.mark.parametrize(
+    ("feature", "found"),
+    [
+        ('for = "monk", on = "damage roll", do = "damage += 8"', [("The monk leaps ahead", "damage_share")]),
+        ('for = "rogue", on = "attack", do = "bonus -= 8"', [("The rogue falls behind", "damage_share")]),
+        ('for = "barbarian", on = "attacked", do = "ac += 9"', [("The barbarian leaps ahead", "drop_share")]),
+        ('for = "monk", on = "damage roll", do = "damage += 1"', []),
+        ('for = "monsters", on = "attack", do = "bonus += 3"', []),
+        ('on = "attack", do = "bonus += 1d2 - 1d2"', []),
+    ],
+)
+def test_a_class_is_found_only_if_it_moves_far_from_the_others(lab, tmp_path, feature, found):
+    assert unfair(lab, tmp_path, feature) == found
+
+
+def test_neither_luck_nor_a_lone_character_is_found_unfair(lab, tmp_path):
+    assert not unfair(lab, tmp_path, 'on = "attack", do = "bonus += 1d2 - 1d2"', 4, 2, 0)
+    assert not unfair(lab, tmp_path, 'for = "fighter", on = "attacked", do = "ac += 9"', 4, 200, 0, ["fighter-3"])
+
+
+def test_an_unfair_setting_is_turned_down(lab, tmp_path):
+    found = audited_rule(lab, tmp_path, 'for = "monk", on = "damage roll", do = "damage += extra"')
+    (outcome,) = (each for each in found.causes[0].outcomes if each.finding.kind == "class balance")
+    assert outcome.finding.point == {"member": "Monk 4"} and outcome.left is None
+    assert found.causes[0].title == "extra is too high" and found.causes[0].changes["extra"] <= 1
+    (monk,) = (each for each in found.fortunes["character"] if each.who == "Monk 4")
+    assert (outcome.finding.baseline, outcome.finding.value) == pytest.approx(monk.dealt)
+
+
+def test_nobody_loses_damage_where_blows_take_no_hit_points(lab):
+    path = Path(__file__).parents[2] / "examples/house-rules/injury.toml"
+    probe = Probe(lab, str(path), {}, load_rules(path), 4, 200, 1, 0, ["party-3"])
+    fortunes = members.fortunes(probe, fights.all_fights(probe))["character"]
+    assert {(each.dealt[1], each.changes["damage"]) for each in fortunes} == {(0, 1)}
+    assert "damage_share" not in [each.figure for each in members.unfair_classes(probe)]
+
+
 def audited_rule(lab, tmp_path, feature, fights_each=200):
     rule = f"setting.extra = {{ default = 9, range = [0, 9] }}\nfeature = {{ {feature} }}"
     (path := tmp_path / "rule.toml").write_text(rule)
@@ -150,7 +194,7 @@ def test_a_clean_audit_says_if_the_rule_never_came_into_play(lab, tmp_path):
 
 
 def test_a_clean_audit_names_who_gains_or_loses(lab, tmp_path):
-    found = audited_rule(lab, tmp_path, 'for = "monk", on = "damage roll", do = "damage += extra / 3"')
+    found = audited_rule(lab, tmp_path, 'for = "monk", on = "attack", do = "bonus += extra - 4"')
     assert not found.findings and found.verdict.endswith("see who gains and who loses: Monk 4.")
 
 

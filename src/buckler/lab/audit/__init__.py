@@ -29,6 +29,7 @@ CHECKS = (
     fights.hard_days,
     fights.upsets,
     fights.table_cost,
+    members.unfair_classes,
     blows.armor_immunities,
     blows.monster_immunities,
     blows.harmless_monsters,
