@@ -36,8 +36,8 @@ def sweep(
         typer.Option(
             metavar="FIGURES",
             help="Of fights: win, stalemate, rounds, length, gap, dropped, hp_lost, armor_lost; with --days also "
-            "cleared, armor_worn. Of one attack, exact: hit, hurts, damage, wear, hit_damage, hit_wear, "
-            "swings, durability. Of dice: rolls, dice.",
+            "cleared, armor_worn; by member, damage_share and drop_share. Of one attack, exact: hit, hurts, damage, "
+            "wear, hit_damage, hit_wear, swings, durability. Of dice: rolls, dice.",
         ),
     ] = None,
     measure: Annotated[str | None, typer.Option(help="fights, attack or dice, with its usual figures.")] = None,
@@ -66,7 +66,7 @@ def sweep(
 ) -> None:
     """Vary settings or creatures over a grid, beside classic, into a table, CSV and a chart.
 
-    KEY is any setting; or level; or first. or second. and then count, armor, weapon, damage, bonus, style or
+    KEY is any setting; level; member; or first. or second. and then count, armor, weapon, damage, bonus, style or
     any key of the creature format; or first or second alone, for whole sides.
 
     Example: buckler sweep party-3 vs ogre --vary second.count=1..4 --chart ogres.png

@@ -111,7 +111,7 @@ VARIABLES = {
         "The damage or healing.", _SIZED | _WOUND | _SAVE | events_of("after hit", "when hit"), _SIZED, 0, MOST, 8
     ),
     "diverted": Variable(
-        "Damage that came off something other than hit points. It still counts as dealt, wakes sleepers and tests concentration.",
+        "Damage that came off something other than hit points. It counts as dealt, and wakes or distracts as usual.",
         events_of("about to be hurt"),
         events_of("about to be hurt"),
         0,
