@@ -1,6 +1,7 @@
 """The Lab tab shows the answer to what was last asked, in Chromium at a phone's width."""
 
 from playwright.sync_api import expect
+from table.seated import Seated, hero
 from web.using import EXAMPLES, PHONE, box, button, download, drop, fits
 
 from buckler import library
@@ -77,3 +78,19 @@ def test_an_audit_of_uploaded_rules_is_the_audit_of_their_file(monkeypatch):
         monkeypatch.chdir(EXAMPLES.parent)
         uploaded = audit(Lab(bench, files=files), file, None, 4, 10)
     assert uploaded.rules.name == "gritty-orc" and uploaded.as_json() == on_disk.as_json()
+
+
+def test_the_lab_takes_the_party_and_the_foes_from_the_table(visit):
+    Seated([hero("Ann"), hero("Bo")], [])
+    page = visit("/?tab=Lab")
+    page.set_viewport_size(PHONE)
+    names = page.locator(".lab:visible .item .name:visible")
+    button(page, "Use the table's foes").click()
+    expect(page.get_by_text("Add the foes under Prepare first.")).to_be_visible()
+    button(page, "Use the table's party").click()
+    expect(names).to_have_text(["1 × Ann", "1 × Bo", "2 × Ogre", "4 × Goblin"])
+    assert fits(page)
+    page.get_by_role("tab", name="Audit").click()
+    expect(names).to_have_count(0)
+    button(page, "Use the table's party").click()
+    expect(names).to_have_text(["1 × Ann", "1 × Bo"])

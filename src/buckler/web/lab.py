@@ -20,9 +20,12 @@ from buckler.lab.usual import FIGHTS_A_POINT, SEED, TUNING_TRIALS
 from buckler.rulesets import SYSTEM_NAMES, load_rules
 from buckler.schema import checked
 from buckler.systems import BASELINE
+from buckler.table.lineups import fit_to_fight
+from buckler.table.scene import SIDES, SideName
 from buckler.web import lab_results
-from buckler.web.frame import FIELD, line, panel, reporting
+from buckler.web.frame import FIELD, button, line, panel, reporting, say
 from buckler.web.lab_task import Task, Work
+from buckler.web.open_campaign import OpenCampaign
 from buckler.web.pickers import SidePicker
 from buckler.web.rules_choice import RulesChoice, base_names
 from buckler.web.rules_picker import RulesPicker
@@ -35,6 +38,7 @@ Field = TypeVar("Field", bound=ValueElement[Any])
 class _Form:
     """What was last entered in it, by name."""
 
+    current: OpenCampaign
     values: dict[str, Any] = field(default_factory=dict)
     task: Task = field(default_factory=Task)
 
@@ -57,8 +61,16 @@ class _Form:
             for picker in pickers:
                 picker.search.prefer(usual_edition(pickers[0].creatures))
 
-        for title, names in usual.items():
-            ui.label(title).classes("part-title")
+        def take(side: SideName) -> None:
+            if seated := fit_to_fight(self.current.campaign, side):
+                pickers[SIDES.index(side)].set(seated)
+            else:
+                say(f"Add the {side} under Prepare first.")
+
+        for side, (title, names) in zip(SIDES, usual.items(), strict=False):
+            with line():
+                ui.label(title).classes("part-title grow")
+                button(f"Use the table's {side}", partial(take, side)).props("dense flat")
             with reporting():
                 if names and title not in self.values:
                     self.values[title] = library.read_side(names)
@@ -68,21 +80,21 @@ class _Form:
 
 
 @cache
-def _form(name: str) -> _Form:
-    return _Form()
+def _form(current: OpenCampaign, name: str) -> _Form:
+    return _Form(current)
 
 
-def lab_panel() -> None:
+def lab_panel(current: OpenCampaign) -> None:
     with ui.element("div").classes("stack"):
         with ui.tabs().props("no-caps dense align=left") as tabs:
             for name in _PARTS:
                 ui.tab(name)
         tabs.value = next(iter(_PARTS))
-        _form("").kept("part", tabs)
+        _form(current, "").kept("part", tabs)
         for name, draw in _PARTS.items():
             with ui.element("div").classes("lab").bind_visibility_from(tabs, "value", value=name):
-                draw(_form(name))
-                _form(name).task.results()
+                draw(_form(current, name))
+                _form(current, name).task.results()
 
 
 def _both(first: SidePicker, second: SidePicker) -> tuple[list[Creature], list[Creature]]:

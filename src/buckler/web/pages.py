@@ -42,10 +42,10 @@ def add_pages(current: OpenCampaign, addresses: Addresses, controls: Controls | 
         Players(current)
 
 
-def _lab() -> Refresh:
+def _lab(current: OpenCampaign) -> Refresh:
     from buckler.web.lab import lab_panel
 
-    lab_panel()
+    lab_panel(current)
     return lambda: None
 
 
@@ -116,7 +116,7 @@ class MasterPage:
         if name == "Fight":
             parts = Aftermath(self.current), Board(self.current, lambda: self.tabs.set_value("Prepare"))
             return lambda: [part.refresh() for part in parts]
-        return campaigns_panel(self.current) if name == "Campaign" else _lab()
+        return campaigns_panel(self.current) if name == "Campaign" else _lab(self.current)
 
     def refresh(self) -> None:
         campaign, shown = self.current.campaign, str(self.tabs.value)
