@@ -142,3 +142,11 @@ def test_a_paste_larger_than_the_websocket_takes(visit):
     button(page, "Read it").click()
     button(page.locator(".sheet"), "Foes").click()
     expect(page.locator(".side.foes")).to_contain_text("13 hp · AC 14")
+
+
+def test_a_search_for_a_bare_class_says_how_to_name_a_character(visit):
+    page = visit()
+    box(page, "Search the library").fill("ranger")
+    expect(page.locator(".results")).to_contain_text("as in ranger 7")
+    box(page, "Search the library").fill("ranger 7")
+    expect(page.locator(".results .name")).to_have_text(["Ranger 7"])

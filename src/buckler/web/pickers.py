@@ -21,6 +21,7 @@ from buckler.web.srds import srd_dialog
 
 MOST_LISTED = 30
 ANY = "any"
+NOTHING_FITS = "Nothing in the library fits that. For a character, give its class and level, as in ranger 7."
 _ORDERS = {
     "": "best fit", "name": "name", "challenge": "weakest", "-challenge": "strongest", "type": "type",
     "edition": "edition",
@@ -96,7 +97,7 @@ class CreatureSearch:
                 return
             self._rows(count, found)
             if not found:
-                ui.label("Nothing in the library fits that.").classes("muted item")
+                ui.label(NOTHING_FITS).classes("muted item")
                 button("Get a whole SRD", partial(srd_dialog, self.refresh), icon="download").props("dense flat")
 
     def _rows(self, count: Dice, found: list[library.Entry]) -> None:
