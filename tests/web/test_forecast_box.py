@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from table.seated import Seated
 from web.using import PHONE, button, fits
 
+from buckler import library
 from buckler.creatures import Creature
 
 
@@ -39,3 +40,21 @@ def test_the_game_master_alone_sees_the_chances_and_the_best_move(visit):
         assert not any(words in str(other.received) for words in ("party wins", "Best move", "bolt on"))
     page.keyboard.press("a")
     expect(box).to_be_hidden()
+
+
+def test_the_best_move_spares_a_hidden_foe_and_leaves_room_for_the_log(visit):
+    archer = Creature.read({"name": "Archer", "hp": 50, "attack": {"name": "bow", "damage": "9", "ranged": True}})
+    table = Seated([archer], library.read_side(["adult black dragon", "goblin"]))
+    table.do("disguise", targets=["Goblin"], hidden=True)
+    table.do("begin")
+    page = visit("/?tab=Fight")
+    moves = page.locator(".forecast td:first-child")
+    button(page, "Best move").click()
+    expect(moves).to_have_text(["bow on Adult Black Dragon", "end the turn", "Left to Auto"])
+
+    page.keyboard.press("n")
+    expect(page.locator(".stat-text")).to_contain_text("acid breath")
+    button(page, "Best move").click()
+    expect(moves).to_have_count(4)
+    assert page.locator(".log").bounding_box()["height"] > 60
+    expect(page.get_by_placeholder("Add a note to the log")).to_be_in_viewport(ratio=1)

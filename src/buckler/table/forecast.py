@@ -195,7 +195,9 @@ def best_moves(moment: Moment) -> Ranking:
         harm = DEATH * outlook.deaths - HEALTH * outlook.health
         return (outlook.wins - harm if ours else outlook.losses + harm) - SLOT_OR_USE * choice.price
 
-    merits = dict.fromkeys(_choices(ahead, fighter), 0.0)
+    unseen = [ahead.live.fight.listed.index(each) for each, seat in ahead.live.asker.seats.items() if seat.hidden]
+    choices = (each for each in _choices(ahead, fighter) if not (ours and each.target in unseen))
+    merits = dict.fromkeys(choices, 0.0)
     passes = ((len(merits) - 1) // SHOWN).bit_length()
     for _ in range(passes):  # each drops the worse half
         times = max(1, runs // (2 * passes * len(merits)))

@@ -83,4 +83,4 @@ def _draw_ranking(found: Ranking) -> None:
     rows = [
         [words, _rounded(outlook.wins), _rounded(outlook.deaths), _rounded(outlook.health)] for words, outlook in moves
     ]
-    figure_table([[f"Best for {found.who}", "Party wins", "A death", "Its HP left"], *rows])
+    figure_table([[f"Best for {found.who}", "Party wins", "A death", "Party HP"], *rows])
