@@ -219,7 +219,8 @@ export default {
       if (move.spent) return `Its ${move.cost} is spent. Another would be an extra one.`;
       const count = move.going_on || move.left > 1 ? `${move.left} attack${move.left > 1 ? "s" : ""} left` : "";
       const ends = move.concentration && this.actor.concentrating && !move.going_on ? "it ends what is being concentrated on" : "";
-      const pick = move.several ? `Tick those it reaches (about ${move.targets})` : move.aim === "self" ? "On itself" : "Pick a target";
+      const about = move.targets < this.targets.length ? ` (about ${move.targets})` : "";
+      const pick = move.several ? `Tick those it reaches${about}` : move.aim === "self" ? "On itself" : "Pick a target";
       return [pick, move.attacks ? `${this.strike} ${move.strikes[this.strike]}` : move.text, count, ends].filter(Boolean).join(" · ");
     },
     // What is left out of a move matters only once it is picked, or while it is on.

@@ -133,7 +133,7 @@ export default {
     },
     hint() {
       const { several, attacks, strikes, name, text, left, going_on, most } = this.move;
-      const pick = this.onItself ? "" : !several ? "Tap a target" : `Tick up to ${most}`;
+      const pick = this.onItself ? "" : !several ? "Tap a target" : most < this.targets.length ? `Tick up to ${most}` : "Tick those it reaches";
       const count = going_on || left > 1 ? `${left} attack${left > 1 ? "s" : ""} left` : "";
       const what = attacks ? `${this.strike} ${strikes[this.strike]}` : [name, text].filter(Boolean).join(": ");
       return [what, count, this.targets.length ? pick : "Nobody is open to it"].filter(Boolean).join(" · ");
