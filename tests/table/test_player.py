@@ -232,3 +232,41 @@ def test_a_player_aims_at_no_more_than_the_move_reaches_and_rolls_even_a_hopeles
     table.campaign.own_dice = {1: True}
     table.attack("Orc #1", "Aldric", move="doom")
     assert table.asked == "Aldric, save 1d20"
+
+
+def test_a_reaction_is_rolled_by_whoever_chose_it_with_its_own_bonus():
+    caster = {"slots": [0, 0, 1, 0, 1], "spells": ["counterspell", "cone of cold"]}
+    table = on_phones(
+        [hero("Ann", int=14, hp=500, **caster)], [creature("Mage", int=20, **caster)], "classic", typed=True
+    )
+    table.do("begin")
+    for caster, other in (("Mage", "Ann"), ("Ann", "Mage")):
+        table.do("standing", targets=[other], question="counterspell", option="level 3 slot")
+        table.attack(caster, other, move="cone of cold")
+        assert table.asked == f"{other}, counterspell 1d20"
+        assert table.scene.pending.prompt.bonus == {"Ann": 2, "Mage": 5}[other]
+        table.campaign.cancel()
+
+
+def test_a_phone_is_told_how_narrowly_a_blow_hits_when_it_may_cast_shield():
+    table = on_phones([hero("Ann", ac=12, slots=[1], spells=["shield"])], [creature("Ogre")], "classic", typed=True)
+    table.do("begin")
+    table.attack("Ogre", "Ann")
+    table.campaign.answer("=14")
+    prompt = own_view(table.campaign, ANN)["prompt"]
+    assert (prompt["title"], prompt["reason"]) == ("Ann: shield?", "Ann against Ogre, with the roll 2 to spare")
+    assert prompt["meaning"].startswith("It is cast on being hit")
+
+
+def test_a_question_does_not_name_a_disguised_foes_hold():
+    table = on_phones([hero("Ann")], library.find("mimic"), "classic")
+    table.do("disguise", targets=["Mimic"], alias="Chest")
+    table.do("begin")
+    table.attack("Mimic", "Ann", move="pseudopod", hit_for=1)
+    table.turns(2)
+    assert table.asked == "Ann, pseudopod"
+    assert "pseudopod" not in json.dumps([players_view(table.campaign), own_view(table.campaign, ANN)])
+    act(table, ANN, "answer", text="no", always=True)
+    assert own_view(table.campaign, ANN)["standing"] == {"something": "never"}
+    act(table, ANN, "ask", name="something")
+    assert own_view(table.campaign, ANN)["standing"] == {}

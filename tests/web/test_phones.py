@@ -237,3 +237,30 @@ def test_a_fallen_troll_rises_and_is_then_burnt_from_a_phone(visit):
     roll(ann, "damage", "4")
     for headline in (master.locator(".headline"), ann.locator("h1")):
         expect(headline).to_have_text("The party has won")
+
+
+def test_a_phone_is_told_what_a_question_means_and_may_give_a_spells_total(visit):
+    party = [library.find("monk-7")[0], library.find("cleric-5")[0]]
+    table = Seated(party, library.find("mimic"), typed=True)
+    table.do("begin")
+    table.attack("Mimic", "Monk 7", move="pseudopod", hit_for=30)
+    master = visit(FIGHT, share=True)
+    monk, cleric = join(visit, master, "Monk 7"), join(visit, master, "Cleric 5")
+    click(master, "Next turn")
+    cleric.locator(".move", has_text="cure wounds").tap()
+    button(cleric, "Target Monk 7").tap()
+    cleric.locator("#total").fill("9")
+    cleric.locator("#total").press("Enter")
+    expect(cleric.locator(".rolled")).to_contain_text("healing d8 [5] + 4 = 9")
+    button(cleric, "End turn").tap()
+    expect(master.locator(".headline")).to_have_text("Mimic’s turn")
+    click(master, "Next turn")
+
+    expect(monk.locator(".prompt .headline")).to_have_text("Monk 7: try to break free of pseudopod?")
+    option(monk, "no").tap()
+    button(monk, "Target Mimic").tap()
+    roll(monk, "attack", "18")
+    roll(monk, "damage", "1")
+    for page in (monk, master):
+        expect(page.locator(".prompt .meaning")).to_contain_text("a melee hit stuns for a round")
+    assert fits(monk)

@@ -108,7 +108,7 @@ def _named_in(template: str) -> list[int]:
 
 def bonus_in(template: str, values: Sequence[object]) -> int | None:
     """Every note tells of a roll and its roller's own bonus in this way."""
-    found = re.search(r"\{dice\}\{([0-9]+):term\}", template)
+    found = re.search(r"\{dice:?\}\{([0-9]+):term\}", template)
     return bonus if found and isinstance(bonus := values[int(found[1])], int) else None
 
 
@@ -135,6 +135,7 @@ class Asker:
     own_dice: dict[int, bool] = field(default_factory=dict)  # see `Campaign.own_dice`
     _untold: list[tuple[Seat, int]] = field(default_factory=list)  # the rolls since the last note
     _about: dict[tuple[int, str], int] = field(default_factory=dict)  # of the last choice, for a roll of its name
+    _rollers: dict[tuple[Fighter, str], Fighter] = field(default_factory=dict)  # a feature's dice are its chooser's
     spared: Container[int] = ()  # whose prompts are not `left_to_buckler`
     _rolled: dict[int, list[str]] = field(default_factory=dict)
     _log: Log = field(default_factory=Log)
@@ -224,7 +225,7 @@ class Asker:
             rolls[0][0].rolled[-1] += WORDING.format("{0:term} = {1}", bonus, rolls[0][1] + bonus)
 
     def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
-        kept = abs(keep) or count
+        who, kept = self._rollers.get((who, purpose), who), abs(keep) or count
         faces = self._faces(who, purpose, Pool(count, sides, keep), max(low, kept) < min(high, kept * sides))
         self._log.rolled(count, sides, keep, faces)
         return self._show_player(who, purpose, total_of(faces, keep))
@@ -237,6 +238,7 @@ class Asker:
             while True:
                 yield from self._faces(who, purpose, Pool(1, pool.sides))
 
+        who = self._rollers.get((who, purpose), who)
         faces, reason = self._faces(who, purpose, pool), self._reason
         whole = is_total(faces, pool)
         throws = [Throw(faces[0], str(faces[0]))] if whole else throws_of(pool, chain(faces, further())) or []
@@ -253,8 +255,9 @@ class Asker:
         self._about = {(seat.id, question.name): about}
         options = [option for number, option in enumerate(question.options) if allowed >> number & 1]
         # Whoever has the feature, which may be another's to choose, as a counterspell is.
-        subject = next((self.seats[each] for each in self._reason[1][:1] if isinstance(each, Fighter)), seat)
-        subject = subject if options[0] == "no" else seat
+        bearer = next((each for each in self._reason[1][:1] if isinstance(each, Fighter) and options[0] == "no"), who)
+        self._rollers[bearer, question.name] = who
+        subject = self.seats[bearer]
         if subject.hidden and seat.side == "party":
             options, usually, usual = ["no"], "no", 0
         if not (answer := self._known(question.name)):
@@ -274,11 +277,9 @@ class Asker:
 
     def _is_foes_own_affair(self, values: Sequence[object]) -> bool:
         """Whether a feature speaks in which none of the party has a part. A condition is there for all to see."""
-        match values:
-            case [Fighter() as me, Fighter() as other, Fighter() as source, Fighter() as it, Named(name), *_]:
-                parts = {self.seats[each].side for each in (me, other, source, it)}
-                return parts == {"foes"} and name not in me.known.names
-        return False
+        speaker = next((each.name for each in values if type(each) is Named), "")  # only `say` gives a bare one
+        parts = (each for each in values if isinstance(each, Fighter))
+        return bool(speaker) and all(self.seats[f].side == "foes" and speaker not in f.known.names for f in parts)
 
     def note(self, template: str, values: Sequence[object]) -> None:
         if template.startswith("? "):

@@ -104,8 +104,8 @@ def _tells_of_a_foe(live: LiveScene, prompt: Prompt) -> bool:
 
 def _own_prompt(campaign: Campaign, prompt: Prompt) -> PromptInFull:
     """Without what Buckler would choose, which goes by the foes' figures."""
-    live, full = campaign.live, prompt_in_full(campaign, prompt)
-    reason = "" if _tells_of_a_foe(live, prompt) else for_players(live.scene, prompt.reason)
+    live, full = campaign.live, prompt_in_full(campaign, prompt, public=True)
+    reason = "" if _tells_of_a_foe(live, prompt) else full["reason"]
     full["reason"], full["usual"], full["after"], full["calls"] = facing(live, prompt) or reason, "", [], []
     return full
 
@@ -127,7 +127,7 @@ def own_view(campaign: Campaign, who: int) -> OwnView:
         "moves": [_own_move(live, who, move) for move in moves_of(live, who)] if acts and not live[who].status else [],
         "steps": [step for step, may in steps.items() if may],
         "keeps_up": list(kept_up(live, live[who])) if acts else [],
-        "standing": standing_choices(scene.seat(who)),
+        "standing": {for_players(scene, name): kept for name, kept in standing_choices(scene.seat(who)).items()},
         "awaited": [scene.seat(each).name for each in campaign.prompts if scene.seat(each).side == "party"],
         "rolled": scene.seat(who).rolled,
     }
@@ -176,7 +176,8 @@ def act_as(campaign: Campaign, who: int, given: Any, seen: int) -> None:
     elif isinstance(request, _End):
         if request.name not in (view["keeps_up"] if request.do == "stop" else view["standing"]):
             raise Refused("That has already ended.")
-        ask = commands.SetStanding(targets=[who], question=request.name, option=ASK)
+        known = {for_players(campaign.scene, name): name for name in standing_choices(campaign.scene.seat(who))}
+        ask = commands.SetStanding(targets=[who], question=known.get(request.name, request.name), option=ASK)
         campaign.do(commands.Stop(who=who, name=request.name) if request.do == "stop" else ask, seen)
     elif request.do == "cancel":
         campaign.cancel(seen)

@@ -53,7 +53,7 @@ def is_defensive(fighter: Fighter, question: str) -> bool:
     """Whether it is asked by a feature of its own that meets a blow."""
     asking = [f for f in features_of(fighter) if any(step.question.name == question for step in f.steps)]
     return bool(asking) and not any(
-        each.on & ~(_EVENTS["defences"] | _EVENTS["armor"] | WATCHES_DIE) for each in asking
+        each.on & ~(_EVENTS["defences"] | _EVENTS["armor"] | WATCHES_DIE | events_of("targeted")) for each in asking
     )
 
 

@@ -125,6 +125,7 @@ class PromptSeen(TypedDict):
 class PromptInFull(PromptSeen):
     options: list[Option]
     usual: str
+    meaning: str  # of the feature that is offered
     after: list[Line]
     calls: list[Call]  # what else the game master may say
 

@@ -38,7 +38,16 @@ from buckler.table.view_types import (
     SeatInFull,
     SeatSeen,
 )
-from buckler.table.wording import action_text, choices_text, guard_of, keeps_a_mark, marks_of, standing_choices
+from buckler.table.wording import (
+    action_text,
+    choices_text,
+    guard_of,
+    keeps_a_mark,
+    marks_of,
+    meaning_of,
+    question_text,
+    standing_choices,
+)
 from buckler.words import counted
 
 RECENT = 80  # entries of the log that a page shows
@@ -176,9 +185,12 @@ def _move(
     }
 
 
-def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
-    name, purpose = live.scene.seat(prompt.who).name, prompt.purpose
-    pool = prompt.pool
+def _prompt(live: LiveScene, prompt: Prompt, public: bool) -> PromptSeen:
+    name, pool = live.scene.seat(prompt.who).name, prompt.pool
+    purpose = prompt.purpose if prompt.dice else question_text(live[prompt.who], prompt.purpose)
+    reason = prompt.reason * (prompt.reason != name)
+    if public:
+        purpose, reason = for_players(live.scene, purpose), for_players(live.scene, reason)
     title = f"{name} rolls {in_words(pool)} for {purpose}" if prompt.dice else f"{name}: {purpose}?"
     return {
         "id": f"{prompt.number}/{prompt.who}",
@@ -186,7 +198,7 @@ def _prompt(live: LiveScene, prompt: Prompt) -> PromptSeen:
         "name": name,
         "purpose": purpose,
         "title": title,
-        "reason": prompt.reason * (prompt.reason != name),
+        "reason": reason,
         "dice": pool.count,
         "lowest": pool.kept * pool.lowest_face,
         "highest": pool.kept * pool.sides,
@@ -245,12 +257,13 @@ def _in_full(live: LiveScene, seat: Seat) -> SeatInFull:
     }
 
 
-def prompt_in_full(campaign: Campaign, prompt: Prompt) -> PromptInFull:
-    pending = campaign.scene.pending
+def prompt_in_full(campaign: Campaign, prompt: Prompt, public: bool = False) -> PromptInFull:
+    live, pending = campaign.live, campaign.scene.pending
     return {
-        **_prompt(campaign.live, prompt),
-        "options": option_odds(campaign.live, prompt) if prompt.options else [],
+        **_prompt(live, prompt, public),
+        "options": option_odds(live, prompt) if prompt.options else [],
         "usual": prompt.usual,
+        "meaning": meaning_of(live[prompt.who].creature, prompt.purpose) if prompt.options else "",
         "calls": calls_open(pending, prompt) if pending else [],
         "after": _recent(campaign, 1)[-1:] if pending and pending.lines and prompt is pending.prompt else [],
     }
@@ -306,11 +319,9 @@ def _turn_in_public(live: LiveScene) -> int | None:
 def players_view(campaign: Campaign) -> PlayersView:
     live, scene = campaign.live, campaign.scene
     asked = scene.pending.prompt if scene.pending else None
-    prompt = _prompt(live, asked) if asked and scene.seat(asked.who).side == "party" else None
+    prompt = _prompt(live, asked, public=True) if asked and scene.seat(asked.who).side == "party" else None
     if prompt and scene.side("foes") and not (scene.order and prompt["dice"]):
         prompt["reason"] = ""  # it may name one who is unseen, or say by how much its AC was missed
-    elif prompt:
-        prompt["reason"] = for_players(scene, prompt["reason"])
     goes_on = not live.fight.over or turns.lingers(live)
     turn = _turn_in_public(live) if goes_on else None
     return {

@@ -3,11 +3,14 @@
 from buckler import creatures
 from buckler.core.actions import Action
 from buckler.core.state import Fighter
+from buckler.creatures.definitions import bundled_trait, traits_in
+from buckler.creatures.spellbooks import spell_in_words
 from buckler.creatures.terms import SAVES
 from buckler.features.saves import save_numbers
 from buckler.table.live import LiveScene
 from buckler.table.questions import ASK, USUAL, answers_kept
 from buckler.table.scene import Seat
+from buckler.words import bare_name
 
 _MARKS = "count = other.number + 1"  # the step by which an effect keeps someone marked
 
@@ -40,6 +43,21 @@ def standing_choices(seat: Seat) -> dict[str, str]:
 
 def standing_text(option: str) -> str:
     return {ASK: "ask", USUAL: "Buckler decides", "no": "never", "yes": "always"}.get(option, option)
+
+
+def question_text(fighter: Fighter, question: str) -> str:
+    """One that has the name of a hold on it is whether to struggle."""
+    holds = (each.lasting for each in fighter.borne if each.active and each.lasting.written.step.repeat_save)
+    return f"try to break free of {question}" if any(each.name == question for each in holds) else question
+
+
+def meaning_of(creature: creatures.Creature, feature: str) -> str:
+    """What its record, its class or its spell says of a feature."""
+    name = bare_name(feature)
+    traits = {each: bundled_trait(each, creature.edition) for each in traits_in(creature.traits, creature.edition)}
+    owners = (trait for each, trait in traits.items() if name == each or feature in [f.name for f in trait.features])
+    spell = name in (*creature.spells, *creature.innate_spells) and spell_in_words(name, creature.edition)
+    return creature.words_for(name) or spell or next((each.text for each in owners), "")
 
 
 def keeps_a_mark(effect: creatures.Effect) -> bool:

@@ -20,6 +20,7 @@ const template = `
     {{ text }}<template v-if="arithmetic">: {{ arithmetic }}</template>
   </div>
   <div class="headline">{{ now.title }} <span class="reason">{{ now.reason }}</span></div>
+  <div v-if="now.meaning" class="muted meaning">{{ now.meaning }}</div>
   <div v-if="several && !now.dice" class="line">
     <button v-for="each in open" type="button" class="move" :aria-pressed="each === now" @click="chosen = each.id">{{ each.name }}</button>
   </div>
