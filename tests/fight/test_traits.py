@@ -186,3 +186,10 @@ def test_diverted_damage_counts_as_dealt():
     soak = {"on": "about to be hurt", "do": "diverted = amount; amount = 0"}
     duel = Scripted(pikeman(), pikeman("B", feature=soak))
     assert (duel.attack(HIT, "damage 1d10 6"), duel.a.tally.dealt) == (0, 6)
+
+
+def test_the_log_says_why_evasion_took_no_damage():
+    blast = {"name": "blast", "damage": "10", "save": "dex", "dc": 10, "half": True}
+    duel = Scripted(pikeman(action=blast), pikeman("B", traits="evasion"))
+    duel.use("blast", "save 1d20 10")
+    assert duel.b.hp == 30 and "B's evasion tells: it takes 0%, not 50%" in duel.text

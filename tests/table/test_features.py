@@ -50,7 +50,7 @@ def test_an_effect_brings_its_bearer_a_question_and_a_die():
     table.do("begin")
     table.attack("Aldric", "Ogre")
     table.campaign.answer("2")
-    assert "3 short" in master_view(table.campaign)["prompt"]["reason"]
+    assert "falls short by 3" in master_view(table.campaign)["prompt"]["reason"]
     assert not players_view(table.campaign)["prompt"]["reason"]  # or they would know its AC
     table.campaign.cancel()
     answers = "Aldric, attack 1d20: 2", "Aldric, bardic inspiration: yes", "Aldric, bardic inspiration 1d6: 3"

@@ -181,7 +181,7 @@ def test_a_reaction_is_offered_with_how_near_the_blow_was():
     table.do("begin")
     table.attack("Ogre", "Aldric")
     table.campaign.answer("12")
-    assert "2 to spare" in own_view(table.campaign, ANN)["prompt"]["reason"]
+    assert "succeeds by 2" in own_view(table.campaign, ANN)["prompt"]["reason"]
     act(table, ANN, "answer", text="yes", always=True)
     assert (table["Aldric"].hp, own_view(table.campaign, ANN)["standing"]) == (30, {"ward": "always"})
     act(table, ANN, "ask", name="ward")
@@ -254,7 +254,7 @@ def test_a_phone_is_told_how_narrowly_a_blow_hits_when_it_may_cast_shield():
     table.attack("Ogre", "Ann")
     table.campaign.answer("=14")
     prompt = own_view(table.campaign, ANN)["prompt"]
-    assert (prompt["title"], prompt["reason"]) == ("Ann: shield?", "Ann against Ogre, with the roll 2 to spare")
+    assert (prompt["title"], prompt["reason"]) == ("Ann: shield?", "Ann against Ogre, where the roll succeeds by 2")
     assert prompt["meaning"].startswith("It is cast on being hit")
 
 

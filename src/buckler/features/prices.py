@@ -7,7 +7,7 @@ from buckler import creatures
 from buckler.core import operations as op
 from buckler.core.actions import ACTION, BONUS
 from buckler.core.driver import Question
-from buckler.core.fields import word_number
+from buckler.core.fields import altered, word_number
 from buckler.core.state import Fighter
 from buckler.errors import BucklerError, did_you_mean, quoted
 from buckler.features.names import VARIABLES, as_name, key_of_text
@@ -66,6 +66,7 @@ def write_prices(
             )
     if (optional or prices) and not writing.speaks:
         say(writing, scope, name, f"{{{whose}}} uses {{name}}")
+    scope = altered(scope, roller=payer)  # a counterspell's check is its own caster's
     return (scope.having(slot=register(chosen, slot)), row) if slot else (scope, None)
 
 
@@ -77,5 +78,5 @@ def _counter(name: str, who: int) -> Term:
 def _about(scope: Scope) -> str:
     """What the choice is made in the face of."""
     if not scope.on & ~VARIABLES["margin"].set_on:
-        return "? {me} against {other}, with the roll {abs(margin)} {margin >= 0:short/to spare}"
+        return "? {me} against {other}, where the roll {margin >= 0:falls short by/succeeds by} {abs(margin)}"
     return "? {amount} damage, against {other}" if not scope.on & ~VARIABLES["amount"].read_on else "? {other}"

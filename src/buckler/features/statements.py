@@ -201,6 +201,7 @@ def _set_variable(
 # What the log says when a feature that says nothing itself changes a figure.
 _TOLD = {
     "amount": "{me}'s {name} tells: {dice:, }{old} becomes {new}",
+    "share": "{me}'s {name} tells: {dice:, }it takes {new}%, not {old}%",
     "margin": "{me}'s {name} tells: {dice:, }{new - old:+}",
     "bonus": "+ {name} {dice: = }{new - old:+}",
     "damage": "+ {name} {dice: = }{new - old:+}",

@@ -135,7 +135,6 @@ class Asker:
     own_dice: dict[int, bool] = field(default_factory=dict)  # see `Campaign.own_dice`
     _untold: list[tuple[Seat, int]] = field(default_factory=list)  # the rolls since the last note
     _about: dict[tuple[int, str], int] = field(default_factory=dict)  # of the last choice, for a roll of its name
-    _rollers: dict[tuple[Fighter, str], Fighter] = field(default_factory=dict)  # a feature's dice are its chooser's
     spared: Container[int] = ()  # whose prompts are not `left_to_buckler`
     _rolled: dict[int, list[str]] = field(default_factory=dict)
     _log: Log = field(default_factory=Log)
@@ -225,7 +224,7 @@ class Asker:
             rolls[0][0].rolled[-1] += WORDING.format("{0:term} = {1}", bonus, rolls[0][1] + bonus)
 
     def roll(self, who: Fighter, purpose: str, count: int, sides: int, keep: int, low: int, high: int) -> int:
-        who, kept = self._rollers.get((who, purpose), who), abs(keep) or count
+        kept = abs(keep) or count
         faces = self._faces(who, purpose, Pool(count, sides, keep), max(low, kept) < min(high, kept * sides))
         self._log.rolled(count, sides, keep, faces)
         return self._show_player(who, purpose, total_of(faces, keep))
@@ -238,7 +237,6 @@ class Asker:
             while True:
                 yield from self._faces(who, purpose, Pool(1, pool.sides))
 
-        who = self._rollers.get((who, purpose), who)
         faces, reason = self._faces(who, purpose, pool), self._reason
         whole = is_total(faces, pool)
         throws = [Throw(faces[0], str(faces[0]))] if whole else throws_of(pool, chain(faces, further())) or []
@@ -256,7 +254,6 @@ class Asker:
         options = [option for number, option in enumerate(question.options) if allowed >> number & 1]
         # Whoever has the feature, which may be another's to choose, as a counterspell is.
         bearer = next((each for each in self._reason[1][:1] if isinstance(each, Fighter) and options[0] == "no"), who)
-        self._rollers[bearer, question.name] = who
         subject = self.seats[bearer]
         if subject.hidden and seat.side == "party":
             options, usually, usual = ["no"], "no", 0

@@ -182,7 +182,7 @@ def _sweep(form: _Form) -> None:
         rules = form.rules(SYSTEM_NAMES[1])
         vary = form.kept("vary", ui.textarea("Vary, one a line", value="second.count=1..5")).props(f"{FIELD} autogrow")
         ui.label(
-            "KEY=a,b,c or KEY=1..8 or KEY=0..100/25. A key is any of the rules' settings, or level, or first. or "
+            "KEY=a,b,c or KEY=1..8 or KEY=0..100/25. A key is any of the rules' settings, level, member, or first. or "
             "second. and then count, hp, armor, weapon, damage, bonus or style."
         ).classes("muted")
         figures = {name: each.meaning for name, each in FIGURES.items()}
