@@ -6,9 +6,9 @@ import pytest
 from scripted import creature
 
 import buckler
-from buckler.solver import TooLarge, duels, explorer
+from buckler.solver import TooLarge, explorer, forecast
 from buckler.solver.forecast import SAMPLE
-from buckler.solver.rounds import Round
+from buckler.solver.rounds import EDGE, Round
 
 COUNTER = 'counter = { name = "tally", per = "fight" }\n'
 AIM = '{ on = "attack", do = "bonus += tally" }'
@@ -62,6 +62,8 @@ def fighters(hp, **keys):
     ("name", "system", "hp", "keys"),
     [
         ("riposte", "classic", 70, {}),
+        ("fumbles", "classic", 55, {}),
+        ("fumbles", "orc", 11, {"armor": "leather"}),
         ("bleeding", "classic", 70, {}),
         ("grit and thorns", "classic", 20, {}),
         ("momentum", "orc", 8, {"armor": "padded"}),
@@ -77,21 +79,22 @@ def test_what_is_out_of_reach_is_refused_after_little_work(rules, graphs, name, 
 
 
 @pytest.mark.parametrize(("name", "hp"), [("bleeding", 18), ("momentum", 55), ("flight", 25), ("guard", 8)])
-def test_a_forecast_refuses_nothing_that_just_fits(rules, graphs, monkeypatch, name, hp):
-    def solved(edges):
-        monkeypatch.setattr(duels, "EDGES_A_SECOND", edges / duels.MOST_SECONDS)
+def test_a_forecast_refuses_nothing_that_fits_with_room_to_spare(rules, graphs, monkeypatch, name, hp):
+    def solved(work):
+        monkeypatch.setattr(forecast, "SETTING_OUT", work)
+        monkeypatch.setattr(forecast, "UNDER_WAY", 1)
         return buckler.odds(*fighters(hp), rules(name)).duel
 
-    whole = solved(10**6)
-    size = max(graph.size for graph in graphs)
+    whole = solved(10**7)
+    size = EDGE * sum(graph.size for graph in graphs) + graphs[-1].explorer.runs
     assert size > SAMPLE
-    assert solved(size + 1).wins == pytest.approx(whole.wins, abs=1e-12)
+    assert solved(size * 3 // 2).wins == pytest.approx(whole.wins, abs=1e-12)
     with pytest.raises(TooLarge):
-        solved(size // 2)
+        solved(size // 4)
 
 
 def test_a_duel_that_is_well_under_way_is_finished(rules, graphs, monkeypatch):
-    monkeypatch.setattr(duels, "MOST_EDGES", 30_000)
+    monkeypatch.setattr(forecast, "SETTING_OUT", 60_000)
     duel = buckler.odds(*fighters(20), rules("bleeding")).duel
     assert graphs[-1].size > 30_000
     assert duel.wins == pytest.approx([0.5, 0.5], abs=1e-12)
@@ -129,7 +132,7 @@ def test_a_chain_that_needs_fumble_upon_fumble_is_no_endless_one(rules):
 
 @pytest.mark.parametrize(("die", "refusal"), [("1d20", "without end"), ("1d100", "too many ways")])
 def test_an_endless_chain_is_refused_though_each_way_through_it_is_a_freak(rules, monkeypatch, die, refusal):
-    monkeypatch.setattr(explorer, "MOST_RUNS", 1_000)
+    monkeypatch.setattr(explorer, "MOST_RUNS", 3_000)
     chain = f'feature = {{ on = "attack", do = ["let x = {die}", {{ attack = "weapon" }}] }}'
     monkeypatch.setitem(RULES, "chain", chain)
     with pytest.raises(buckler.BucklerError, match=refusal):

@@ -18,6 +18,7 @@ from buckler.solver.forecast import explore_outwards
 from buckler.solver.grid import ArmorReadsMore, GridChain, armor_reads
 from buckler.solver.lineup import last_round_of
 from buckler.solver.rounds import (
+    EDGE,
     ENDING,
     STARTING,
     TOO_MANY_WAYS,
@@ -71,7 +72,8 @@ def solve_duel(
     with exploring(fight) as explorer, _THREADS.limit(limits=1):  # on small matrices, threads only wait
         explorer.most_runs = int(explorer.most_runs * min(1, most_seconds / MOST_SECONDS))
         edges = int(EDGES_A_SECOND * most_seconds)
-        setting = Setting(explorer, last_round_of(fight), min(edges, MOST_EDGES), edges, gridded)
+        work = explorer.most_runs + EDGE * edges
+        setting = Setting(explorer, last_round_of(fight), min(edges, MOST_EDGES), work, gridded)
         starts = _starts(explorer)
         if any(
             cell in {explorer.cells.cell(each, n) for each in fight.listed for n in ("hp", "durability")}

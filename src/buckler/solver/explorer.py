@@ -18,6 +18,7 @@ Branches = Sequence[tuple[int, float]]
 
 NEGLIGIBLE = 1e-13  # a chance that rounding could account for
 MOST_RUNS = 1_500_000  # of a stage of the rules, in one answer: ten seconds, or with features up to a minute
+ROLLS_A_RUN = 6  # a run with more, as in a chain of free swings, counts as several
 TOO_MANY_RUNS = "the dice can fall in too many ways"
 
 
@@ -58,7 +59,7 @@ class Explorer:
         self.runs, self.most_runs = 0, MOST_RUNS
         self.chooser: Callable[[Question, int, int], int] | None = None  # overrules tactics
         self.reads: set[int] = set()  # by every stage since this was last replaced
-        self.on_search: Callable[[frozenset[int], int], None] | None = None  # told what each read, and its runs
+        self.on_runs: Callable[[int], None] | None = None  # told of them as a search goes on
         self.fixed = frozenset[int]()  # the first run to change one of these ends the search, which could be long
         self._known: defaultdict[Hashable, dict[frozenset[int], dict[Mode, Explored]]] = defaultdict(dict)
         self._script: tuple[int, ...] = ()
@@ -81,11 +82,15 @@ class Explorer:
                     raise
                 self.fight.event, self._ways = event, 1
                 self.cells.undo()
-            runs += 1
-            if runs == 1 or not runs & 0x3FFF:
-                self.afford(max(runs, self._ways))
+            if not runs:
+                self.afford(self._ways)
+            runs += 1 + self._asked // ROLLS_A_RUN
+            if runs >= 1_000 or not pending:
+                self.runs += runs
+                if self.on_runs:
+                    self.on_runs(runs)
+                runs = 0
             self._ways = 1
-        self.runs += runs
         return found
 
     def outcomes(self, mode: Mode, stage: Callable[..., End], *given: Hashable) -> dict[tuple[End, Mode], float]:
@@ -111,7 +116,7 @@ class Explorer:
 
     def _explore(self, mode: Mode, stage: Callable[..., Hashable], given: tuple[Hashable, ...]) -> Explored:
         cells, fight, undo = self.cells, self.fight, self.cells.undo
-        fixed, now, before, so_far = self.fixed, cells.now, cells.before, self.runs
+        fixed, now, before = self.fixed, cells.now, cells.before
 
         def run() -> tuple[Hashable, tuple[tuple[int, Any], ...]]:
             end = stage(fight, *given)
@@ -123,8 +128,6 @@ class Explorer:
         cells.enter(mode)
         runs = self.ends(run)
         reads = frozenset(cells.read)
-        if self.on_search:
-            self.on_search(reads, self.runs - so_far)
         merged: defaultdict[frozenset[int], defaultdict[tuple[Any, Mode], float]] = defaultdict(
             lambda: defaultdict(float)
         )

@@ -16,7 +16,6 @@ from buckler.solver.rounds import AXES, Edge, End, Mix, Node, OffGrid, Round, We
 from buckler.solver.stages import Blow, wounds
 from buckler.solver.states import AS_IT_STANDS
 
-MOST_STATES = 4_000_000
 SWAP = (2, 3, 0, 1)  # brings the first fighter's axes last
 Fall = Callable[[int, Chances], None]  # who falls, and the chance of that by its foe's hit points lost
 
@@ -52,8 +51,6 @@ class GridChain:
     def __init__(self, graph: Round, wears_evenly: bool) -> None:
         self.graph, self.wears_evenly = graph, wears_evenly
         self.states = prod(graph.shape)
-        if self.states > MOST_STATES:
-            raise TooLarge(f"hit points and armor can stand in {self.states:,} ways, and the limit is {MOST_STATES:,}")
         self._kernels: dict[Hashable, Kernel] = {}
         self._wounds = [cache(partial(self._explore_armor, place)) for place in range(2)]
         kinds = self._kinds()

@@ -34,8 +34,9 @@ Kind = TypeVar("Kind", bound=Hashable)
 Mix = frozenset[tuple[Blow, float]]
 Way = tuple[float, Mode, int, Mapping[Blow, float] | None]  # after a contest: chance, mode, attacks made, blows
 AXES = tuple(product(range(2), ("durability", "hp")))  # of the grid
-MOST_NODES = 5_000  # on a grid
+MOST_STATES, MOST_NODES = 4_000_000, 5_000  # on a grid
 MOST_OPENINGS = 300  # modes in which a round can begin there
+EDGE = 2  # runs of the rules that take about as long as one
 STARTING, ENDING = -1, 1 << 20  # in place of a number of attacks made
 TOO_MANY_WAYS = "a round can go in too many ways"
 
@@ -88,8 +89,8 @@ class Setting:
 
     explorer: Explorer
     last_round: int  # after which the round's number makes no difference
-    most_edges: int  # to set out on
-    finishing_edges: int  # and to finish, off the grid, once it is well under way
+    most_edges: int  # on a grid
+    most_work: int  # off it, in runs of the rules
     gridded: bool = True
     armor_reads: frozenset[int] = frozenset()
     endless: bool = False  # whether a graph on a grid has seemed so
@@ -113,6 +114,8 @@ class Round:
         )
         if not setting.gridded and 50 * prod(self.shape) > setting.most_edges:
             raise TooLarge("wounds do more than take hit points, and there are too many of those")
+        if (states := prod(self.shape)) > MOST_STATES:
+            raise TooLarge(f"hit points and armor can stand in {states:,} ways, and the limit is {MOST_STATES:,}")
         self.starts = {self._node(plan, None, 0, mode): share for (plan, mode), share in starts.items()}
         self.first = [node for node in self.starts if isinstance(node, Node)]
         self.footprint = Footprint()

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from buckler.solver.endings import Ending
-from buckler.solver.rounds import End, Node, Round
+from buckler.solver.explorer import TooLarge
+from buckler.solver.rounds import TOO_MANY_WAYS, End, Node, Round
 
 
 class SparseChain:
@@ -19,6 +20,7 @@ class SparseChain:
         self.moments = [tuple(map(np.array, zip(*moments[time], strict=True))) for time in sorted(moments)]
         self.chances = np.zeros(len(numbers))
         self.chances[[numbers[start] for start in graph.starts]] = list(graph.starts.values())
+        self.unexplored = [n for node, n in numbers.items() if isinstance(node, Node) and node not in graph.edges]
         cells, axes = graph.explorer.cells, graph.axes[1::2]
 
         def figures(node: Node | End) -> tuple[float, ...]:
@@ -39,6 +41,8 @@ class SparseChain:
                 moved = np.bincount(ends, chances[sources] * weights, len(chances))
                 chances[sources] = 0
                 chances += moved
+            if chances[self.unexplored].any():  # they were taken to lie beyond the last round
+                raise TooLarge(TOO_MANY_WAYS)
             first, second, first_lost, second_lost, open_, *open_lost = (chances @ self.figures).tolist()
             yield Ending((first, second), (first_lost, second_lost), open_, (open_lost[0], open_lost[1]))
             chances *= self.figures[:, 4]
