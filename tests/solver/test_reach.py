@@ -137,3 +137,10 @@ def test_an_endless_chain_is_refused_though_each_way_through_it_is_a_freak(rules
     monkeypatch.setitem(RULES, "chain", chain)
     with pytest.raises(buckler.BucklerError, match=refusal):
         buckler.odds(*fighters(5), rules("chain"))
+
+
+def test_an_endless_counter_beside_a_save_on_dropping_agrees_with_the_simulator(rules):
+    odds = buckler.odds("zombie", "orc", rules("momentum"))
+    assert not odds.left_out
+    fought = buckler.simulate("zombie", "orc", rules("momentum"), n=200_000, seed=1)
+    assert odds.duel.wins == pytest.approx(fought.wins, abs=0.004)

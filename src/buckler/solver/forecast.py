@@ -23,6 +23,7 @@ STRIDE = 4_000  # of work, between forecasts
 SAMPLE = 12_000  # before the first
 SETTING_OUT = 1_600_000  # the most that an early forecast may come to, or three quarters of a smaller budget
 UNDER_WAY = 0.1  # of that. Then the whole budget is open, since a refusal would come late
+ENDLESS = 3  # a graph that has seemed so gets that much less, since cutting it short is quick
 MOST_ALIKE = 75  # sets of losses that one is taken to stand for
 IDLE_ROUNDS = 10  # if states are still new after so many with nobody hurt, something is counting
 FEW_NODES = 300  # with nobody hurt: more may come of a pool that is kept in a counter, and runs out
@@ -35,6 +36,7 @@ def explore_outwards(graphs: Sequence[Round]) -> Iterator[None]:
     """All by turns, with a pause at each stride. Raises `TooLarge` as soon as they are seen to be."""
     surveys, explorer, budget = [Survey(graph) for graph in graphs], graphs[0].explorer, graphs[0].setting.most_work
     most, before = min(SETTING_OUT, 3 * budget // 4), explorer.runs
+    most //= ENDLESS if graphs[0].setting.endless else 1
     for _ in zip_longest(*(survey.explore() for survey in surveys)):
         yield
         done = explorer.runs + EDGE * sum(graph.size for graph in graphs)
