@@ -47,13 +47,11 @@ def seeded_roll(fight: Fight, count: int, sides: int, keep: int) -> int:
     fight.stream = onward(position, count)
     if keep:
         return pool_total(position, count, sides, keep, False, 0, False, 0)
-    # Two at a time: a spare die costs a processor less than guessing wrong whether there is one.
-    total = 0
-    while True:
-        total += face_at(position, 0, sides) + face_at(position, 1, sides) * (count > 1)
-        if count <= 2:
-            return total
-        position, count = onward(position, 2), count - 2
+    # A spare second die costs a processor less than guessing wrong whether there is one.
+    total = face_at(position, 0, sides) + face_at(position, 1, sides) * (count > 1)
+    for die in range(2, count):
+        total += face_at(position, die, sides)
+    return total
 
 
 def seeded_pool(

@@ -10,6 +10,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 ENTRY = "run"
+LEVELS = (2, 3)  # of optimisation, in turn: the second finds more, once the first has written rules in line
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -32,8 +33,8 @@ def _machine(effort: int = 0) -> Any:
 def machine_code(module: Any, optimised: bool) -> bytes:
     machine, parsed = _machine(3 * optimised), llvm.parse_assembly(str(module), llvm.create_context())
     parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
-    if optimised:
-        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    for level in LEVELS * optimised:
+        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
         passes.getModulePassManager().run(parsed, passes)
     return bytes(machine.emit_object(parsed))
 
