@@ -1,11 +1,15 @@
 """Senses, and the traits of bundled monsters and of the same monsters imported."""
 
 from functools import cache
+from itertools import takewhile
 
 import pytest
 from scripted import Scripted, afflict, creature, hero, pikeman, state
 
+import buckler
+from buckler.fight.tactics.choosing import make_attacks
 from buckler.library import read_side
+from buckler.library.statblock import stat_block
 from buckler.readers import read_file, read_paste
 
 HIT, MISS = "attack 1d20 19", "attack 1d20 1"
@@ -127,6 +131,51 @@ def test_a_vampire_spawn_whose_grab_misses_claws_instead_of_biting(monster):
     duel = Scripted(monster("vampire spawn"), hero(hp=99))
     duel.turn(duel.a, MISS, HIT, "damage 2d4 5")
     assert (duel.b.hp, state(duel.b)) == (99 - 8, set())
+
+
+def test_it_then_has_no_bite_left_for_another_who_is_open_to_one(monster):
+    duel = Scripted(monster("vampire spawn"), [hero(hp=99), hero("Held", hp=99)])
+    afflict(duel.fight.second.members[1], "restrained")
+    seize = next(each for each in duel.a.form.actions if len(each.attacks) == 2 and not each.attacks[0].damage.highest)
+    with duel.dice(MISS, MISS):
+        make_attacks(duel.fight, duel.a, seize)
+    assert duel.a.tally.attacks == 2
+
+
+def test_exact_odds_do_not_keep_it_to_a_grab_that_they_leave_out():
+    assert buckler.odds("knight", "vampire spawn").duel.wins[1] > 0.95
+
+
+@pytest.mark.parametrize(
+    ("name", "edition", "words"),
+    [
+        ("troll", "3.5", "rend"),
+        ("gnoll", "5e", "rampage"),
+        ("chimera", "5e", "only during a turn that it breathes"),
+        ("gladiator", "5e", "plus sometimes prone (DC 15 str save negates)"),
+        ("horned devil", "5e", "plus an infernal wound (DC 17 con save negates)"),
+        ("gelatinous cube", "5e", "then restrained, 6d6 each turn (DC 12 str save escapes, repeated)"),
+    ],
+)
+def test_a_stat_block_shows_what_features_and_steps_do(name, edition, words):
+    lines = stat_block(read_side(name, edition)[0])
+    assert any(words in text for _, text in takewhile(lambda line: line[0] != "Inferred", lines))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("Iron Golem", "construct"), ("Knight of the Dragon", None), ("Skeletal Giant", None)]
+)
+def test_an_old_school_name_gives_a_type_only_where_it_is_plain(name, kind):
+    (read,) = read_paste(f"{name}\nAC 3 [16], HD 5 (22hp), Att 1 x blow (2d6), THAC0 15 [+4], ML 9").creatures
+    assert (read.name, read.type) == (name, kind)
+
+
+@pytest.mark.parametrize(
+    ("senses", "traits", "listed"), [("truesight 120 ft.", ("truesight 120",), 0), ("blindsight 18 m", (), 1)]
+)
+def test_a_sense_whose_range_cannot_be_read_stays_listed(senses, traits, listed):
+    (read,) = read_paste(f"Name,AC,HP,Attack,Damage,Senses\nWatcher,18,60,+7,2d8+4,{senses}\n").creatures
+    assert (read.traits, len(read.not_modelled)) == (traits, listed)
 
 
 def test_a_gnoll_bites_on_after_dropping_a_foe(monster):

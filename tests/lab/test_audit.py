@@ -173,8 +173,9 @@ def test_an_unfair_setting_is_turned_down(lab, tmp_path):
     assert (outcome.finding.baseline, outcome.finding.value) == pytest.approx(monk.dealt)
 
 
-def test_nobody_loses_damage_where_blows_take_no_hit_points(lab):
-    path = Path(__file__).parents[2] / "examples/house-rules/injury.toml"
+def test_nobody_loses_damage_where_none_is_counted(lab, tmp_path):
+    injury = (Path(__file__).parents[2] / "examples/house-rules/injury.toml").read_text()
+    (path := tmp_path / "uncounted.toml").write_text(injury.replace("diverted = amount; ", ""))
     probe = Probe(lab, str(path), {}, load_rules(path), 4, 200, 1, 0, ["party-3"])
     fortunes = members.fortunes(probe, fights.all_fights(probe))["character"]
     assert {(each.dealt[1], each.changes["damage"]) for each in fortunes} == {(0, 1)}
@@ -194,7 +195,7 @@ def test_a_clean_audit_says_if_the_rule_never_came_into_play(lab, tmp_path):
 
 
 def test_a_clean_audit_names_who_gains_or_loses(lab, tmp_path):
-    found = audited_rule(lab, tmp_path, 'for = "monk", on = "attack", do = "bonus += extra - 4"')
+    found = audited_rule(lab, tmp_path, 'for = "monk", on = "attack", do = "bonus += extra - 5"')
     assert not found.findings and found.verdict.endswith("see who gains and who loses: Monk 4.")
 
 

@@ -21,7 +21,7 @@ from buckler.features.names import as_name
 from buckler.features.scope import Scope
 from buckler.features.terms import Value
 from buckler.lab.sheet_figures import Swing
-from buckler.library.statblock import action_in_words, effect_in_words, rider_in_words, stat_block
+from buckler.library.statblock import action_in_words, effect_in_words, own_features, rider_in_words, stat_block
 from buckler.play.log import in_words as dice_in_words
 from buckler.rulesets import RuleSet, in_words
 from buckler.rulesets.giving import scope_of
@@ -50,7 +50,7 @@ def _spoken(text: str) -> str:
                 return f"({dice_in_words(pool)})"
         return found[0]
 
-    text = re.sub(r"\b([Pp]lus) +(?=for |\(|;|$)", r"\1 an effect (see its book) ", text)
+    text = re.sub(r"(?<=[Pp]lus an effect)", " (see its book)", text)
     text = re.sub(rf"\b{DICE_WORD}", dice, re.sub(r"\s*\bTactics [^.]*\.", "", text))
     return re.sub(rf"\b({'|'.join(SAVES)}) save", lambda found: f"{SAVE_NAMES[found[1]]} save", text)
 
@@ -238,7 +238,8 @@ def _action_line(action: Action, creature: Creature, rules: RuleSet) -> tuple[st
     names = tuple(f"{made.count(name)} × " * (made.count(name) > 1) + name for name in dict.fromkeys(made))
     names = tuple(f"attacks with {name}" if not place else name for place, name in enumerate(names))
     riders = tuple(each for each in action.riders if not (action.spell and each.features and _is_wordless(each)))
-    nameless = action.model_copy(update={"name": "", "attacks": names, "riders": riders, **_with_dc(action, creature)})
+    apart = {"name": "", "attacks": names, "riders": riders, "do": ()}  # its steps are told below, with their figures
+    nameless = action.model_copy(update=apart | _with_dc(action, creature))
     terms, _, does = action_in_words(nameless, creature).partition(": ")
     whom = {"self": "on itself", "allies": "on allies" if action.targets > 1 else "on an ally"}.get(action.aim or "")
     does, steps = does.strip(), _steps_in_words(action, creature, rules)
@@ -333,8 +334,8 @@ def abilities_of(creature: Creature, rules: RuleSet) -> Lines:
             number = f" {part.values['value']}" * (part.values.get("value", "0") != "0")
             figures = _figures(part, Repertoire(c, rules, Book()).scope(c, part.given, **part.values))
             lines.append((_title(part.name) + number, part.given.text + figures))
-    named = dict.fromkeys(feature.name for feature in c.features if feature.name)
-    lines += [(_title(name), c.words_for(name) or _SEE) for name in named]
+    lines += [(_title(name), c.words_for(name) or _SEE) for name in own_features(c)]
+    lines += [(_title(a.name), c.words_for(a.name)) for a in c.attacks if any(rider.do for rider in a.riders)]
     lines += _spells(c, rules)
     told = {folded(bare_name(name)) for name, _ in lines}
     gaps = [gap for gap in gaps_in(c) if not gap.startswith("spell")]

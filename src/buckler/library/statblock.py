@@ -59,7 +59,8 @@ def stat_block(creature: Creature) -> list[Line]:
         "Reduces damage": [_reduction(reduction) for reduction in c.damage_reduction],
         "Regenerates": c.regeneration and _regeneration(c.regeneration),
         "Features": [
-            f"{name}: {text}" for name in features if (text := bundled_trait(trait_parts(name)[0], c.edition).text)
+            *(f"{name}: {text}" for name in features if (text := bundled_trait(trait_parts(name)[0], c.edition).text)),
+            *own_features(c),
         ],
         "Masteries": [f"{name}: {bundled_mastery(name).text}" for name in {a.mastery: a for a in c.attacks} if name],
         "Forms": [f"{form.name}: {form.hp} hp, AC {form.ac}; {_routine(form)}" for form in c.forms],
@@ -84,6 +85,12 @@ def stat_block(creature: Creature) -> list[Line]:
     }
     texts = {label: part if isinstance(part, list) else [part] for label, part in parts.items() if part}
     return [(label * (not place), text) for label, all_ in texts.items() for place, text in enumerate(all_)]
+
+
+def own_features(creature: Creature) -> list[str]:
+    """The names of those that its record writes out, its attacks' among them."""
+    written = (*creature.features, *(feature for attack in creature.attacks for feature in attack.features))
+    return list(dict.fromkeys(feature.name for feature in written if feature.name))
 
 
 def _joined(*parts: object, by: str = ", ") -> str:
@@ -137,7 +144,18 @@ def rider_in_words(rider: Rider) -> str:
     when = _joined(
         rider.name, rider.when not in ("always", rider.name) and rider.when, "once a turn" * rider.once_per_turn
     )
-    return f"plus {effect_in_words(rider)}" + f" ({when})" * bool(when)
+    return f"plus {_with_steps(rider)}" + f" ({when})" * bool(when)
+
+
+def _with_steps(effect: Effect) -> str:
+    """With those of its further steps that are plain effects, or have a name."""
+    steps = [step.model_copy(update={"ac_bonus": 0}) for step in effect.do if not isinstance(step, str)]
+    told = [(step, words if (words := effect_in_words(step))[:1].isalnum() else step.name) for step in steps]
+    more, own = (
+        _joined(*("sometimes " * bool(step.if_) + words for step, words in told if words)),
+        effect_in_words(effect),
+    )
+    return _joined(own, more, by=", then ") if own[:1].strip() else (more or "an effect") + own
 
 
 def effect_in_words(effect: Effect) -> str:
@@ -184,6 +202,7 @@ def action_in_words(action: Action, creature: Creature) -> str:
         a.spend and f"spends {' and '.join(a.spend)}",
         a.recharge and f"recharge {a.recharge}" + "-6" * (a.recharge < 6),
         a.shares and f"in place of {a.shares}",
+        a.during and f"only during {a.during}",
         a.slot and f"level {a.slot} slot",
         a.gaze and "gaze",
         a.one_at_a_time and "one at a time",
@@ -195,7 +214,7 @@ def action_in_words(action: Action, creature: Creature) -> str:
     does = _joined(
         a.casts and f"casts {' or '.join(a.among) or f'a {a.casts}'}",
         attacks,
-        a.does_something and effect_in_words(a),
+        a.does_something and (_with_steps(a) if a.do else effect_in_words(a)),
         *map(rider_in_words, a.riders),
         by="; ",
     )

@@ -86,9 +86,10 @@ class Draft:
 
     def add_senses(self, text: str) -> bool:
         """Those that are traits. Says whether there were any."""
-        found = re.findall(r"\b(blindsight|truesight)\b[ :(]*(\d{1,4})?", text.lower())
-        if found and not any("sight" in trait for trait in self.fields.get("traits", ())):
-            self.add("traits", *(" ".join(each).strip() for each in found))
+        found = re.findall(r"\b(blindsight|truesight)[ :(]*([1-9]\d{0,3}) ?(?:ft|feet|')", text.lower())
+        known = " ".join(self.fields.get("traits", ()))
+        if new := [f"{sense} {feet}" for sense, feet in found if sense not in known]:
+            self.add("traits", *new)
         return bool(found)
 
     def add_rend(self, name: str, text: str) -> bool:

@@ -107,7 +107,9 @@ def _opening_action(fight: Fight, fighter: Fighter) -> Action:
 
 @lru_cache(maxsize=1024)
 def _with_plain_actions(form: Form) -> Form:
-    return altered(form, by_cost=(tuple(filter(is_plain, form.by_cost[ACTION])), *form.by_cost[ACTION + 1 :]))
+    """Not one that opens with a grab, whose worth lies in what may have to be left out."""
+    plain = tuple(each for each in form.by_cost[ACTION] if is_plain(each) and each.attacks[0].damage.highest > 0)
+    return altered(form, by_cost=(plain, *form.by_cost[ACTION + 1 :]))
 
 
 @lru_cache(maxsize=1024)

@@ -8,16 +8,14 @@ import re
 
 from buckler import limits
 from buckler.creatures import Creature
-from buckler.creatures.terms import rulebook
 from buckler.readers.check.counts import check_counts
 from buckler.readers.check.figures import Account, unplaced
 from buckler.readers.check.wording import check_name, check_wording
 from buckler.readers.draft import Draft, Passage
 from buckler.readers.phrases import clipped
-from buckler.words import bare_name, folded
 
 _FEET = r"(?:\d+'(?: \(\d+'\))? )?\b{}\b[ :]*(?:\d+(?: ?ft\.?|'|\")?)?"
-_SENSES = ("blindsense", "tremorsense")
+_SENSES = ("blindsight", "blindsense", "tremorsense", "truesight")  # two are traits, if their range can be read
 _UNMAPPED = {  # they would tell in a fight, and one with no map leaves them out
     "Flight": _FEET.format("fl(?:y|ying|ight)?") + r'|^\d+"/\d+"',
     "Burrowing": _FEET.format("burrow(?:ing)?"),
@@ -30,14 +28,13 @@ def checked(draft: Draft, record: object = None) -> Creature:
     passages += [Passage("note", "Other text", text) for text in unplaced(record, passages)]
     account, text = Account(draft), dict(draft.fields.get("text", {}))
     check_name(draft)
-    _guess_type(draft)
     for passage in passages:
         check_wording(passage, draft)
         check_counts(passage, draft)
         account.settle(passage)
         if passage.label in ("Speed", "Senses"):
-            _list_unmapped(passage.text.lower(), draft)
             draft.add_senses(passage.text)
+            _list_unmapped(passage.text.lower(), draft)
         if passage.role not in ("figure", "attacks", "routine"):
             name = passage.label[:150] + f" ({passage.kind})" * (passage.kind not in ("trait", "action"))
             text[name] = clipped(f"{text.get(name, '')} {passage.text}", limits.TEXT)
@@ -45,17 +42,8 @@ def checked(draft: Draft, record: object = None) -> Creature:
     return Creature.read(draft.fields | made)
 
 
-def _guess_type(draft: Draft) -> None:
-    """Spells go by it, and old-school blocks and short spreadsheets give none."""
-    name = folded(bare_name(draft.fields["name"]).partition(",")[0])
-    if not (draft.fields.get("type") or draft.fields.get("class")):
-        for kind, pattern in rulebook("printed-names")["type_by_name"].items():
-            if re.search(rf"\b(?:{pattern})$", name):
-                draft.fields["type"] = kind
-                draft.infer("type", f"{kind}, by its name")
-
-
 def _list_unmapped(text: str, draft: Draft) -> None:
     for name, pattern in _UNMAPPED.items():
-        if (found := re.search(pattern, text)) and name.lower() not in str(draft.fields.get("not_modelled")).lower():
+        told = str([draft.fields.get(key) for key in ("not_modelled", "traits")]).lower()
+        if (found := re.search(pattern, text)) and name.lower() not in told:
             draft.leave_out(f"{name} ({found[0].removeprefix(name.lower()).strip(' :')})".removesuffix(" ()"))

@@ -334,7 +334,9 @@ def _grabbing(routine: Routine, routines: list[Routine], names: Names) -> Routin
     if not (grabber and grabber.grab and any("grappled" in strike.attack.get("needs", ()) for strike in strikes)):
         return []
     if [grabber.name] * len(routine) in routines:  # so if it misses, another blow can stand for the bite
-        grabber.grab["feature"] = [{"on": "miss", "do": [{"attack": grabber.name}]}]
+        done = {"to": "self", "flags": "one action", "rounds": 1, "until": "start of target's turn", "quiet": True}
+        steps = [{"attack": grabber.name}, done]
+        grabber.grab["feature"] = [{"name": "a blow in place of the bite", "on": "miss", "do": steps}]
     strikes.remove(grabber)
     return [grabber.grab["name"], *(strike.name for strike in strikes)]
 

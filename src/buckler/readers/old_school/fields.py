@@ -9,6 +9,7 @@ from buckler.creatures import Creature
 from buckler.creatures.editions import hit_dice_from_points, hit_points_from_dice
 from buckler.creatures.model import UNARMORED_SUM
 from buckler.creatures.old_school import OLD_SCHOOL_SAVES, monster_bonus, saves_at, whole_hit_dice
+from buckler.creatures.terms import rulebook
 from buckler.dice import parse_dice
 from buckler.errors import BucklerError, quoted
 from buckler.readers.check import checked
@@ -22,8 +23,9 @@ from buckler.readers.old_school.labels import LABELS
 from buckler.readers.old_school.tables import CLASSES, basic_fantasy_bonus
 from buckler.readers.suits import suit_in
 from buckler.readers.values import SIZES, text_of
-from buckler.words import folded
+from buckler.words import bare_name, folded
 
+_NAMES = rulebook("printed-names")
 _CLASS = "|".join(sorted(CLASSES, key=len, reverse=True))
 _LEVEL = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th)[ -]level (?:\w+ )?({_CLASS})\b|\b({_CLASS}):? ?(\d\d?)\b", re.I)
 _NOT_WORN = r"(?:gold|silver|iron|of) (?:chain|plate|shield)(?! ?mail)\w*|leather (?!armou?r|and |jerkin)[a-z]+"
@@ -69,8 +71,19 @@ def creature_from(name: str, fields: Mapping[str, str], notes: Sequence[Note]) -
     draft.fields |= {_ABILITIES.get(ability, ability): int(score) for ability, score in scores}
     effects = read_attacks(draft, fields, partial(_attack_bonus, draft, fields, basic_fantasy))
     read_abilities(draft, fields, notes, effects)
+    _guess_type(draft)
     draft.passages = passages_of(fields, notes, _ROLES)
     return checked(draft)
+
+
+def _guess_type(draft: Draft) -> None:
+    """Spells go by it, and these blocks give none."""
+    name = folded(bare_name(draft.fields["name"]).partition(",")[0])
+    if not (draft.fields.get("type") or draft.fields.get("class") or re.search(_NAMES["names_no_type"], name)):
+        for kind, pattern in _NAMES["type_by_name"].items():
+            if re.search(rf"\b(?:{pattern})$", name):
+                draft.fields["type"] = kind
+                draft.infer("type", f"{kind}, by its name")
 
 
 def _read_armor_class(draft: Draft, fields: Mapping[str, str]) -> bool:
