@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import buckler
 from buckler.lab.audit import audit, blows, fights, ladders, members, rulings
 from buckler.lab.audit.finding import Probe
 from buckler.lab.audit.fixes import Outcome, causes
@@ -216,3 +217,11 @@ def test_the_report_is_one_file_with_every_finding_and_chart(audited):
 @pytest.mark.parametrize(("after", "helps"), [(0.6, True), (0.45, True), (0.28, False)])
 def test_a_fix_that_ends_as_far_out_on_the_other_side_is_none(after, helps):
     assert Outcome(SimpleNamespace(value=0.83, baseline=0.58), after, None).helps == helps
+
+
+@pytest.mark.slow
+def test_a_fix_does_not_remove_a_finding_by_causing_its_opposite():
+    cause = buckler.audit("weapon-class").causes[0]
+    (harder,) = (each for each in cause.outcomes if each.finding.kind == "deadliness")
+    assert harder.finding.baseline - harder.finding.value > 0.25
+    assert harder.after == pytest.approx(harder.finding.baseline, abs=0.15)

@@ -162,15 +162,19 @@ def _mended(probe: Probe, findings: Sequence[Finding]) -> list[float]:
 
 
 def _left(probe: Probe, finding: Finding, check: Check) -> Finding | None:
-    def subject(each: Finding) -> str | None:
-        return each.evidence and each.evidence.subject
+    """The same finding, or its opposite: fights that were much harder may now be much easier."""
+
+    def is_alike(each: Finding) -> bool:
+        subject, own = (found.evidence and found.evidence.subject for found in (each, finding))
+        reversed_ = (each.value - each.baseline) * (finding.value - finding.baseline) < 0
+        return subject == own or (reversed_ and (each.point, each.figure) == (finding.point, finding.figure))
 
     shown = finding.evidence
     if shown and shown.every and not shown.holds(*measured_again(probe.lab.bench, shown.every, probe.rules)):
         return None
     if (key := (probe.rules.fingerprint, check.__name__)) not in probe.known:
         probe.known[key] = list(check(probe))
-    return next((each for each in probe.known[key] if subject(each) == subject(finding)), None)
+    return next(filter(is_alike, probe.known[key]), None)
 
 
 def _falls_short(step: Probe, last: Probe, finding: Finding) -> bool:
@@ -196,17 +200,18 @@ def _first_enough(steps: Sequence[Probe], found: Found) -> Probe:
     return steps[-1]
 
 
-def _smallest(steps: Sequence[Probe], found: Found) -> tuple[Probe, list[Outcome]]:
-    step = _first_enough(steps, found)
+def _outcomes(step: Probe, found: Found) -> list[Outcome]:
     after = measured_again(step.lab.bench, [finding.at for finding, _ in found], step.rules)
-    outcomes = [
+    return [
         Outcome(finding, pair.ours.figures[finding.figure], _left(step, finding, check))
         for (finding, check), pair in zip(found, after, strict=True)
     ]
-    helped = [each for each, outcome in zip(found, outcomes, strict=True) if outcome.helps]
-    if len(helped) == len(found):
-        return step, outcomes
-    return _smallest(steps, helped) if helped else (step, [])  # the rest may need less
+
+
+def _smallest(steps: Sequence[Probe], found: Found) -> Probe:
+    step = _first_enough(steps, found)
+    helped = [each for each, outcome in zip(found, _outcomes(step, found), strict=True) if outcome.helps]
+    return _smallest(steps, helped) if 0 < len(helped) < len(found) else step  # the rest may need less
 
 
 def _effect(whole: Pair, probe: Probe, fixed: Probe) -> tuple[Pair, Pair]:
@@ -239,8 +244,8 @@ def causes(probe: Probe, found: Found) -> list[Cause]:
             break
         steps, _ = guesses.pop(title)
         tried = [_with(probe, step) for step in steps]
-        fixed, outcomes = _smallest(tried, [each for each in found if each[0] in open_[title]])
-        if outcomes:
+        fixed = _smallest(tried, explained := [each for each in found if each[0] in open_[title]])
+        if outcomes := [each for each in _outcomes(fixed, explained) if each.helps]:
             wholes = (all_fights, all_days) if probe.days else (all_fights,)
             effects = [_effect(whole(probe), probe, fixed) for whole in wholes]
             kept.append(Cause(title, steps[tried.index(fixed)], fixed.rules, outcomes, effects))
