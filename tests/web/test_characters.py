@@ -64,6 +64,7 @@ def test_every_choice_reaches_the_character(visit):
     expect(sheet).to_contain_text("+1 maul")
     pick(page, "Armor", "full plate")
     pick(page, "Fighting style", "defense")
+    expect(sheet).to_contain_text("AC 19")  # or the server's answer could clear what is being typed
     box(page, "Spells (type to search)").fill("Fireb")
     box(page, "Spells (type to search)").press("Enter")
     expect(sheet.locator(".q-chip", has_text="fireball")).to_be_visible()
