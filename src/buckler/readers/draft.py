@@ -55,7 +55,9 @@ class Draft:
     def add(self, key: str, *values: Any) -> None:
         """Add to one of the record's lists."""
         listed = self.fields.setdefault(key, [])
-        listed += [value for value in dict.fromkeys(values) if value not in listed]
+        for value in values:
+            if value not in listed:
+                listed.append(value)
 
     def infer(self, key: str, why: str) -> None:
         known = self.inferred.get(key, "")
@@ -102,10 +104,7 @@ class Draft:
         rend = {"if": "last_clawed == other.number + 1", "damage": dice[1]}
         rend["otherwise"] = "last_clawed = other.number + 1"
         claws[0]["feature"] = [{"name": re.sub(r" *\d.*", "", name), "on": "hit", "if": "acting", "do": [rend]}]
-        self.fields["counter"] = [
-            *self.fields.get("counter", ()),
-            {"name": "last clawed", "per": "turn", "shown": False},
-        ]
+        self.add("counter", {"name": "last clawed", "per": "turn", "shown": False})
         return True
 
     def add_routines(self, routines: Iterable[list[Table]]) -> None:

@@ -34,7 +34,8 @@ Kind = TypeVar("Kind", bound=Hashable)
 Mix = frozenset[tuple[Blow, float]]
 Way = tuple[float, Mode, int, Mapping[Blow, float] | None]  # after a contest: chance, mode, attacks made, blows
 AXES = tuple(product(range(2), ("durability", "hp")))  # of the grid
-MOST_STATES, MOST_NODES = 4_000_000, 5_000  # on a grid
+MOST_STATES = 4_000_000
+MOST_NODES = 5_000  # on a grid
 MOST_OPENINGS = 300  # modes in which a round can begin there
 EDGE = 2  # runs of the rules that take about as long as one
 STARTING, ENDING = -1, 1 << 20  # in place of a number of attacks made

@@ -43,7 +43,7 @@ def checked(draft: Draft, record: object = None) -> Creature:
 
 
 def _list_unmapped(text: str, draft: Draft) -> None:
+    told = str([draft.fields.get(key) for key in ("not_modelled", "traits")]).lower()
     for name, pattern in _UNMAPPED.items():
-        told = str([draft.fields.get(key) for key in ("not_modelled", "traits")]).lower()
         if (found := re.search(pattern, text)) and name.lower() not in told:
             draft.leave_out(f"{name} ({found[0].removeprefix(name.lower()).strip(' :')})".removesuffix(" ()"))

@@ -3,7 +3,7 @@
 import re
 
 from buckler.creatures.definitions import bundled_trait
-from buckler.creatures.terms import MONSTER_TRAITS, rulebook
+from buckler.creatures.terms import MONSTER_TRAITS, condition_named, rulebook
 from buckler.readers.fifth.attacks import report, riders_from
 from buckler.readers.fifth.draft import Draft, Entry, Outcome, Strike
 from buckler.readers.fifth.effects import read_effects
@@ -40,7 +40,6 @@ _SAVE_ADVANTAGE = re.compile(
 )
 _PERILS = {
     "poison": 'poison or against("poisoned")', "spells": "spell", "magic": "spell", "fear": 'against("frightened")',
-    "unconscious": 'against("asleep")', "paralyzed": 'against("paralysed")',
 }  # fmt: skip
 _BETWEEN_PERILS = frozenset(  # and perils that no fight has
     "being or and as well to resist the condition effects that would knock knocked it deafened illusions".split()  # noqa: SIM905
@@ -112,13 +111,15 @@ def _read_save_advantage(entry: Entry, draft: Draft) -> bool:
     if not (found := _SAVE_ADVANTAGE.fullmatch(entry.text.lower())):
         return False
     words = set(re.findall("[a-z]+", found["against"])) - _BETWEEN_PERILS
-    perils = [_PERILS.get(word) or (re.fullmatch(CONDITION, word) and f'against("{word}")') for word in sorted(words)]
+    perils = [
+        f'against("{condition_named(word)}")' if re.fullmatch(CONDITION, word) else _PERILS.get(word)
+        for word in sorted(words)
+    ]
     if not (perils and all(perils)):
         return False
     saves = " or ".join(f"{ability[:3]}_save" for ability in re.findall(ABILITY, found["saves"]))
     test = f"({' or '.join(map(str, perils))}) and not breaking_free" + f" and ({saves})" * bool(saves)
-    feature = {"name": entry.title, "on": "save", "if": test, "do": "advantage"}
-    draft.fields["feature"] = [*draft.fields.get("feature", ()), feature]
+    draft.add("feature", {"name": entry.title, "on": "save", "if": test, "do": "advantage"})
     draft.add("condition_immune", *["asleep"] * bool(found["sleepless"]))
     return True
 
